@@ -1,0 +1,1 @@
+test('maths', executable('maths_test', 'portable_test.cpp', maths_sources, dependencies: doctest_main_dep))

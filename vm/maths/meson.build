@@ -1,0 +1,1 @@
+maths_sources = files('exponential.cpp', 'inverse_trig.cpp', 'trig.cpp')

@@ -1,0 +1,28 @@
+// Spells to bytes and back. docs/formats.md describes the layout.
+#pragma once
+
+#include <span>
+
+#include "vm/format/bytes.h"
+#include "vm/format/code.h"
+#include "vm/format/file.h"
+
+namespace spellvm {
+
+enum class PackSection : uint8_t { Spell = 1 };
+enum class SpellSection : uint8_t { Header = 1, Variables, Signatures, Constants, Functions, Lines };
+
+// A whole pack file.
+void write_pack(ByteWriter& out, std::span<const Code> spells);
+
+// One spell's sections, as packs, saves and recordings embed them.
+void write_spell(ByteWriter& out, const Code& code);
+
+// Each reads and verifies. The results point into the arena, not into the bytes.
+ReadResult read_pack(Bytes file, Arena& arena, std::span<const Code>& spells, Message& error);
+ReadResult read_spell(Bytes sections, Arena& arena, Code& code, Message& error);
+
+// Identifies what a spell does: the same whichever folder it was compiled in, and however its file is laid out.
+uint64_t digest_of(Bytes sections);
+
+}  // namespace spellvm

@@ -1,0 +1,124 @@
+#include "vm/format/pack.h"
+
+namespace spellvm {
+namespace {
+
+template <class Item, class Write>
+void write_all(ByteWriter& out, std::span<const Item> items, Write write) {
+  out.number(items.size());
+  for (const Item& item : items) write(out, item);
+}
+
+void write_text(ByteWriter& out, const Text& text) { out.text(text.view()); }
+void write_word(ByteWriter& out, uint64_t word) { out.word(word); }
+void write_type(ByteWriter& out, Type type) { out.byte(static_cast<uint8_t>(type)); }
+
+void write_variable(ByteWriter& out, const Variable& variable) {
+  write_text(out, variable.name);
+  write_type(out, variable.type);
+  out.number(variable.index);
+  write_all(out, variable.initial, write_word);
+}
+
+void write_field(ByteWriter& out, const Field& field) {
+  write_text(out, field.name);
+  write_type(out, field.type);
+  out.number(field.changeable ? 1 : 0);
+}
+
+void write_signature(ByteWriter& out, const Signature& signature) {
+  write_text(out, signature.name);
+  write_all(out, signature.fields, write_field);
+  write_type(out, signature.returns);
+  out.byte(signature.flags);
+  out.number(signature.cost);
+}
+
+void write_argument(ByteWriter& out, const Argument& argument) {
+  write_type(out, argument.type);
+  out.number(argument.operand);
+}
+
+void write_instruction(ByteWriter& out, const Instruction& instruction) {
+  const OpcodeInfo& info = info_of(instruction.opcode);
+  out.byte(static_cast<uint8_t>(instruction.opcode));
+  if (info.types != TypeRule::Untyped) write_type(out, instruction.type);
+  for (size_t i = 0; i < info.operands.size(); ++i) {
+    if (info.operands[i] > OperandKind::Arguments) out.number(instruction.operands[i]);
+  }
+  if (info.has_arguments()) write_all(out, instruction.arguments, write_argument);
+}
+
+void write_function(ByteWriter& out, const Function& function) {
+  out.number(static_cast<uint8_t>(function.kind));
+  write_text(out, function.name);
+  out.number(function.parent);
+  write_type(out, function.returns);
+  out.number(function.slots);
+  out.number(function.lists);
+  out.number(function.parameter_slots);
+  out.number(function.parameter_lists);
+  write_all(out, function.instructions, write_instruction);
+}
+
+void write_spell_header(ByteWriter& out, const Code& code) {
+  write_text(out, code.name);
+  write_all(out, code.tags, write_text);
+  out.number(static_cast<uint8_t>(code.owner));
+  out.number(static_cast<uint8_t>(code.recast));
+  out.number(code.outlives_owner ? 1 : 0);
+  out.number(code.per_caster ? 1 : 0);
+  out.number(code.requirement);
+  out.number(code.cooldown);
+}
+
+void write_lines(ByteWriter& out, const Code& code) {
+  write_all(out, code.files, write_text);
+  for (const Function& function : code.functions) {
+    for (const Instruction& instruction : function.instructions) {
+      out.number(instruction.position.file);
+      out.number(instruction.position.line);
+      out.number(instruction.position.column);
+    }
+  }
+}
+
+}  // namespace
+
+void write_spell(ByteWriter& out, const Code& code) {
+  ByteWriter section(out.allocator());
+  const auto finish = [&](SpellSection tag) {
+    write_section(out, tag, section);
+    section.clear();
+  };
+  write_spell_header(section, code);
+  finish(SpellSection::Header);
+  write_all(section, code.params, write_variable);
+  write_all(section, code.vars, write_variable);
+  finish(SpellSection::Variables);
+  write_all(section, code.imports, write_signature);
+  write_all(section, code.signatures, write_signature);
+  finish(SpellSection::Signatures);
+  write_all(section, code.constants, write_word);
+  write_all(section, code.texts, write_text);
+  finish(SpellSection::Constants);
+  write_all(section, code.functions, write_function);
+  finish(SpellSection::Functions);
+  write_lines(section, code);
+  finish(SpellSection::Lines);
+}
+
+void write_pack(ByteWriter& out, std::span<const Code> spells) {
+  ByteWriter sections(out.allocator());
+  ByteWriter spell(out.allocator());
+  for (const Code& code : spells) {
+    spell.clear();
+    write_spell(spell, code);
+    write_section(sections, PackSection::Spell, spell);
+  }
+  if (sections.failed()) out.fail();
+  write_header(out, FileKind::Pack);
+  write_block(out, sections.bytes());
+}
+
+}  // namespace spellvm

@@ -1,0 +1,26 @@
+#include "vm/format/text.h"
+
+#define XXH_INLINE_ALL
+#define XXH_NO_XXH3
+#include <xxhash.h>
+
+namespace spellvm {
+
+uint64_t hash_bytes(std::span<const uint8_t> bytes) {
+  static constexpr uint8_t kNothing = 0;
+  return XXH64(bytes.data() != nullptr ? bytes.data() : &kNothing, bytes.size(), 0);
+}
+
+Name hash_name(std::string_view text) {
+  return text.empty() ? 0 : hash_bytes({reinterpret_cast<const uint8_t*>(text.data()), text.size()});
+}
+
+Text make_text(Arena& arena, std::string_view text) {
+  if (text.empty()) return {};
+  const std::span<char> copy = arena.array<char>(text.size() + 1);
+  if (copy.empty()) return {};
+  text.copy(copy.data(), text.size());
+  return {copy.data(), static_cast<uint32_t>(text.size()), hash_name(text)};
+}
+
+}  // namespace spellvm

@@ -1,0 +1,31 @@
+// Strings and names. At run time each is the hash of its text, and so the same in every world, pack and save.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "vm/support/arena.h"
+
+namespace spellvm {
+
+using Name = uint64_t;
+
+// XXH64 with seed 0.
+uint64_t hash_bytes(std::span<const uint8_t> bytes);
+
+// The empty string is 0, so that a zeroed slot holds the empty value of every type.
+Name hash_name(std::string_view text);
+
+struct Text {
+  const char* data = "";  // Followed by a zero byte.
+  uint32_t size = 0;
+  Name hash = 0;
+
+  std::string_view view() const { return {data, size}; }
+};
+
+Text make_text(Arena& arena, std::string_view text);
+
+}  // namespace spellvm

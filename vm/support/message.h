@@ -1,0 +1,47 @@
+// The text of an error, in a fixed buffer so that reporting one cannot itself fail.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace spellvm {
+
+class Message {
+ public:
+  static constexpr size_t kCapacity = 1024;
+
+  Message() { clear(); }
+
+  // Joins texts and whole numbers. Returns false, so that `return error.set(...)` reads as a failure.
+  template <class... Parts>
+  bool set(const Parts&... parts) {
+    clear();
+    return add(parts...);
+  }
+
+  template <class... Parts>
+  bool add(const Parts&... parts) {
+    (append(parts), ...);
+    return false;
+  }
+
+  void clear() {
+    size_ = 0;
+    text_[0] = '\0';
+  }
+
+  bool empty() const { return size_ == 0; }
+  const char* c_str() const { return text_; }
+  std::string_view view() const { return {text_, size_}; }
+
+ private:
+  void append(std::string_view text);
+  void append(const char* text);
+  void append(uint64_t number);
+
+  size_t size_;
+  char text_[kCapacity];
+};
+
+}  // namespace spellvm

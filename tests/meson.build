@@ -9,3 +9,12 @@ doctest_main_dep = declare_dependency(
 python = find_program('python3')
 
 subdir('maths')
+
+if is_variable('spellvm_exe')
+  foreach folder : ['core', 'guards', 'strands', 'events', 'strand_guards', 'abilities', 'diagnostics/files',
+                    'diagnostics/mistakes', 'diagnostics/strand_mistakes', 'diagnostics/warnings']
+    test(folder, python, suite: 'cases', timeout: 120,
+      args: [files('check_cases.py'), spellvm_exe, meson.current_source_dir() / 'cases' / folder])
+  endforeach
+  test('docs', python, args: [files('docs/test_examples.py'), spellvm_exe], timeout: 120)
+endif

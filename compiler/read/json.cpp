@@ -26,7 +26,7 @@ class Reader {
     into.place = place_of(token.data());
     switch (plain_[into.place.offset]) {
       case '[': return read_array(from.get_array(), into.value.emplace<Json::Array>());
-      case '{': return read_object(from.get_object(), into.value.emplace<Json::Object>());
+      case '{': return read_object(from.get_object(), into);
       case '"': {
         std::string_view text;
         if (from.get_string().get(text) != simdjson::SUCCESS) return false;
@@ -57,7 +57,8 @@ class Reader {
     return true;
   }
 
-  bool read_object(simdjson::simdjson_result<ondemand::object> result, Json::Object& into) {
+  bool read_object(simdjson::simdjson_result<ondemand::object> result, Json& into) {
+    Json::Object& members = into.value.emplace<Json::Object>();
     ondemand::object object;
     if (std::move(result).get(object) != simdjson::SUCCESS) return false;
     absl::flat_hash_set<std::string_view> keys;
@@ -69,14 +70,16 @@ class Reader {
       std::string_view key;
       if (field.unescaped_key().get(key) != simdjson::SUCCESS) return false;
       if (!read(field.value(), field.value().raw_json_token(), member.value)) return false;
-      if (key == "comment" || key.starts_with("//")) continue;
+      const bool is_comment = key == "comment" || key.starts_with("//");
+      into.is_only_comments = is_comment && members.empty();
+      if (is_comment) continue;
       if (!keys.insert(key).second) {
         diagnostics_.error(member.key_place, "repeated-key", "the key " + in_quotes(key) + " is given twice",
                            "remove one of them");
         continue;
       }
       member.key = key;
-      into.push_back(std::move(member));
+      members.push_back(std::move(member));
     }
     return true;
   }

@@ -22,6 +22,7 @@ struct Json {
 
   Place place;  // of an array or object, only the opening bracket
   std::variant<std::monostate, bool, double, std::string, Array, Object> value;
+  bool is_only_comments = false;  // an object such as {"comment": "..."}, which is then empty
 
   // Each is null if the value is of another kind.
   const bool* boolean() const { return std::get_if<bool>(&value); }

@@ -33,6 +33,9 @@ class Closest {
 
   void consider(std::string_view name);
 
+  // Empty if no name was close.
+  const std::string& best() const { return best_; }
+
   // `did you mean "name"?`, or `otherwise` if no name was close.
   std::string hint(std::string otherwise) const;
 

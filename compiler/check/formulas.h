@@ -1,0 +1,104 @@
+// Resolves the names in formulas and checks their types.
+//
+// A node whose type is Nothing has had its error reported. Whatever uses it stays silent, so mistakes do not cascade.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "compiler/check/effects.h"
+#include "compiler/check/scope.h"
+#include "compiler/check/tree.h"
+#include "compiler/parse/formula.h"
+
+namespace spellvm::compiler {
+
+// What the checks of one spell share.
+struct Context {
+  Context(const Program& program, Spell& spell, Diagnostics& diagnostics)
+      : program(program),
+        spell(spell),
+        diagnostics(diagnostics),
+        scope(spell, diagnostics),
+        effects(spell, diagnostics) {}
+
+  // Null if there is none.
+  const Function* find_function(std::string_view name) const;
+
+  // The spell that a cast or a cooldown names. Null after an error, or if that spell has one that hides its params.
+  const Spell* castable_spell(const Expr& name) const;
+
+  const Program& program;
+  Spell& spell;
+  Diagnostics& diagnostics;
+  Scope scope;
+  Effects effects;
+};
+
+// "a number", "an entity", ...
+std::string with_article(Type type);
+
+// Whether it is `none`, `[]` or made only of those, so that its type must come from around it.
+bool needs_type(const Expr& expr);
+
+class FormulaChecker {
+ public:
+  explicit FormulaChecker(Context& context) : context_(context), diagnostics_(context.diagnostics) {}
+
+  // A field with a declared type, where a JSON string is text if that type is string. `what` names it in messages.
+  Expr declared(const Json& json, Type type, std::string_view what);
+
+  // A field where a JSON string is always a formula. `type` may be Nothing, for any.
+  Expr undeclared(const Json& json, Type type, std::string_view what);
+
+  // The default of a param, var or function parameter. `type` may be Nothing, for any.
+  Expr constant(const Json& json, Type type, Strings strings, std::string_view what);
+
+  Expr host_argument(const Json& json, const HostParam& param);
+
+  // The default of a host's parameter or of a function's, as if it had been written at `place`.
+  Expr host_default(const HostParam& param, const Place& place);
+  static Expr as_default(Expr value, const Place& place);
+
+  // Checks a parsed formula. `hint` gives `none` and `[]` their types, and may be Nothing.
+  void infer(Expr& expr, Type hint);
+
+  // The same, and reports any other type than `type`, unless that is Nothing.
+  void expect(Expr& expr, Type type, std::string_view what);
+
+  // Checks a formula that must be a list, and gives the type of its items.
+  Type expect_list(Expr& expr, std::string_view what);
+
+ private:
+  // formulas.cpp
+  void resolve(Expr& expr, Type hint);
+  void require(Expr& expr, Type type, std::string_view what);
+  Type unify(std::span<Expr* const> exprs, Type hint, std::string_view what);
+  void check_name(Expr& expr);
+  void use_variable(Expr& expr, Variable& variable);
+  void check_member(Expr& expr);
+  void check_list(Expr& expr, Type hint);
+  void check_comprehension(Expr& expr, Type hint);
+  void make_list_of(Expr& expr, Type item);
+  void check_negation(Expr& expr);
+  void check_arithmetic(Expr& expr, Type hint);
+  void check_comparison(Expr& expr);
+  void check_membership(Expr& expr);
+  void check_conditional(Expr& expr, Type hint);
+
+  // calls.cpp
+  void check_call(Expr& expr, Type hint);
+  void report_unknown_function(const Expr& expr);
+  bool check_count(const Expr& expr, size_t least, size_t most, std::string_view usage);
+  void check_builtin_call(Expr& expr, const BuiltinFunction& builtin, Type hint);
+  void check_function_call(Expr& expr, const Function& function);
+  void check_query_call(Expr& expr, const HostEntry& query, size_t checked_operands);
+  void check_allowed_text(const Expr& value, const HostParam& param);
+
+  Context& context_;
+  Diagnostics& diagnostics_;
+  uint32_t default_depth_ = 0;  // inside a host's default, the spell's own names are hidden
+};
+
+}  // namespace spellvm::compiler

@@ -1,0 +1,146 @@
+#include "compiler/check/scope.h"
+
+#include <absl/strings/str_cat.h>
+
+#include "compiler/parse/fields.h"
+#include "compiler/read/text.h"
+
+namespace spellvm::compiler {
+
+Variable& Scope::create(std::string_view name, const Place& place, Variable::Kind kind, Type type) {
+  Variable& variable = spell_.variables.emplace_back();
+  variable.id = static_cast<uint32_t>(spell_.variables.size() - 1);
+  variable.kind = kind;
+  variable.type = type;
+  variable.name = name;
+  variable.place = place;
+  variable.nesting = nesting_;
+  return variable;
+}
+
+void Scope::declare(Variable& variable) {
+  check_name(variable.name, variable.place, diagnostics_);
+  const BuiltinName* builtin = find_builtin_name(variable.name);
+  if (builtin != nullptr && builtin->id != Builtin::Cancelled) {
+    diagnostics_.error(variable.place, "name-in-use", in_quotes(variable.name) + " is a built-in name",
+                       "choose another name");
+  } else if (const Variable* earlier = find(variable.name)) {
+    const Source& source = *earlier->place.source;
+    diagnostics_.error(
+        variable.place, "name-in-use",
+        absl::StrCat(in_quotes(variable.name), " is already declared on line ",
+                     source.locate(earlier->place.offset).line,
+                     &source == variable.place.source ? "" : " of " + source.name()),
+        variable.kind == Variable::Kind::Let ? "choose another name, or change it with set" : "choose another name");
+  }
+  declare_unchecked(variable);
+  if (stack_.size() > globals_ && stack_.size() - globals_ == kMaxLiveVariables + 1) {
+    diagnostics_.error(variable.place, "limit",
+                       absl::StrCat("more variables are live at once than the limit of ", kMaxLiveVariables),
+                       "keep values in a list, or move steps into functions");
+  }
+}
+
+Variable& Scope::declare(std::string_view name, const Place& place, Variable::Kind kind, Type type) {
+  Variable& variable = create(name, place, kind, type);
+  declare(variable);
+  return variable;
+}
+
+void Scope::declare_unchecked(Variable& variable) {
+  stack_.push_back({&variable, std::exchange(visible_[variable.name], &variable)});
+}
+
+void Scope::close(size_t mark) {
+  for (; stack_.size() > mark; stack_.pop_back()) visible_[stack_.back().variable->name] = stack_.back().hidden;
+}
+
+Variable* Scope::find(std::string_view name) const {
+  const auto found = visible_.find(name);
+  return found == visible_.end() ? nullptr : found->second;
+}
+
+void Scope::report_unknown(std::string_view name, const Place& place, std::string otherwise) {
+  if (name == "cancelled") {
+    return diagnostics_.error(place, "unknown-name", R"("cancelled" is known only inside defer)",
+                              "move this step into a defer");
+  }
+  if (visible_.contains(name)) {
+    return diagnostics_.error(place, "unknown-name", in_quotes(name) + " is not visible here",
+                              "a variable ends with its list of steps; declare it further out, or in vars");
+  }
+  Closest closest(name);
+  for (const BuiltinName& builtin : builtin_names()) closest.consider(builtin.name);
+  for (const char* word : {"true", "false", "none"}) closest.consider(word);
+  if (diagnostics_.worth_a_search(place)) {
+    for (const Entry& entry : stack_) closest.consider(entry.variable->name);
+  }
+  if (name == "null" || name == "nil") otherwise = "write none";
+  diagnostics_.error(place, "unknown-name", "there is no value named " + in_quotes(name),
+                     closest.hint(std::move(otherwise)));
+}
+
+Variable* Scope::field_of(Variable& event, std::string_view name, const Place& place) {
+  if (event.event == nullptr) return nullptr;
+  const auto create_part = [&](Type type) {
+    Variable& part = create(name, event.place, Variable::Kind::Field, type);
+    part.nesting = event.nesting;
+    return &part;
+  };
+  ++event.reads;
+  for (Variable* field : event.fields) {
+    if (field->name == name) return field;
+  }
+  for (const HostParam& declared : event.event->params) {
+    if (declared.name != name) continue;
+    event.fields.push_back(create_part(declared.type));
+    event.fields.back()->changeable = declared.changeable && event.changeable;
+    return event.fields.back();
+  }
+  if (name == "from") {
+    if (event.subject == nullptr) event.subject = create_part(Type::Entity);
+    return event.subject;
+  }
+
+  std::vector<std::string_view> names;
+  for (const HostParam& declared : event.event->params) names.push_back(declared.name);
+  names.emplace_back("from");
+  Closest closest(name);
+  for (const std::string_view known : names) closest.consider(known);
+  diagnostics_.error(place, "unknown-field",
+                     "the event " + in_quotes(event.event->name) + " has no field " + in_quotes(name),
+                     closest.hint("use " + alternatives(names)));
+  return nullptr;
+}
+
+void Scope::note_read(Variable& variable) {
+  ++variable.reads;
+  note_use(variable);
+}
+
+void Scope::note_write(Variable& variable) {
+  ++variable.writes;
+  note_use(variable);
+}
+
+void Scope::note_use(Variable& variable) {
+  if (variable.kind == Variable::Kind::Param || variable.kind == Variable::Kind::Var) return;
+  if (variable.nesting.blocks < nesting_.blocks) variable.shared = true;
+  for (size_t i = variable.nesting.forks; i < forks_.size(); ++i) {
+    if (forks_[i].seen.insert(&variable).second) forks_[i].captures.push_back(&variable);
+  }
+}
+
+void Scope::enter_fork() {
+  ++nesting_.forks;
+  forks_.emplace_back();
+}
+
+std::vector<const Variable*> Scope::leave_fork() {
+  --nesting_.forks;
+  std::vector<const Variable*> captures = std::move(forks_.back().captures);
+  forks_.pop_back();
+  return captures;
+}
+
+}  // namespace spellvm::compiler

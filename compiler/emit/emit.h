@@ -1,0 +1,16 @@
+// The emitter's entry.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "compiler/check/tree.h"
+
+namespace spellvm::compiler {
+
+// The pack of every spell that is not abstract. The program must have no errors. Gives nothing, and reports why, if a
+// spell is too large for the format.
+std::optional<std::vector<uint8_t>> emit_pack(const Program& program, Diagnostics& diagnostics);
+
+}  // namespace spellvm::compiler

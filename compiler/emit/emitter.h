@@ -1,0 +1,200 @@
+// Turns the checked tree of one function, or of one block inside it, into instructions.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "compiler/check/tree.h"
+#include "compiler/emit/builder.h"
+#include "compiler/emit/inlining.h"
+
+namespace spellvm::compiler {
+
+// What the emitters of one spell's functions share.
+struct Unit {
+  // Where a variable is. One that is never changed may be a constant, or borrow another's place.
+  struct Location {
+    Operand operand = 0;
+    uint32_t function = 0;  // whose frame
+    uint32_t level = 0;     // how many blocks deep that function is
+  };
+
+  Unit(const Spell& spell, Arena& arena)
+      : spell(spell),
+        tables(arena),
+        plans(plan_inlining(spell)),
+        locations(spell.variables.size()),
+        numbers(spell.functions.size()) {}
+
+  // Adds empty entries to `functions`, and gives the number of the first.
+  uint32_t reserve_functions(size_t count);
+
+  // The number of one of the spell's own functions. The first use queues it, so one that is always inlined is left out.
+  uint32_t number_of(const Function& function);
+
+  const Spell& spell;
+  Tables tables;
+  std::vector<InlinePlan> plans;
+  std::vector<Location> locations;  // by Variable::id
+  std::vector<spellvm::Function> functions;
+  std::vector<uint32_t> numbers;  // by Function::id; 0 until it is used
+  std::vector<const Function*> queue;
+};
+
+class Emitter {
+ public:
+  // Each emits a function of the spell and the blocks inside it. The main one must come first.
+  static void emit_main(Unit& unit, Code& code);
+  static void emit_called(Unit& unit, const Function& function);
+
+ private:
+  // A list of steps that is being emitted.
+  struct OpenList {
+    Mark mark;
+    uint32_t exits = 0;  // its `on` and `defer` steps so far
+  };
+
+  // Where break and continue go.
+  struct Way {
+    size_t open_lists = 0;  // those from here on are left
+    Label end = 0;
+    Label next = 0;
+  };
+
+  // What return does in an inlined function: store the result and go to `end` or, in a condition, jump on it.
+  struct InlinedCall {
+    size_t open_lists = 0;
+    Operand result = 0;
+    Label end = 0;
+    std::optional<Label> if_true = {};
+    Label if_false = 0;
+  };
+
+  // Variables that are somewhere else for a while, and where they were.
+  using Rebound = std::vector<std::pair<const Variable*, Unit::Location>>;
+
+  // A loop over a list, or one that counts: `state` is the cursor and the item, or the counter and the limit.
+  struct Walk {
+    Operand state = 0;
+    Operand item = 0;
+    std::optional<Operand> list = {};
+    Type item_type = Type::Number;
+    bool may_be_empty = true;
+    Label top = 0;
+    Way way = {};
+  };
+
+  // emitter.cpp
+  Emitter(Unit& unit, uint32_t number, FunctionKind kind, Text name, const Place& place);
+  Emitter block_emitter(uint32_t number, FunctionKind kind, const Place& place) const;
+  void add_parameter(const Variable* variable, Type type);
+  std::span<const spellvm::Variable> add_globals(const std::vector<Variable*>& variables);
+  uint32_t emit_formula_block(std::span<const Expr> all, const Place& place);
+  void emit_body(const Block& steps);
+  void finish();
+  void bind(const Variable* variable, Operand operand);
+  void restore(const Rebound& rebound);
+  Operand locate(const Variable& variable) const;
+  Operand root_slot(uint32_t index) const;
+
+  // formulas.cpp. value() may use the target or not, and leaves at most its result above the builder's mark.
+  Operand value(const Expr& expr, Target target = {});
+  void store(const Expr& expr, Operand destination);
+  void assign(const Expr& expr, Operand destination);
+  Operand own(const Expr& expr, Operand source, Mark mark);
+  std::vector<spellvm::Argument> arguments_of(std::span<const Expr> exprs);
+  Operand compute(Mark mark, Target target, Opcode opcode, Operand left, Operand right = 0);
+  Operand apply(Mark mark, Target target, Operator op, spellvm::Argument left, spellvm::Argument right);
+  Operand arithmetic(const Expr& expr, Target target);
+  Operand conditional(const Expr& expr, Target target);
+  Operand list(const Expr& expr, Target target);
+  Operand comprehension(const Expr& expr);
+  void for_each_item(const Expr& comprehension, Walk& walk, const std::function<void(Operand)>& use);
+  bool is_inlined(const Expr& expr) const;
+  Operand call(const Expr& expr, Target target);
+  void emit_inlined(const Function& function, Arguments arguments, const Place& place, InlinedCall call);
+  void inline_into(Operand result, const Function& function, Arguments arguments, const Place& place);
+
+  // builtins.cpp
+  Operand builtin(const Expr& expr, Target target);
+  Operand one_instruction(const Expr& expr, Target target, Opcode opcode);
+  Operand number_builtin(const Expr& expr, Target target, Opcode opcode);
+  Operand spelled_out(const Expr& expr, Target target);
+  Operand vec3(const Expr& expr, Target target);
+  Operand total(const Expr& expr);
+  Operand owner();
+
+  // conditions.cpp. Each jumps if the condition equals `sense`.
+  void jump_if(const Expr& cond, bool sense, Label label);
+  void jump_on_logic(const Expr& cond, bool sense, Label label);
+  void jump_on_order(Operator op, Operand left, Operand right, bool sense, Label label);
+  void jump_on_comparison(const Expr& cond, bool sense, Label label);
+  void jump_on_membership(const Expr& cond, bool sense, Label label);
+  void jump_on_inlined_call(const Expr& cond, bool sense, Label label);
+  void jump_on_bool(Operand operand, bool sense, Label label);
+  Operand contains(const Expr& expr, Target target);
+  Operand truth(const Expr& cond, Target target);
+
+  // steps.cpp
+  void emit_steps(const Block& steps);
+  void emit_list(const Block& steps);
+  void undo_exits(size_t first);
+  void leave_lists(size_t first);
+  void emit_step(const Step& step);
+  void emit_plain(const Step& step, Opcode opcode, Type type = Type::Nothing);
+  void emit_let(const Step& step);
+  void emit_set(const Step& step);
+  void emit_list_change(const Step& step, Opcode opcode, std::initializer_list<const Expr*> inputs);
+  void emit_if(const Step& step);
+  void emit_else(const Step& step, Label otherwise);
+  void emit_call(const Step& step);
+  std::vector<spellvm::Argument> arguments_of(const Step& step);
+  void emit_invocation(const Step& step, Opcode opcode, std::array<Operand, 3> inputs);
+  void emit_return(const Step& step);
+  void emit_inlined_return(const Expr* result);
+  void return_value(const Expr& result);
+  void emit_log(const Step& step);
+  void emit_set_cooldown(const Step& step);
+
+  // loops.cpp
+  void set_limit(Walk& walk, const Expr& count);
+  Walk counting_walk(const Expr& count);
+  Walk list_walk(const Expr& source, bool body_may_write);
+  void begin(Walk& walk, const Variable* variable);
+  void end(const Walk& walk, const Place& place);
+  void turn(Label top, const Place& place);
+  Way loop_way();
+  Operand may_pause() const { return comprehensions_ == 0 && inlined_.empty() ? 1 : 0; }
+  void emit_loop(const Step& step);
+  void emit_loop_body(const Step& step, const Way& way);
+  void emit_while(const Step& step);
+  void emit_walk(const Step& step, Walk walk);
+  void emit_every(const Step& step);
+  void emit_wait_until(const Step& step);
+  Rebound hoist(const Step& loop);
+  void hoist_from(const Expr& expr, Rebound& hoisted);
+
+  // strands.cpp
+  void emit_branches(const Step& step);
+  void emit_fork(const Step& step);
+  void emit_defer(const Step& step);
+  void emit_on(const Step& step);
+  void emit_wait_for(const Step& step);
+  void emit_emit(const Step& step);
+  void emit_cast(const Step& step);
+  uint32_t listener_signature(const Step& step);
+
+  Unit& unit_;
+  Tables& tables_;
+  Builder code_;
+  uint32_t number_;
+  spellvm::Function function_;
+  uint32_t level_ = 0;
+  uint32_t call_depth_ = 0;      // see InlinePlan
+  uint32_t comprehensions_ = 0;  // that are open
+  std::vector<OpenList> open_lists_;
+  std::vector<Way> loops_;
+  std::vector<InlinedCall> inlined_;
+};
+
+}  // namespace spellvm::compiler

@@ -1,0 +1,192 @@
+// The part of Emitter for loops. All are tested at the bottom.
+#include "compiler/emit/emitter.h"
+
+namespace spellvm::compiler {
+namespace {
+
+constexpr size_t kMaxHoisted = 32;
+
+// Whether it has no wait and no block: a frame that waits should stay small, and a block cannot reach the copies.
+bool runs_straight_through(const Step& loop) {
+  bool straight = true;
+  visit_steps(loop, [&](const Step& step) { straight &= step.kind < StepKind::Wait || step.kind > StepKind::WaitFor; });
+  return straight;
+}
+
+}  // namespace
+
+void Emitter::set_limit(Walk& walk, const Expr& count) {
+  const Operand limit = slot_after(walk.state, 1);
+  const Mark mark = code_.mark();
+  const Operand given = value(count);
+  code_.at(count.place);
+  const Operand rounded = compute(mark, limit, Opcode::Count, given);
+  if (is_constant(rounded)) {
+    walk.may_be_empty = tables_.number_at(rounded) == 0;
+    code_.emit(Opcode::Move, {limit, rounded}, Type::Number);
+  }
+}
+
+Emitter::Walk Emitter::counting_walk(const Expr& count) {
+  Walk walk;
+  walk.state = walk.item = code_.allocate_slots(2);
+  set_limit(walk, count);
+  return walk;
+}
+
+Emitter::Walk Emitter::list_walk(const Expr& source, bool body_may_write) {
+  if (source.is_call_of(Builtin::Range)) return counting_walk(source.operands[0]);
+  Walk walk;
+  const Mark mark = code_.mark();
+  walk.list = value(source);
+  const bool may_change = body_may_write && source.kind == ExprKind::Variable && source.variable->writes > 0;
+  if (may_change || space_of(*walk.list) == Space::Outer) {
+    walk.list = code_.produce(mark, {}, source.type, Opcode::Move, {*walk.list}, source.type);
+  }
+  walk.item_type = item_of(source.type);
+  walk.state = code_.allocate_slots(1 + width_of(walk.item_type));
+  walk.item = slot_after(walk.state, 1);
+  return walk;
+}
+
+void Emitter::begin(Walk& walk, const Variable* variable) {
+  walk.way = loop_way();
+  walk.top = code_.label();
+  bind(variable, walk.item);
+  code_.emit(Opcode::Move, {walk.state, tables_.word(0)}, Type::Number);
+  if (walk.list) {
+    code_.emit(Opcode::Jump, {walk.way.next});
+  } else if (walk.may_be_empty) {
+    code_.emit(Opcode::JumpIfNotLess, {walk.state, slot_after(walk.state, 1), walk.way.end});
+  }
+  code_.bind(walk.top);
+}
+
+void Emitter::end(const Walk& walk, const Place& place) {
+  code_.bind(walk.way.next);
+  code_.at(place);
+  if (walk.list) {
+    code_.emit(Opcode::LoopEach, {walk.state, *walk.list, walk.top, may_pause()}, walk.item_type);
+  } else {
+    code_.emit(Opcode::LoopCount, {walk.state, walk.top, may_pause()});
+  }
+  code_.bind(walk.way.end);
+}
+
+void Emitter::turn(Label top, const Place& place) {
+  code_.at(place);
+  code_.emit(Opcode::Loop, {top, may_pause()});
+}
+
+Emitter::Way Emitter::loop_way() {
+  return {.open_lists = open_lists_.size(), .end = code_.label(), .next = code_.label()};
+}
+
+void Emitter::emit_loop(const Step& step) {
+  const Mark mark = code_.mark();
+  const Rebound hoisted = hoist(step);
+  switch (step.kind) {
+    case StepKind::Repeat: emit_walk(step, counting_walk(*step.field("times"))); break;
+    case StepKind::ForEach: emit_walk(step, list_walk(*step.field("in"), true)); break;
+    case StepKind::Every: emit_every(step); break;
+    default: emit_while(step);
+  }
+  restore(hoisted);
+  code_.release(mark);
+}
+
+void Emitter::emit_loop_body(const Step& step, const Way& way) {
+  loops_.push_back(way);
+  emit_list(step.blocks[0]);
+  loops_.pop_back();
+}
+
+// Also `loop`, which has no condition.
+void Emitter::emit_while(const Step& step) {
+  const Expr* cond = step.field("cond");
+  const Way way = loop_way();
+  const Label top = code_.label();
+  if (cond != nullptr) jump_if(*cond, false, way.end);
+  code_.bind(top);
+  emit_loop_body(step, way);
+  code_.bind(way.next);
+  if (cond != nullptr) jump_if(*cond, false, way.end);
+  turn(top, step.place);
+  code_.bind(way.end);
+}
+
+void Emitter::emit_walk(const Step& step, Walk walk) {
+  begin(walk, step.variable);
+  emit_loop_body(step, walk.way);
+  end(walk, step.place);
+}
+
+void Emitter::emit_every(const Step& step) {
+  const Expr* times = step.field("times");
+  const Expr* first = step.field("first");
+  const Operand schedule = code_.allocate_slots(2);
+  Walk walk;
+  if (times != nullptr || step.variable != nullptr)
+    walk.state = walk.item = code_.allocate_slots(times != nullptr ? 2 : 1);
+
+  const Mark mark = code_.mark();
+  const Operand period = value(*step.field("seconds"));
+  if (times != nullptr) set_limit(walk, *times);
+  const Operand delay = first != nullptr ? value(*first) : period;
+  code_.at(step.place);
+  code_.emit(Opcode::Schedule, {schedule, delay, period});
+  code_.release(mark);
+
+  if (times != nullptr) {
+    begin(walk, step.variable);
+    code_.emit(Opcode::WaitScheduled, {schedule});
+    emit_loop_body(step, walk.way);
+    return end(walk, step.place);
+  }
+  const Way way = loop_way();
+  const Label top = code_.label();
+  bind(step.variable, walk.item);
+  if (step.variable != nullptr) code_.emit(Opcode::Move, {walk.item, tables_.number(0)}, Type::Number);
+  code_.bind(top);
+  code_.emit(Opcode::WaitScheduled, {schedule});
+  emit_loop_body(step, way);
+  code_.bind(way.next);
+  if (step.variable != nullptr) code_.emit(Opcode::Add, {walk.item, walk.item, tables_.number(1)});
+  turn(top, step.place);
+  code_.bind(way.end);
+}
+
+void Emitter::emit_wait_until(const Step& step) {
+  const Label top = code_.label();
+  const Label end = code_.label();
+  code_.bind(top);
+  jump_if(*step.field("cond"), true, end);
+  code_.at(step.place);
+  code_.emit(Opcode::WaitFrames, {tables_.number(1)});
+  turn(top, step.place);
+  code_.bind(end);
+}
+
+// Outside the main function a param costs a Move at each use, so what never changes is loaded once, before the loop.
+Emitter::Rebound Emitter::hoist(const Step& loop) {
+  Rebound hoisted;
+  if (number_ != 0 && runs_straight_through(loop))
+    visit_exprs(loop, [&](const Expr& expr) { hoist_from(expr, hoisted); });
+  return hoisted;
+}
+
+void Emitter::hoist_from(const Expr& expr, Rebound& hoisted) {
+  if (is_inlined(expr)) {
+    for (const Step& step : expr.function->steps) {
+      visit_exprs(step, [&](const Expr& inner) { hoist_from(inner, hoisted); });
+    }
+  }
+  if (expr.kind != ExprKind::Variable || hoisted.size() == kMaxHoisted) return;
+  const Variable& variable = *expr.variable;
+  const bool is_global = variable.kind == Variable::Kind::Param || variable.kind == Variable::Kind::Var;
+  if (!is_global || variable.writes > 0 || is_list(variable.type) || is_in_frame(locate(variable))) return;
+  hoisted.emplace_back(&variable, unit_.locations[variable.id]);
+  bind(&variable, code_.load(locate(variable), variable.type));
+}
+
+}  // namespace spellvm::compiler

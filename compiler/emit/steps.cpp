@@ -1,0 +1,238 @@
+// The part of Emitter for lists of steps, and for the steps that are neither loops nor about strands.
+#include <algorithm>
+
+#include "compiler/emit/emitter.h"
+
+namespace spellvm::compiler {
+namespace {
+
+// For `xs = xs + [item]`, the item; otherwise null.
+const Expr* appended_item(const Variable& variable, const Expr& value) {
+  if (value.kind != ExprKind::Arithmetic || value.operands.size() != 2) return nullptr;
+  const Expr& left = value.operands[0];
+  const Expr& right = value.operands[1];
+  const bool extends_itself = left.kind == ExprKind::Variable && left.variable == &variable;
+  return extends_itself && right.kind == ExprKind::List && right.operands.size() == 1 ? right.operands.data() : nullptr;
+}
+
+}  // namespace
+
+void Emitter::emit_steps(const Block& steps) {
+  for (const Step& step : steps) {
+    code_.at(step.place);
+    emit_step(step);
+  }
+}
+
+void Emitter::emit_list(const Block& steps) {
+  open_lists_.push_back({code_.mark()});
+  emit_steps(steps);
+  leave_lists(open_lists_.size() - 1);
+  code_.forget(open_lists_.back().mark);
+  open_lists_.pop_back();
+}
+
+void Emitter::undo_exits(size_t first) {
+  for (size_t i = open_lists_.size(); i-- > first;) {
+    if (open_lists_[i].exits > 0) code_.emit(Opcode::Leave, {open_lists_[i].exits});
+  }
+}
+
+// The exits go first, because they may read the variables.
+void Emitter::leave_lists(size_t first) {
+  undo_exits(first);
+  if (first < open_lists_.size()) code_.drop_lists(open_lists_[first].mark);
+}
+
+void Emitter::emit_step(const Step& step) {
+  switch (step.kind) {
+    case StepKind::Let: return emit_let(step);
+    case StepKind::Set: return emit_set(step);
+    case StepKind::Push: return emit_list_change(step, Opcode::Push, {step.field("value")});
+    case StepKind::Remove: return emit_list_change(step, Opcode::Remove, {step.field("index")});
+    case StepKind::If: return emit_if(step);
+    case StepKind::Loop:
+    case StepKind::While:
+    case StepKind::Repeat:
+    case StepKind::ForEach:
+    case StepKind::Every: return emit_loop(step);
+    case StepKind::Break:
+    case StepKind::Continue:
+      leave_lists(loops_.back().open_lists);
+      return code_.emit(Opcode::Jump, {step.kind == StepKind::Break ? loops_.back().end : loops_.back().next});
+    case StepKind::Call: return emit_call(step);
+    case StepKind::Return: return emit_return(step);
+    case StepKind::Finish: return code_.emit(Opcode::Finish, {step.cancelled ? 1U : 0U});
+    case StepKind::Log: return emit_log(step);
+    case StepKind::Wait:
+      if (step.fields.empty()) return code_.emit(Opcode::WaitForever, {});
+      return emit_plain(step, step.field("seconds") != nullptr ? Opcode::Wait : Opcode::WaitFrames);
+    case StepKind::WaitUntil: return emit_wait_until(step);
+    case StepKind::Parallel:
+    case StepKind::Race: return emit_branches(step);
+    case StepKind::Fork: return emit_fork(step);
+    case StepKind::Defer: return emit_defer(step);
+    case StepKind::On: return emit_on(step);
+    case StepKind::WaitFor: return emit_wait_for(step);
+    case StepKind::Emit: return emit_emit(step);
+    case StepKind::Stop: return emit_plain(step, Opcode::Stop, step.field("thing")->type);
+    case StepKind::Cast: return emit_cast(step);
+    case StepKind::Cancel: return emit_plain(step, Opcode::Cancel);
+    case StepKind::SetCooldown: return emit_set_cooldown(step);
+    case StepKind::HostOp:
+      return emit_invocation(step, Opcode::Host, {tables_.import(*step.host, false), step.keep ? 1U : 0U});
+  }
+}
+
+// A step whose fields are just an instruction's operands.
+void Emitter::emit_plain(const Step& step, Opcode opcode, Type type) {
+  const Mark mark = code_.mark();
+  Operands operands{};
+  for (size_t i = 0; i < step.fields.size(); ++i) operands[i] = value(step.fields[i].value);
+  code_.at(step.place);
+  code_.emit(opcode, operands, type);
+  code_.release(mark);
+}
+
+void Emitter::emit_let(const Step& step) {
+  const Expr& initial = *step.field("value");
+  const Mark mark = code_.mark();
+  const Operand source = value(initial);
+  const bool stays_constant = is_constant(source) && step.variable->writes == 0;
+  bind(step.variable, stays_constant ? source : own(initial, source, mark));
+}
+
+void Emitter::emit_set(const Step& step) {
+  const Expr& new_value = *step.field("value");
+  if (const Expr* index = step.field("index")) return emit_list_change(step, Opcode::SetItem, {index, &new_value});
+  if (const Expr* item = appended_item(*step.variable, new_value)) return emit_list_change(step, Opcode::Push, {item});
+  assign(new_value, locate(*step.variable));
+}
+
+void Emitter::emit_list_change(const Step& step, Opcode opcode, std::initializer_list<const Expr*> inputs) {
+  const Mark mark = code_.mark();
+  Operands operands = {locate(*step.variable)};
+  size_t count = 1;
+  for (const Expr* input : inputs) operands[count++] = value(*input);
+  code_.at(step.place);
+  code_.emit(opcode, operands, item_of(step.variable->type));
+  code_.release(mark);
+}
+
+void Emitter::emit_if(const Step& step) {
+  const Label otherwise = code_.label();
+  jump_if(*step.field("cond"), false, otherwise);
+  emit_list(step.blocks[0]);
+  emit_else(step, otherwise);
+}
+
+void Emitter::emit_else(const Step& step, Label otherwise) {
+  const Label end = code_.label();
+  code_.emit(Opcode::Jump, {end});
+  code_.bind(otherwise);
+  emit_list(step.blocks[1]);
+  code_.bind(end);
+}
+
+std::vector<spellvm::Argument> Emitter::arguments_of(const Step& step) {
+  std::vector<spellvm::Argument> arguments;
+  for (const Argument& argument : step.arguments) arguments.push_back({argument.value.type, value(argument.value)});
+  code_.at(step.place);
+  return arguments;
+}
+
+void Emitter::emit_call(const Step& step) {
+  if (inlined_.empty()) return emit_invocation(step, Opcode::Call, {unit_.number_of(*step.function)});
+  // In an inlined function: nothing may pause there, and all that it calls is inlined too.
+  const Type type = step.function->declaration->returns.value_or(Type::Nothing);
+  const Operand result = code_.allocate(type);
+  const Mark mark = code_.mark();
+  inline_into(result, *step.function, arguments_of(step), step.place);
+  code_.release(mark);
+  bind(step.variable, result);
+}
+
+void Emitter::emit_invocation(const Step& step, Opcode opcode, std::array<Operand, 3> inputs) {
+  const Mark mark = code_.mark();
+  const std::vector<spellvm::Argument> arguments = arguments_of(step);
+  const Type type = step.variable != nullptr ? step.variable->type : Type::Nothing;
+  const Target ignored = step.variable != nullptr ? Target() : Target(0);
+  bind(step.variable, code_.produce(mark, ignored, type, opcode, inputs, type, arguments));
+}
+
+void Emitter::emit_return(const Step& step) {
+  const Expr* result = step.field("value");
+  if (!inlined_.empty()) return emit_inlined_return(result);
+  if (result == nullptr) {
+    // The main frame outlasts its steps, so its lists would stay shared.
+    if (number_ == 0) {
+      leave_lists(1);
+    } else {
+      undo_exits(1);
+    }
+    return code_.emit(Opcode::Return, {});
+  }
+  const auto has_exits = [](const OpenList& list) { return list.exits > 0; };
+  if (std::none_of(open_lists_.begin() + 1, open_lists_.end(), has_exits)) return return_value(*result);
+  const Mark mark = code_.mark();
+  const Operand copy = own(*result, value(*result), mark);  // A defer may change what it was read from.
+  code_.at(step.place);
+  undo_exits(1);
+  code_.emit(Opcode::Return, {copy}, result->type);
+  code_.forget(mark);
+}
+
+void Emitter::emit_inlined_return(const Expr* result) {
+  const InlinedCall call = inlined_.back();
+  if (!call.if_true) {
+    if (result != nullptr) assign(*result, call.result);
+    leave_lists(call.open_lists);
+    return code_.emit(Opcode::Jump, {call.end});
+  }
+  const Label is_false = code_.label();
+  jump_if(*result, false, is_false);
+  leave_lists(call.open_lists);
+  code_.emit(Opcode::Jump, {*call.if_true});
+  code_.bind(is_false);
+  leave_lists(call.open_lists);
+  code_.emit(Opcode::Jump, {call.if_false});
+}
+
+// Each choice of a conditional returns by itself, which saves moving it.
+void Emitter::return_value(const Expr& result) {
+  if (result.kind == ExprKind::Conditional) {
+    for (size_t i = 0; i + 1 < result.operands.size(); i += 2) {
+      const Label otherwise = code_.label();
+      jump_if(result.operands[i], false, otherwise);
+      return_value(result.operands[i + 1]);
+      code_.bind(otherwise);
+    }
+    return return_value(result.operands.back());
+  }
+  const Mark mark = code_.mark();
+  code_.emit(Opcode::Return, {value(result)}, result.type);
+  code_.forget(mark);
+}
+
+void Emitter::emit_log(const Step& step) {
+  const Expr* text = step.field("text");
+  const Expr* logged = step.field("value");
+  const Mark mark = code_.mark();
+  const Operands operands = {text != nullptr ? value(*text) : tables_.word(0), logged != nullptr ? value(*logged) : 0,
+                             text != nullptr ? 1U : 0U};
+  code_.at(step.place);
+  code_.emit(Opcode::Log, operands, logged != nullptr ? logged->type : Type::Nothing);
+  code_.release(mark);
+}
+
+void Emitter::emit_set_cooldown(const Step& step) {
+  const Mark mark = code_.mark();
+  const Operand seconds = value(*step.field("seconds"));
+  const Expr* spell = step.field("spell");
+  const Operand name = spell != nullptr ? value(*spell) : tables_.string(unit_.spell.name());
+  code_.at(step.place);
+  code_.emit(Opcode::SetCooldown, {name, seconds});
+  code_.release(mark);
+}
+
+}  // namespace spellvm::compiler

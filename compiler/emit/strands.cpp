@@ -1,0 +1,136 @@
+// The part of Emitter for strands, events and other casts.
+#include "compiler/emit/emitter.h"
+
+namespace spellvm::compiler {
+namespace {
+
+// The fields that a listener uses.
+std::span<Variable* const> fields_of(const Step& listener) {
+  if (listener.variable == nullptr) return {};
+  return listener.variable->fields;
+}
+
+const Variable* subject_of(const Step& listener) {
+  return listener.variable != nullptr ? listener.variable->subject : nullptr;
+}
+
+}  // namespace
+
+void Emitter::emit_branches(const Step& step) {
+  const auto count = static_cast<uint32_t>(step.blocks.size());
+  if (count == 0) return;
+  const uint32_t first = unit_.reserve_functions(count);
+  for (uint32_t i = 0; i < count; ++i) {
+    block_emitter(first + i, FunctionKind::Branch, step.place).emit_body(step.blocks[i]);
+  }
+  if (step.kind == StepKind::Parallel) return code_.emit(Opcode::Parallel, {first, count});
+  const Mark mark = code_.mark();
+  bind(step.variable, code_.produce(mark, {}, Type::Number, Opcode::Race, {first, count}));
+  if (step.variable == nullptr) code_.release(mark);
+}
+
+void Emitter::emit_fork(const Step& step) {
+  const uint32_t number = unit_.reserve_functions(1);
+  Emitter fork = block_emitter(number, FunctionKind::Fork, step.place);
+  std::vector<spellvm::Argument> copies;
+  Rebound rebound;
+  for (const Variable* variable : step.captures) {
+    const Operand original = locate(*variable);
+    if (is_constant(original)) continue;
+    copies.push_back({variable->type, original});
+    rebound.emplace_back(variable, unit_.locations[variable->id]);
+    fork.add_parameter(variable, variable->type);
+  }
+  fork.emit_body(step.blocks[0]);
+  restore(rebound);
+  code_.emit(Opcode::Fork, {number}, Type::Nothing, copies);
+}
+
+void Emitter::emit_defer(const Step& step) {
+  const uint32_t number = unit_.reserve_functions(1);
+  Emitter defer = block_emitter(number, FunctionKind::Defer, step.place);
+  defer.add_parameter(step.variable, Type::Bool);
+  defer.emit_body(step.blocks[0]);
+  code_.emit(Opcode::Defer, {number});
+  ++open_lists_.back().exits;
+}
+
+uint32_t Emitter::listener_signature(const Step& step) {
+  std::vector<Field> fields;
+  for (const Variable* field : fields_of(step)) {
+    fields.push_back({tables_.text(field->name), field->type, field->writes > 0});
+  }
+  const int flags = (step.any_subject ? spellvm::Signature::kAnySubject : 0) |
+                    (step.field("timeout") != nullptr ? spellvm::Signature::kTimed : 0);
+  return tables_.signature(step.host->name, fields, static_cast<uint8_t>(flags));
+}
+
+void Emitter::emit_on(const Step& step) {
+  const uint32_t number = unit_.reserve_functions(1);
+  Emitter handler = block_emitter(number, FunctionKind::Handler, step.place);
+  handler.add_parameter(subject_of(step), Type::Entity);
+  for (const Variable* field : fields_of(step)) handler.add_parameter(field, field->type);
+  handler.emit_body(step.blocks[0]);
+
+  const Mark mark = code_.mark();
+  const Operand subject = step.any_subject ? tables_.word(0) : value(*step.field("from"));
+  code_.at(step.place);
+  code_.emit(Opcode::On, {number, listener_signature(step), subject, tables_.number(step.priority)});
+  code_.release(mark);
+  ++open_lists_.back().exits;
+}
+
+void Emitter::emit_wait_for(const Step& step) {
+  const Mark mark = code_.mark();
+  const Operand state = code_.allocate_slots(3);
+  if (!step.any_subject) store(*step.field("from"), state);
+  if (const Expr* timeout = step.field("timeout")) store(*timeout, slot_after(state, 1));
+
+  bind(subject_of(step), state);
+  std::vector<spellvm::Argument> fields;
+  for (const Variable* field : fields_of(step)) {
+    fields.push_back({field->type, code_.allocate(field->type)});
+    bind(field, fields.back().operand);
+  }
+  const Expr* where = step.field("where");
+  const uint32_t condition = where != nullptr ? 1 + emit_formula_block({where, 1}, where->place) : 0;
+
+  const Label otherwise = code_.label();
+  code_.at(step.place);
+  code_.emit(Opcode::WaitFor, {state, listener_signature(step), condition}, Type::Nothing, fields);
+  code_.emit(Opcode::JumpIfNot, {slot_after(state, 2), otherwise});
+  emit_list(step.blocks[0]);
+  emit_else(step, otherwise);
+  code_.release(mark);
+}
+
+void Emitter::emit_emit(const Step& step) {
+  const Mark mark = code_.mark();
+  const Operand subject = value(*step.field("from"));
+  const std::vector<spellvm::Argument> arguments = arguments_of(step);
+  std::vector<Field> fields;
+  for (const HostParam& field : step.host->params) {
+    fields.push_back({tables_.text(field.name), field.type, field.changeable});
+  }
+  code_.emit(Opcode::Emit, {tables_.signature(step.host->name, fields, 0), subject}, Type::Nothing, arguments);
+  code_.release(mark);
+}
+
+void Emitter::emit_cast(const Step& step) {
+  const Mark mark = code_.mark();
+  const Operand spell = value(*step.field("spell"));
+  std::vector<spellvm::Argument> arguments;
+  for (const char* name : {"caster", "target", "point"}) {
+    arguments.push_back({step.field(name)->type, value(*step.field(name))});
+  }
+  const std::vector<spellvm::Argument> with = arguments_of(step);
+  arguments.insert(arguments.end(), with.begin(), with.end());
+  std::vector<Field> params;
+  for (const Argument& param : step.arguments) params.push_back({tables_.text(param.name), param.value.type});
+
+  const std::array<Operand, 3> inputs = {spell, tables_.signature("", params, 0)};
+  bind(step.variable, code_.produce(mark, {}, Type::Bool, Opcode::Cast, inputs, Type::Nothing, arguments));
+  if (step.variable == nullptr) code_.release(mark);
+}
+
+}  // namespace spellvm::compiler

@@ -1,0 +1,56 @@
+// The one table of built-in functions and names. The checker, the hints and the schema all read it.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "vm/format/type.h"
+
+namespace spellvm::compiler {
+
+// clang-format off
+enum class Builtin : uint8_t {
+  Caster, Target, Point, Owner, Elapsed, Dt, Cancelled, Pi,
+  Abs, Sign, Floor, Ceil, Round, Sqrt, Exp, Log, Min, Max, Clamp, Lerp,
+  Sin, Cos, Tan, Asin, Acos, Atan2, Radians, Degrees,
+  Vec3, Length, Distance, Dot, Cross, Normalize, Rotate,
+  Len, Sum, Range, Take, SortBy,
+  Random, RandomInt, Chance, Roll, Shuffle,
+  Running, CooldownLeft,
+};
+// clang-format on
+
+// As a parameter, a list of any type; as a result, the type of the first argument.
+constexpr Type kAnyList = list_of(Type::Nothing);
+
+struct Signature {
+  std::vector<Type> params;
+  Type result;
+  bool repeats_last = false;
+};
+
+struct BuiltinFunction {
+  Builtin id;
+  std::string_view name;
+  std::string_view usage;
+  std::vector<Signature> signatures;
+  std::string_view description;
+};
+
+struct BuiltinName {
+  Builtin id;
+  std::string_view name;
+  Type type;
+  std::string_view description;
+};
+
+std::span<const BuiltinFunction> builtin_functions();
+std::span<const BuiltinName> builtin_names();
+
+// Null if there is none.
+const BuiltinFunction* find_builtin_function(std::string_view name);
+const BuiltinName* find_builtin_name(std::string_view name);
+
+}  // namespace spellvm::compiler

@@ -1,0 +1,68 @@
+// The one table of built-in steps, and of a spell's own keys. The checker, the hints and the schema all read it.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "vm/format/type.h"
+
+namespace spellvm::compiler {
+
+// clang-format off
+enum class StepKind : uint8_t {
+  Let, Set, Push, Remove,
+  If, Loop, While, Repeat, ForEach, Break, Continue, Call, Return, Finish, Log,
+  Wait, WaitUntil, Every,
+  Parallel, Race, Fork, Defer,
+  On, WaitFor, Emit,
+  Stop, Cast, Cancel, SetCooldown,
+  HostOp,  // not in the table: host files declare these
+};
+// clang-format on
+
+// What a field holds.
+enum class FieldKind : uint8_t {
+  Formula,    // of the field's type, or, if that is Nothing, of one that depends on the step
+  Name,       // of a variable, function or event
+  TypeName,   // "number", "list<entity>", ...
+  Flag,       // true or false
+  Constant,   // a plain number
+  Steps,      // a list of steps
+  Branches,   // a list of lists of steps
+  Arguments,  // name to formula
+  Text,
+  Texts,
+  Choice,        // one of the field's choices
+  SpellNames,    // one, or a list
+  Declarations,  // name to declaration
+  Functions,     // name to function
+};
+
+struct FieldInfo {
+  std::string_view name;
+  FieldKind kind;
+  Type type = Type::Nothing;
+  bool required = false;
+  std::string_view default_json = {};  // as it would be written in a file; empty if there is none
+  std::string_view description = {};
+  std::span<const std::string_view> choices = {};
+};
+
+struct StepInfo {
+  StepKind kind;
+  std::string_view op;
+  std::string_view description;
+  std::vector<FieldInfo> fields;  // every step also takes "op", "allow" and "comment"
+};
+
+std::span<const StepInfo> builtin_steps();
+
+// Null if there is none.
+const StepInfo* find_builtin_step(std::string_view op);
+
+// The keys of a spell file's object form.
+std::span<const FieldInfo> spell_fields();
+
+}  // namespace spellvm::compiler

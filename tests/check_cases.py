@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Runs the acceptance cases in some folders against a built program. cases/README.md describes them."""
 import argparse
-import csv
 import json
 import math
 import subprocess
@@ -98,8 +97,9 @@ def find_cases(program: Path, folder: Path) -> Iterator[Case]:
     for scene in sorted(folder.rglob("*.scene.json")):
         yield str(scene), partial(check_scene, program, scene)
     for table in sorted(folder.rglob("expected.tsv")):
-        _heading, *rows = csv.reader(table.read_text(encoding="utf-8").splitlines(), "excel-tab", quotechar=None)
-        for name, severity, line, words in rows:
+        _heading, *rows = table.read_text(encoding="utf-8").splitlines()
+        for row in rows:
+            name, severity, line, words = row.split("\t")
             spell = table.parent / name
             yield str(spell), partial(check_lint, program, spell, severity, line, words)
 

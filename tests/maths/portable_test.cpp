@@ -184,7 +184,7 @@ TEST_CASE("results have the same bits on every platform") {
       hash = (hash ^ (hash >> 29) ^ to_bits(std::isnan(result) ? kNan : result)) * 0x9e3779b97f4a7c15;
     });
   }
-  CHECK(hash == 6536865121880683158U);
+  CHECK(hash == 4885545970546737840U);
 }
 
 }  // namespace

@@ -11,6 +11,9 @@ namespace {
 
 constexpr double kSmallestNormal = 0x1p-1022;
 
+// One comparison: zero wraps round, and negative numbers and NaN have bits above those of infinity.
+bool is_positive_and_finite(double x) { return to_bits(x) - 1 < to_bits(kInfinity) - 1; }
+
 double power_of_two(int exponent) {
   return from_bits(static_cast<uint64_t>(exponent + kExponentBias) << kFractionBits);
 }
@@ -60,22 +63,18 @@ inline LogParts split_log(double x) {
   return {{doublings * kLn2.high + cell.log_high, doublings * kLn2.low + cell.log_low}, r};
 }
 
-// log(1 + r) without its first two terms, r - r^2 / 2.
-inline double log_series_tail(double r) {
-  const double r2 = r * r;
-  const double early = (1.0 / 3 - r * (1.0 / 4)) + r2 * (1.0 / 5 - r * (1.0 / 6));
-  const double late = (1.0 / 7 - r * (1.0 / 8)) + r2 * (1.0 / 9 - r * (1.0 / 10));
-  return r2 * r * (early + r2 * r2 * late);
-}
-
 // log(x) to about 66 bits: pow multiplies the error by up to 745.
-Pair wide_log(double x) {
+inline Pair wide_log(double x) {
   const auto [known, r] = split_log(x);
   const double r_top = upper_half(r);
   const Pair linear = exact_sum(known.high, r);
   const Pair quadratic = exact_sum(linear.high, -0.5 * r_top * r_top);
   const double square_rest = -0.5 * (r - r_top) * (r + r_top);
-  return exact_sum(quadratic.high, (known.low + linear.low + square_rest + quadratic.low) + log_series_tail(r));
+  const double r2 = r * r;
+  const double early = (1.0 / 3 - r * (1.0 / 4)) + r2 * (1.0 / 5 - r * (1.0 / 6));
+  const double late = (1.0 / 7 - r * (1.0 / 8)) + r2 * (1.0 / 9 - r * (1.0 / 10));
+  const double series = r2 * r * (early + r2 * r2 * late);
+  return exact_sum(quadratic.high, (known.low + linear.low + square_rest + quadratic.low) + series);
 }
 
 // x must be positive and finite, and |y| < 2^64.
@@ -87,7 +86,7 @@ double unusual_pow(double x, double y) {
   if (x == 1) return 1;
   if (std::isnan(x) || std::isnan(y)) return kNan;
   const double size = std::fabs(x);
-  const bool finite_base = size > 0 && size < kInfinity;
+  const bool finite_base = is_positive_and_finite(size);
   if (finite_base && x < 0 && !is_whole(y)) return kNan;
 
   const double sign = std::signbit(x) && is_whole(y) && !is_whole(y / 2) ? -1 : 1;
@@ -101,11 +100,15 @@ double unusual_pow(double x, double y) {
 double exp(double x) { return exp_of_pair({x, 0}); }
 
 double log(double x) {
-  if (!(x > 0)) return x == 0 ? -kInfinity : kNan;
-  if (x == kInfinity) return x;
+  if (!is_positive_and_finite(x)) {
+    if (x == 0) return -kInfinity;
+    return x > 0 ? kInfinity : kNan;
+  }
   const auto [known, r] = split_log(x);
-  const Pair linear = exact_sum(known.high, r);
-  return linear.high + ((known.low + linear.low - 0.5 * r * r) + log_series_tail(r));
+  const double r2 = r * r;
+  const double early = (-1.0 / 2 + r * (1.0 / 3)) + r2 * (-1.0 / 4 + r * (1.0 / 5));
+  const double late = (-1.0 / 6 + r * (1.0 / 7)) - r2 * (1.0 / 8);
+  return (known.high + r) + (known.low + r2 * (early + r2 * r2 * late));
 }
 
 double pow(double x, double y) {
@@ -122,7 +125,7 @@ double pow(double x, double y) {
       default: break;
     }
   }
-  if (!(x > 0 && x < kInfinity)) return unusual_pow(x, y);
+  if (!is_positive_and_finite(x)) return unusual_pow(x, y);
   return y == 0.5 ? std::sqrt(x) : ordinary_pow(x, y);
 }
 

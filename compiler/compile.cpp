@@ -57,11 +57,32 @@ void Compiler::add_host(const Json& host) {
 void Compiler::add_spell(std::string file, std::string text) {
   std::string name = name_from_file(file);
   if (const Json* json = read(std::move(file), std::move(text))) return add_spell(*json, std::move(name));
-  // It keeps its name, so that spells which cast or extend it get no errors of their own.
-  SpellFile& unreadable = state_->program.files.emplace_back();
-  unreadable.name = std::move(name);
-  unreadable.place = {&state_->sources.back()};
-  unreadable.broken = true;
+  add_unreadable_spell();
+}
+
+bool Compiler::add_file(const std::string& path) {
+  const bool is_host = path.ends_with(".host.json");
+  std::string text;
+  const std::error_code error = read_file(path, text);
+  if (error) {
+    diagnostics().error({&state_->sources.emplace_back(path, "")}, "unreadable",
+                        "the file cannot be read: " + error.message(), "");
+    state_->host_has_errors |= is_host;
+    if (!is_host) add_unreadable_spell();
+  } else if (is_host) {
+    add_host(path, std::move(text));
+  } else {
+    add_spell(path, std::move(text));
+  }
+  return !error;
+}
+
+// The latest file keeps its name, so that spells which cast or extend it get no errors of their own.
+void Compiler::add_unreadable_spell() {
+  SpellFile& file = state_->program.files.emplace_back();
+  file.name = name_from_file(state_->sources.back().name());
+  file.place = {&state_->sources.back()};
+  file.broken = true;
 }
 
 void Compiler::add_spell(const Json& spell, std::string default_name) {

@@ -39,6 +39,9 @@ class Compiler {
   void add_host(std::string file, std::string text);
   void add_spell(std::string file, std::string text);
 
+  // A host file if the path ends in ".host.json", and otherwise a spell. False, with an error, if it cannot be read.
+  bool add_file(const std::string& path);
+
   // For a host or spell inside another file, such as a scene. The value and its Source must outlive the compiler;
   // those that read() gives do.
   void add_host(const Json& host);
@@ -61,6 +64,8 @@ class Compiler {
   const Program& program() const;
 
  private:
+  void add_unreadable_spell();
+
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -8,6 +8,7 @@ doctest_main_dep = declare_dependency(
 
 python = find_program('python3')
 
+subdir('compiler')
 subdir('maths')
 
 if is_variable('spellvm_exe')

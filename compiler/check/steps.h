@@ -65,6 +65,7 @@ class StepChecker {
   void check_wait_for(Step& step);
   void check_emit(Step& step);
   void check_cast(Step& step);
+  void check_cast_params(const Json& with, Step& step);
   void find_event(Step& step);
   void declare_event(Step& step);
 

@@ -1,4 +1,6 @@
 // The part of StepChecker for strands, events and other casts.
+#include <algorithm>
+
 #include "compiler/check/fold.h"
 #include "compiler/check/steps.h"
 #include "compiler/parse/fields.h"
@@ -164,17 +166,30 @@ void StepChecker::check_cast(Step& step) {
     diagnostics_.error(with->place, "bad-value", R"(a computed spell takes no "with")",
                        "name the spell as plain text, so that its params can be checked");
   }
-  if (step.spell != nullptr && with != nullptr) {
-    std::vector<Key> keys;
-    for (const Variable* param : step.spell->params) keys.push_back({param->name});
-    const Given given = check_with(step, step.spell->name(), keys);
-    for (const Variable* param : step.spell->params) {
-      const auto value = given.find(param->name);
-      if (value == given.end()) continue;
-      step.arguments.push_back({param->name, formulas_.declared(*value->second, param->type, in_quotes(param->name))});
-    }
-  }
+  if (step.spell != nullptr && with != nullptr) check_cast_params(*with, step);
   declare_as(step, Type::Bool);
+}
+
+// Goes by what is given, because a spell may have very many params.
+void StepChecker::check_cast_params(const Json& with, Step& step) {
+  const std::vector<Variable*>& params = step.spell->params;
+  for (const Member& member : read_members(&with, diagnostics_)) {
+    const auto param = std::partition_point(params.begin(), params.end(),
+                                            [&](const Variable* other) { return other->name < member.key; });
+    if (param != params.end() && (*param)->name == member.key) {
+      step.arguments.push_back({member.key, formulas_.declared(member.value, (*param)->type, in_quotes(member.key))});
+      continue;
+    }
+    Closest closest(member.key);
+    if (diagnostics_.worth_a_search(member.key_place)) {
+      for (const Variable* other : params) closest.consider(other->name);
+    }
+    diagnostics_.error(member.key_place, "unknown-key",
+                       in_quotes(step.spell->name()) + " has no param " + in_quotes(member.key),
+                       closest.hint(R"(declare it in that spell's "params")"));
+  }
+  std::sort(step.arguments.begin(), step.arguments.end(),
+            [](const Argument& a, const Argument& b) { return a.name < b.name; });
 }
 
 void StepChecker::find_event(Step& step) {

@@ -51,6 +51,12 @@ void Builder::drop_lists(Mark mark) {
   }
 }
 
+void Builder::drop_lists(Mark mark, uint32_t end) {
+  for (uint32_t list = mark.lists; list < end; ++list) {
+    append(Opcode::Drop, {spellvm::place(Space::Frame, list)}, std::max(item_types_[list], Type::Number));
+  }
+}
+
 void Builder::release(Mark mark) {
   drop_lists(mark);
   top_ = mark;

@@ -47,6 +47,8 @@ class Builder {
 
   // Empties the lists above the mark, on a path that leaves their scope.
   void drop_lists(Mark mark);
+  // The same for the lists below `end`, whether or not they are still handed out.
+  void drop_lists(Mark mark, uint32_t end);
   // Takes back all that is above the mark, and empties its lists.
   void release(Mark mark);
   // The same without the emptying, where the frame ends anyway or no path leads.

@@ -54,11 +54,22 @@ class Emitter {
     uint32_t exits = 0;  // its `on` and `defer` steps so far
   };
 
-  // Where break and continue go.
+  // Where a loop's next turn is, and its end.
   struct Way {
-    size_t open_lists = 0;  // those from here on are left
     Label end = 0;
     Label next = 0;
+  };
+
+  // All the breaks of a loop share the instructions that drop its lists, and so do its continues.
+  struct Landing {
+    Label label = 0;
+    uint32_t lists = 0;  // the most that any of them had in use
+  };
+
+  struct OpenLoop {
+    size_t open_lists = 0;  // those from here on are inside it
+    Landing breaks;
+    Landing continues;
   };
 
   // What return does in an inlined function: store the result and go to `end` or, in a condition, jump on it.
@@ -167,6 +178,7 @@ class Emitter {
   Operand may_pause() const { return comprehensions_ == 0 && inlined_.empty() ? 1 : 0; }
   void emit_loop(const Step& step);
   void emit_loop_body(const Step& step, const Way& way);
+  void emit_loop_jump(const Step& step);
   void emit_while(const Step& step);
   void emit_walk(const Step& step, Walk walk);
   void emit_every(const Step& step);
@@ -193,7 +205,7 @@ class Emitter {
   uint32_t call_depth_ = 0;      // see InlinePlan
   uint32_t comprehensions_ = 0;  // that are open
   std::vector<OpenList> open_lists_;
-  std::vector<Way> loops_;
+  std::vector<OpenLoop> loops_;
   std::vector<InlinedCall> inlined_;
 };
 

@@ -1,4 +1,6 @@
 // The part of Emitter for loops. All are tested at the bottom.
+#include <algorithm>
+
 #include "compiler/emit/emitter.h"
 
 namespace spellvm::compiler {
@@ -78,9 +80,7 @@ void Emitter::turn(Label top, const Place& place) {
   code_.emit(Opcode::Loop, {top, may_pause()});
 }
 
-Emitter::Way Emitter::loop_way() {
-  return {.open_lists = open_lists_.size(), .end = code_.label(), .next = code_.label()};
-}
+Emitter::Way Emitter::loop_way() { return {.end = code_.label(), .next = code_.label()}; }
 
 void Emitter::emit_loop(const Step& step) {
   const Mark mark = code_.mark();
@@ -96,9 +96,25 @@ void Emitter::emit_loop(const Step& step) {
 }
 
 void Emitter::emit_loop_body(const Step& step, const Way& way) {
-  loops_.push_back(way);
+  loops_.push_back({.open_lists = open_lists_.size(), .breaks = {code_.label()}, .continues = {code_.label()}});
   emit_list(step.blocks[0]);
+  const OpenLoop loop = loops_.back();
   loops_.pop_back();
+
+  code_.emit(Opcode::Jump, {way.next});
+  for (const auto& [landing, onward] : {std::pair(loop.breaks, way.end), std::pair(loop.continues, way.next)}) {
+    code_.bind(landing.label);
+    code_.drop_lists(code_.mark(), landing.lists);
+    code_.emit(Opcode::Jump, {onward});
+  }
+}
+
+void Emitter::emit_loop_jump(const Step& step) {
+  OpenLoop& loop = loops_.back();
+  Landing& landing = step.kind == StepKind::Break ? loop.breaks : loop.continues;
+  landing.lists = std::max(landing.lists, code_.mark().lists);
+  undo_exits(loop.open_lists);
+  code_.emit(Opcode::Jump, {landing.label});
 }
 
 // Also `loop`, which has no condition.

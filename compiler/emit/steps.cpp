@@ -41,7 +41,7 @@ void Emitter::undo_exits(size_t first) {
 // The exits go first, because they may read the variables.
 void Emitter::leave_lists(size_t first) {
   undo_exits(first);
-  if (first < open_lists_.size()) code_.drop_lists(open_lists_[first].mark);
+  code_.drop_lists(open_lists_[first].mark);
 }
 
 void Emitter::emit_step(const Step& step) {
@@ -57,9 +57,7 @@ void Emitter::emit_step(const Step& step) {
     case StepKind::ForEach:
     case StepKind::Every: return emit_loop(step);
     case StepKind::Break:
-    case StepKind::Continue:
-      leave_lists(loops_.back().open_lists);
-      return code_.emit(Opcode::Jump, {step.kind == StepKind::Break ? loops_.back().end : loops_.back().next});
+    case StepKind::Continue: return emit_loop_jump(step);
     case StepKind::Call: return emit_call(step);
     case StepKind::Return: return emit_return(step);
     case StepKind::Finish: return code_.emit(Opcode::Finish, {step.cancelled ? 1U : 0U});
@@ -164,12 +162,7 @@ void Emitter::emit_return(const Step& step) {
   const Expr* result = step.field("value");
   if (!inlined_.empty()) return emit_inlined_return(result);
   if (result == nullptr) {
-    // The main frame outlasts its steps, so its lists would stay shared.
-    if (number_ == 0) {
-      leave_lists(1);
-    } else {
-      undo_exits(1);
-    }
+    undo_exits(1);
     return code_.emit(Opcode::Return, {});
   }
   const auto has_exits = [](const OpenList& list) { return list.exits > 0; };

@@ -110,6 +110,15 @@ TEST_CASE("a chain of 10,000 functions compiles, and an effect passes down it") 
   CHECK(chain("{`op`: `log`},").codes() == "effect");
 }
 
+TEST_CASE("many breaks past many lists give code of their sum, not their product") {
+  const Compiled loop(
+      {"[{`op`: `loop`, `do`: [" +
+       numbered("{`op`: `let`, `name`: `v#`, `value`: [1]}, {`op`: `if`, `cond`: `dt > 1`, `then`: [{`op`: `break`}]},",
+                500) +
+       "]}]"});
+  CHECK(loop.spells[0].functions[0].instructions.size() < 3000);
+}
+
 TEST_CASE("inlining grows the code by a bounded amount") {
   const Compiled doubling(
       {"{`steps`: [{`op`: `log`, `value`: `f0()`}], `functions`: {" +

@@ -1,0 +1,1 @@
+install_subdir('spells', install_dir: get_option('datadir') / 'spellvm')

@@ -1,0 +1,27 @@
+// The names of the dispatch loop's handlers, for the threader to choose from.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/interp/threaded.h"
+
+namespace spellvm {
+
+enum class Handler : uint16_t {
+#define HANDLER(name, ...) name,
+#define PAIR(first, second) first##Then##second,
+#include "vm/interp/handlers.def"
+};
+
+enum class From : uint8_t { Slot, Constant, Accumulator };
+
+// A far operand is in the root frame if the Op's `d` is 0, and otherwise that many parents out.
+enum class Reach : uint8_t { Near, Far };
+
+void set_handler(Op& op, Handler handler);
+
+// Fills in the Op's operands for the fastest handler that suits the step. `accumulated` says whether the accumulator is
+// sure to hold the slot Step::accumulated.
+Handler select_handler(const Threaded& threaded, const Step& step, bool accumulated, Op& op);
+
+}  // namespace spellvm

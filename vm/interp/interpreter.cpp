@@ -1,0 +1,96 @@
+// The dispatch loop. With computed goto, every handler ends in a jump of its own to the next one's address, which the
+// processor predicts far better than the one shared jump of a switch.
+#include "vm/interp/handlers.h"
+
+#if defined(__GNUC__) && !defined(SPELLVM_SWITCH_DISPATCH)
+#define SPELLVM_COMPUTED_GOTO
+#endif
+
+namespace spellvm {
+namespace handlers {
+namespace {
+
+template <Handler kHandler>
+Next handle(Machine& m);
+
+// A pair's second Op keeps its own handler, for whatever jumps to it.
+template <Handler kFirst, Handler kSecond>
+SPELLVM_INLINE Next handle_pair(Machine& m) {
+  const Next next = handle<kFirst>(m);
+  if (next != Next::Fall) return next;
+  ++m.ip;
+  return handle<kSecond>(m);
+}
+
+#define HANDLER(name, ...)                                 \
+  template <>                                              \
+  SPELLVM_INLINE Next handle<Handler::name>(Machine & m) { \
+    return __VA_ARGS__(m);                                 \
+  }
+#define PAIR(first, second) HANDLER(first##Then##second, handle_pair<Handler::first, Handler::second>)
+#include "vm/interp/handlers.def"
+
+#ifdef SPELLVM_COMPUTED_GOTO
+#define LABEL(name) on_##name:
+#define DISPATCH() goto* m.ip->handler.address
+#else
+#define LABEL(name) case Handler::name:
+#define DISPATCH() goto dispatch
+#endif
+
+// Labels cannot be named outside their function, so without a run this only hands out their addresses.
+// NOLINTNEXTLINE(readability-function-size, readability-function-cognitive-complexity)
+SPELLVM_NOINLINE const void* const* dispatch_loop(Run* run) {
+#ifdef SPELLVM_COMPUTED_GOTO
+  static const void* const kAddresses[] = {
+#define HANDLER(name, ...) &&on_##name,
+#define PAIR(first, second) &&on_##first##Then##second,
+#include "vm/interp/handlers.def"
+  };
+  if (SPELLVM_RARELY(run == nullptr)) return kAddresses;
+#endif
+
+  Machine m{run->ip, run->frame->slots(), run->limit, 0, *run};
+  DISPATCH();
+
+general:
+  m.save();
+  if (!run_general(*run)) return nullptr;
+  m.ip = run->ip;
+  m.slots = run->frame->slots();
+  m.limit = run->limit;
+  m.accumulator = m.slots[run->step().accumulated].number;
+  DISPATCH();
+
+#ifndef SPELLVM_COMPUTED_GOTO
+dispatch:
+  switch (static_cast<Handler>(m.ip->handler.number))
+#endif
+  {
+#define HANDLER(name, ...)                        \
+  LABEL(name) switch (handle<Handler::name>(m)) { \
+    case Next::Fall: ++m.ip; DISPATCH();          \
+    case Next::Jumped: DISPATCH();                \
+    case Next::General: goto general;             \
+    default: return nullptr;                      \
+  }
+#define PAIR(first, second) HANDLER(first##Then##second, )
+#include "vm/interp/handlers.def"
+  }
+  return nullptr;
+}
+
+}  // namespace
+}  // namespace handlers
+
+void interpret(Run& run) { handlers::dispatch_loop(&run); }
+
+void set_handler(Op& op, Handler handler) {
+#ifdef SPELLVM_COMPUTED_GOTO
+  op.handler.address = handlers::dispatch_loop(nullptr)[static_cast<size_t>(handler)];
+#else
+  op.handler.number = static_cast<uint64_t>(handler);
+#endif
+}
+
+}  // namespace spellvm

@@ -1,0 +1,94 @@
+// The dispatch loop's registers, and the ways in which a handler reads its operands.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/interp/handler.h"
+#include "vm/interp/run.h"
+#include "vm/support/hints.h"
+
+namespace spellvm::handlers {
+
+// What the loop does after a handler.
+enum class Next : uint8_t {
+  Fall,     // Goes on to the next Op.
+  Jumped,   // Goes on at `ip`.
+  General,  // The handler has done nothing, and the general path must run this instruction.
+  Leave,    // The run has stopped, and is saved.
+};
+
+// Every handler is inlined into one function, so each of these stays in a machine register.
+struct Machine {
+  const Op* ip;
+  Slot* slots;
+  int64_t limit;
+  // The latest number that was written to a slot. Reading it here spares the round trip through memory.
+  double accumulator;
+  Run& run;
+
+  SPELLVM_INLINE void save() const {
+    run.ip = ip;
+    run.frame = frame();
+    run.limit = limit;
+  }
+
+  SPELLVM_INLINE Frame* frame() const { return Frame::of(slots); }
+  SPELLVM_INLINE Environment& environment() const { return *run.environment; }
+  SPELLVM_INLINE bool is_out_of_fuel() const { return static_cast<int64_t>(reinterpret_cast<uintptr_t>(ip)) >= limit; }
+
+  template <From kFrom>
+  SPELLVM_INLINE double number(uint16_t slot) const {
+    if constexpr (kFrom == From::Accumulator) return accumulator;
+    return kFrom == From::Constant ? ip->constant.number : slots[slot].number;
+  }
+
+  // A value's slots. A constant vec3 is too large for the Op, which points at it.
+  template <Type kType, From kFrom>
+  SPELLVM_INLINE const Slot* value(uint16_t slot) const {
+    if constexpr (kFrom == From::Constant) return kType == Type::Vec3 ? ip->constants : &ip->constant;
+    return slots + slot;
+  }
+
+  template <From kFrom>
+  SPELLVM_INLINE maths::Vec3 vector(uint16_t slot) const {
+    return load_vec3(value<Type::Vec3, kFrom>(slot));
+  }
+
+  template <Reach kReach>
+  SPELLVM_INLINE Slot* reach(uint16_t slot) const {
+    if constexpr (kReach == Reach::Near) return slots + slot;
+    return (SPELLVM_RARELY(ip->more.d != 0) ? frame()->outer(ip->more.d) : run.instance->root())->slots() + slot;
+  }
+
+  SPELLVM_INLINE Next give(double result) {
+    slots[ip->a].number = accumulator = result;
+    return Next::Fall;
+  }
+
+  SPELLVM_INLINE Next give(maths::Vec3 result) const {
+    store_vec3(slots + ip->a, result);
+    return Next::Fall;
+  }
+
+  SPELLVM_INLINE Next jump() {
+    const int64_t distance = ip->jump;
+    limit += distance;
+    ip = reinterpret_cast<const Op*>(reinterpret_cast<const char*>(ip + 1) + distance);
+    return Next::Jumped;
+  }
+
+  SPELLVM_INLINE Next go_to(const Op* target) {
+    limit += reinterpret_cast<const char*>(target) - reinterpret_cast<const char*>(ip + 1);
+    ip = target;
+    return Next::Jumped;
+  }
+
+  // For handlers that call a function. No floating-point register survives a call, and if the accumulator had to, the
+  // compiler would keep it in memory throughout. The threader knows which handlers lose it.
+  SPELLVM_INLINE Next forget() {
+    accumulator = 0;
+    return Next::Fall;
+  }
+};
+
+}  // namespace spellvm::handlers

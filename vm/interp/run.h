@@ -1,0 +1,108 @@
+// The interpreter runs one strand until it must stop, and says why. This is all that it knows of the world.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/interp/frame.h"
+#include "vm/interp/memory.h"
+#include "vm/interp/threaded.h"
+
+namespace spellvm {
+
+// The interpreter's part of a world.
+struct Environment : Memory {
+  using Memory::Memory;
+  uint32_t call_depth_limit = 0;
+};
+
+// The interpreter's part of a cast. The root frame follows it.
+struct alignas(8) Instance {
+  uint64_t random = 0;  // 0 until the first draw.
+  const Threaded* threaded = nullptr;
+  Account account;
+  uint32_t ops_performed = 0;
+
+  Frame* root() { return reinterpret_cast<Frame*>(this + 1); }
+};
+
+enum class Stop : uint8_t {
+  Returned,  // From the frame that the run began in; a formula's value is in `result`.
+  Failed,    // Environment::error says why.
+  Ended,     // The cast has ended.
+  Paused,    // By the budget.
+  Sleep,     // For `result` flicks.
+  Frames,    // For `result` frames.
+  Forever,
+  Listening,  // In a wait_for, which the world has set up.
+  Branching,  // At a Parallel or Race.
+};
+
+struct Run {
+  Environment* environment;
+  Instance* instance;
+  const Op* ip;  // When the run stops, the instruction that stopped it.
+  Frame* frame;
+  // The address that `ip` would reach, going straight on, as the budget runs out. A jump moves it along with `ip`, so
+  // the count is exact and instructions that do not jump pay nothing for it.
+  int64_t limit;
+  Stop stop;
+  Slot result;
+
+  int64_t fuel() const { return limit - static_cast<int64_t>(reinterpret_cast<uintptr_t>(ip)); }
+  void set_fuel(int64_t fuel) { limit = fuel + static_cast<int64_t>(reinterpret_cast<uintptr_t>(ip)); }
+
+  const Threaded& threaded() const { return *instance->threaded; }
+  const Step& step() const { return threaded().step_of(ip); }
+  Account* account() const { return &instance->account; }
+
+  // The first slot of one of a Step's operands. The verifier has seen to it that nothing writes to a constant.
+  SPELLVM_INLINE Slot* at(Operand operand) const {
+    const auto space = static_cast<Space>(operand & 0xFF);
+    if (space == Space::Frame) return frame->slots() + index_of(operand);
+    if (space == Space::Constant) return const_cast<Slot*>(threaded().constants) + index_of(operand);
+    return (space == Space::Root ? instance->root() : frame->outer(hops_of(operand)))->slots() + index_of(operand);
+  }
+
+  // These return false, which is what a step returns to stop the run.
+  bool halt(Stop reason) {
+    stop = reason;
+    return false;
+  }
+
+  template <class... Parts>
+  SPELLVM_COLD bool fail(const Parts&... parts) {
+    environment->error.set(parts...);
+    return halt(Stop::Failed);
+  }
+};
+
+void interpret(Run& run);
+
+// Counts work that cannot pause, and fails the run if that takes it past the hard limit.
+bool spend(Run& run, uint64_t instructions);
+
+// The compiler refuses a wait in an atomic frame, but a pack may come from elsewhere.
+bool check_may_wait(Run& run);
+
+// Writes the arguments of a Call, Evaluate or Fork to the new frame.
+SPELLVM_INLINE void pass_arguments(const Run& run, const Step& step, Frame* frame) {
+  const Function& callee = *step.callee->function;
+  const Argument* word = step.words.data();
+  for (uint32_t i = 0; i < callee.parameter_slots; ++i) frame->slots()[i] = *run.at((word++)->operand);
+  for (uint32_t i = 0; i < callee.parameter_lists; ++i) {
+    frame->slots()[callee.slots + i].list = share(run.at((word++)->operand)->list);
+  }
+}
+
+// What the world provides. Those that return a bool return false if the run must stop.
+
+// Runs an instruction that is about more than the strand's own frames. It leaves `ip` where it is.
+bool run_world_step(Run& run, const Step& step);
+bool call_host(Run& run, const Step& step);
+// Undoes the exits of the running frame, which is about to return.
+bool leave_frame(Run& run);
+// Called when the fuel is gone where the strand cannot pause.
+bool check_hard_limit(Run& run);
+void seed_random(Run& run);
+
+}  // namespace spellvm

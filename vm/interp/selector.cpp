@@ -1,0 +1,287 @@
+// Chooses a handler for one instruction, and lays out its operands as that handler reads them.
+#include <cmath>
+
+#include "vm/interp/flicks.h"
+#include "vm/interp/handler.h"
+
+namespace spellvm {
+namespace {
+
+constexpr Handler operator+(Handler first, int offset) {
+  return static_cast<Handler>(static_cast<int>(first) + offset);
+}
+constexpr int operator-(Opcode left, Opcode right) { return static_cast<int>(left) - static_cast<int>(right); }
+
+bool is_near(Operand operand) { return space_of(operand) == Space::Frame; }
+bool is_constant(Operand operand) { return space_of(operand) == Space::Constant; }
+
+// Where the operands of the forms in handlers.def come from.
+struct Form {
+  From left;
+  From right;
+};
+constexpr Form kForms[] = {{From::Slot, From::Slot},           {From::Slot, From::Constant},
+                           {From::Constant, From::Slot},       {From::Slot, From::Accumulator},
+                           {From::Accumulator, From::Slot},    {From::Accumulator, From::Constant},
+                           {From::Constant, From::Accumulator}};
+
+// The methods that lay out an operand note in `fits_` when no handler could read it.
+class Selector {
+ public:
+  Selector(const Threaded& threaded, const Step& step, bool accumulated, Op& op)
+      : threaded_(threaded), step_(step), accumulated_(accumulated), op_(op) {}
+
+  Handler select() {
+    const Handler handler = choose();
+    if (fits_ && constants_ <= 1) return handler;
+    // A return writes to the caller's slot `a`, whichever path made the call.
+    op_.a = static_cast<uint16_t>(index_of(step_.operands[0]));
+    return Handler::General;
+  }
+
+ private:
+  Operand operand(size_t which) const { return step_.operands[which]; }
+  double constant_number(size_t which) const { return threaded_.constants[index_of(operand(which))].number; }
+
+  Handler general() {
+    fits_ = false;
+    return Handler::General;
+  }
+
+  uint16_t near_slot(size_t which) {
+    fits_ = fits_ && is_near(operand(which));
+    return static_cast<uint16_t>(index_of(operand(which)));
+  }
+
+  // Returns 1 for a far operand, as the variants are ordered.
+  int reach(size_t which, uint16_t& field) {
+    field = static_cast<uint16_t>(index_of(operand(which)));
+    op_.more.d = static_cast<uint16_t>(hops_of(operand(which)));
+    return is_near(operand(which)) ? 0 : 1;
+  }
+
+  From source(size_t which, Type type, uint16_t& field) {
+    if (is_constant(operand(which))) {
+      const Slot* constant = threaded_.constants + index_of(operand(which));
+      if (type == Type::Vec3) {
+        op_.constants = constant;
+      } else {
+        op_.constant = *constant;
+      }
+      ++constants_;
+      return From::Constant;
+    }
+    field = near_slot(which);
+    return type == Type::Number && accumulated_ && field == step_.accumulated ? From::Accumulator : From::Slot;
+  }
+
+  // The offset among the forms S, K and, for a number, A.
+  int one_source(size_t which, Type type, uint16_t& field) { return static_cast<int>(source(which, type, field)); }
+
+  // The last of the first `count` forms that can read both operands. What is in the accumulator is in its slot too.
+  Handler best_form(Handler first, int count, From left, From right) {
+    const auto can_read = [](From form, From operand) {
+      return form == operand || (form == From::Slot && operand == From::Accumulator);
+    };
+    for (int i = count - 1; i >= 0; --i) {
+      if (can_read(kForms[i].left, left) && can_read(kForms[i].right, right)) return first + i;
+    }
+    return general();
+  }
+
+  // a = b ? c
+  Handler binary(Handler first, int count, Type left, Type right) {
+    op_.a = near_slot(0);
+    return best_form(first, count, source(1, left, op_.b), source(2, right, op_.more.c));
+  }
+
+  // a = ? b
+  Handler unary(Handler handler) {
+    op_.a = near_slot(0);
+    op_.b = near_slot(1);
+    return handler;
+  }
+
+  void aim(size_t which) {
+    const Op* target = step_.routine->entry + operand(which);
+    op_.jump = static_cast<int32_t>((target - (&op_ + 1)) * kOpSize);
+  }
+
+  Handler move() {
+    if (is_list(step_.type)) {
+      op_.a = near_slot(0);
+      return Handler::ShareNearList + reach(1, op_.b);
+    }
+    const bool is_vector = step_.type == Type::Vec3;
+    const Type type = is_vector ? Type::Vec3 : Type::Number;
+    if (reach(0, op_.a) != 0)
+      return (is_vector ? Handler::StoreVec3S : Handler::StoreWordS) + one_source(1, type, op_.b);
+    if (!is_constant(operand(1)) && reach(1, op_.b) != 0) return is_vector ? Handler::LoadVec3 : Handler::LoadWord;
+    return (is_vector ? Handler::MoveVec3S : Handler::MoveWordS) + one_source(1, type, op_.b);
+  }
+
+  Handler number_step() {
+    if (step_.opcode <= Opcode::Atan2) {
+      if (step_.opcode == Opcode::Divide && is_constant(operand(2)) && constant_number(2) == 0) return general();
+      return binary(Handler::AddSS + 7 * (step_.opcode - Opcode::Add), 7, Type::Number, Type::Number);
+    }
+    const Handler from_slot = unary(Handler::NegateS + 2 * (step_.opcode - Opcode::Negate));
+    return from_slot + (source(1, Type::Number, op_.b) == From::Accumulator ? 1 : 0);
+  }
+
+  Handler make_vec3() {
+    op_.a = near_slot(0);
+    uint16_t* fields[] = {&op_.b, &op_.more.c, &op_.more.d};
+    Handler handler = Handler::MakeVec3SSS;
+    for (int i = 0; i < 3; ++i) {
+      if (source(i + 1, Type::Number, *fields[i]) == From::Constant) handler = Handler::MakeVec3KSS + i;
+    }
+    return handler;
+  }
+
+  Handler compare() {
+    const bool is_equality = step_.opcode >= Opcode::JumpIfEqual;
+    const Type type = is_equality ? step_.type : Type::Number;
+    if (is_list(type) || type == Type::Vec3) return general();
+    aim(2);
+    const From left = source(0, type, op_.a);
+    const From right = source(1, type, op_.b);
+    if (type == Type::Number)
+      return best_form(Handler::JumpIfLessSS + 7 * (step_.opcode - Opcode::JumpIfLess), 7, left, right);
+    return best_form(step_.opcode == Opcode::JumpIfEqual ? Handler::JumpIfSameSS : Handler::JumpIfNotSameSS, 3, left,
+                     right);
+  }
+
+  // 0, 1 or 2, as the variants for each kind of item are ordered.
+  int item_kind() const {
+    if (step_.type == Type::Bool) return 1;
+    return step_.type == Type::Vec3 ? 2 : 0;
+  }
+
+  // The item's type where it must not come from the accumulator.
+  Type stored_item() const { return step_.type == Type::Vec3 ? Type::Vec3 : Type::Entity; }
+
+  Handler list_variant(Handler first, int forms, size_t which, uint16_t& field) {
+    return first + (item_kind() * 2 + reach(which, field)) * forms;
+  }
+
+  Handler call_out(Handler handler) {
+    const OperandKind kind = info_of(step_.opcode).operands[0];
+    const bool has_result = is_near(operand(0)) && !extent_of(kind, step_.type).list;
+    op_.a = has_result ? near_slot(0) : 0;
+    op_.step = &step_;
+    return handler;
+  }
+
+  Handler call() {
+    if ((called_frame_flags(step_, false) & Frame::kFarResult) != 0) return general();
+    op_.a = near_slot(0);
+    op_.jump = static_cast<int32_t>(threaded_.offset_of(&op_));
+    const bool has_one_word =
+        step_.words.size() == 1 && !is_list(step_.words[0].type) && is_near(step_.words[0].operand);
+    if (step_.opcode == Opcode::Evaluate && has_one_word && step_.callee->slots <= kSmallestFrame) {
+      op_.b = static_cast<uint16_t>(index_of(step_.words[0].operand));
+      op_.routine = step_.callee;
+      return Handler::EvaluateOne;
+    }
+    op_.step = &step_;
+    return step_.opcode == Opcode::Evaluate ? Handler::Evaluate : Handler::Call;
+  }
+
+  Handler return_step() {
+    const Routine& routine = *step_.routine;
+    if (routine.function->kind != FunctionKind::Called) return step_.type == Type::Nothing ? Handler::End : general();
+    if (routine.has_exits || is_list(step_.type)) return general();
+    op_.jump = routine.function->lists == 0 ? static_cast<int32_t>(routine.frame_class) : 0;
+    if (step_.type == Type::Nothing) return Handler::ReturnNothing;
+    if (step_.type == Type::Vec3) return Handler::ReturnVec3S + one_source(0, Type::Vec3, op_.a);
+    return Handler::ReturnWordS + one_source(0, Type::Number, op_.a);
+  }
+
+  Handler wait() {
+    if (!is_constant(operand(0)) || !std::isfinite(constant_number(0))) return general();
+    const bool in_seconds = step_.opcode == Opcode::Wait;
+    const int64_t length = in_seconds ? to_flicks(constant_number(0)) : to_frames(constant_number(0));
+    if (length <= 0) return general();
+    op_.constant.bits = static_cast<uint64_t>(length);
+    return in_seconds ? Handler::Sleep : Handler::WaitFrames;
+  }
+
+  Handler control_step() {
+    switch (step_.opcode) {
+      case Opcode::Jump:
+      case Opcode::Loop: aim(0); return step_.opcode == Opcode::Jump ? Handler::Jump : Handler::Loop;
+      case Opcode::JumpIf:
+      case Opcode::JumpIfNot:
+        op_.a = near_slot(0);
+        aim(1);
+        return step_.opcode == Opcode::JumpIf ? Handler::JumpIf : Handler::JumpIfNot;
+      case Opcode::LoopCount:
+        op_.a = near_slot(0);
+        aim(1);
+        return Handler::LoopCount;
+      case Opcode::LoopEach: aim(2); return unary(Handler::LoopEachWord + item_kind());
+      default: return compare();
+    }
+  }
+
+  Handler list_step() {
+    switch (step_.opcode) {
+      case Opcode::Size: op_.a = near_slot(0); return list_variant(Handler::SizeNearWord, 1, 1, op_.b);
+      case Opcode::GetItem:
+        op_.a = near_slot(0);
+        return list_variant(Handler::GetNearWordS, 3, 1, op_.b) + one_source(2, Type::Number, op_.more.c);
+      case Opcode::SetItem:
+        return best_form(list_variant(Handler::SetNearWordSS, 3, 0, op_.a), 3, source(1, Type::Number, op_.b),
+                         source(2, stored_item(), op_.more.c));
+      case Opcode::Push: return list_variant(Handler::PushNearWordS, 2, 0, op_.a) + one_source(1, stored_item(), op_.b);
+      default: return call_out(Handler::ListStep);
+    }
+  }
+
+  Handler choose() {
+    const Opcode opcode = step_.opcode;
+    if (opcode >= Opcode::Add && opcode <= Opcode::Count) return number_step();
+    if (opcode >= Opcode::Jump && opcode <= Opcode::LoopEach) return control_step();
+    if (opcode >= Opcode::MakeList && opcode <= Opcode::Largest) return list_step();
+    switch (opcode) {
+      case Opcode::Move: return move();
+      case Opcode::MoveList: return unary(Handler::MoveList);
+      case Opcode::Drop: op_.a = near_slot(0); return Handler::Drop;
+      case Opcode::MakeVec3: return make_vec3();
+      case Opcode::AddVec3: return binary(Handler::AddVec3SS, 3, Type::Vec3, Type::Vec3);
+      case Opcode::SubtractVec3: return binary(Handler::SubtractVec3SS, 3, Type::Vec3, Type::Vec3);
+      case Opcode::MultiplyVec3: return binary(Handler::MultiplyVec3SS, 4, Type::Vec3, Type::Number);
+      case Opcode::DivideVec3: return binary(Handler::DivideVec3SS, 4, Type::Vec3, Type::Number);
+      case Opcode::Dot: return binary(Handler::DotSS, 3, Type::Vec3, Type::Vec3);
+      case Opcode::Cross: return binary(Handler::CrossSS, 3, Type::Vec3, Type::Vec3);
+      case Opcode::Distance: return binary(Handler::DistanceSS, 3, Type::Vec3, Type::Vec3);
+      case Opcode::Length: return unary(Handler::Length);
+      case Opcode::Normalize: return unary(Handler::Normalize);
+      case Opcode::Random: op_.a = near_slot(0); return Handler::Random;
+      case Opcode::Call:
+      case Opcode::Evaluate: return call();
+      case Opcode::Return: return return_step();
+      case Opcode::CheckDepth: op_.constant.bits = operand(0); return Handler::CheckDepth;
+      case Opcode::Host: return call_out(Handler::Host);
+      case Opcode::Wait:
+      case Opcode::WaitFrames: return wait();
+      default: return general();
+    }
+  }
+
+  const Threaded& threaded_;
+  const Step& step_;
+  bool accumulated_;
+  Op& op_;
+  bool fits_ = true;
+  int constants_ = 0;  // An Op has room for one.
+};
+
+}  // namespace
+
+Handler select_handler(const Threaded& threaded, const Step& step, bool accumulated, Op& op) {
+  return Selector(threaded, step, accumulated, op).select();
+}
+
+}  // namespace spellvm

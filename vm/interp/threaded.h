@@ -1,0 +1,99 @@
+// The private form of a spell's code. It has one Op for each stored instruction, in the same order, and every Op leaves
+// in the frame just what its instruction would. So the choice of handlers never shows in a result, a pause or a save.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "vm/format/code.h"
+#include "vm/interp/frame.h"
+#include "vm/support/arena.h"
+#include "vm/support/heap.h"
+
+namespace spellvm {
+
+struct Routine;
+struct Step;
+
+// What the dispatch loop reads. Which fields mean what is between a handler and the threader.
+struct Op {
+  union {
+    const void* address;
+    uint64_t number;
+  } handler;
+  uint16_t a;
+  uint16_t b;
+  union {
+    struct {
+      uint16_t c;
+      uint16_t d;
+    } more;
+    int32_t jump;  // In bytes, from the next Op.
+  };
+  union {
+    Slot constant;
+    const Slot* constants;
+    const Step* step;
+    const Routine* routine;
+  };
+};
+
+// The budget is kept in bytes of Ops: see Run::limit.
+constexpr int64_t kOpSize = sizeof(Op);
+
+// A function, ready to run.
+struct Routine {
+  const Function* function;
+  const Op* entry;
+  uint32_t frame_class;  // The Heap's, for one of its frames.
+  uint32_t slots;        // Plain slots and lists together.
+  uint32_t memory;       // What a frame counts toward the memory guard, in words.
+  uint32_t work;         // What making a frame counts toward the budget.
+  bool has_exits;
+};
+
+// Any frame has room for this many slots, so that a call can zero them without a loop.
+constexpr uint32_t kSmallestFrame = 8;
+constexpr uint32_t kSmallestFrameClass = Heap::class_of(sizeof(Frame) + kSmallestFrame * sizeof(Slot));
+
+// An instruction as the general path reads it. Its list operands are numbered after the plain slots of their frames.
+struct Step : Instruction {
+  const Routine* routine = nullptr;
+  // The arguments, slot by slot: each vec3 as three numbers. For a call, the lists come after all the rest.
+  std::span<const Argument> words;
+  const Routine* callee = nullptr;
+  uint32_t index = 0;
+  uint32_t accumulated = 0;  // The slot that its handler may expect in the accumulator.
+};
+
+// The flags of the frame that a Call or Evaluate makes.
+inline uint16_t called_frame_flags(const Step& call, bool atomic) {
+  const bool wants_result = call.callee->function->returns != Type::Nothing;
+  const bool is_far = wants_result && (call.type == Type::Nothing || space_of(call.operands[0]) != Space::Frame);
+  return Frame::kCalled | (atomic ? Frame::kAtomic : 0) | (is_far ? Frame::kFarResult : 0);
+}
+
+struct Threaded {
+  const Code* code = nullptr;
+  const Slot* constants = nullptr;
+  std::span<const Op> ops;
+  std::span<const Step> steps;
+  std::span<const Routine> routines;
+
+  const Step& step_of(const Op* op) const { return steps[static_cast<size_t>(op - ops.data())]; }
+
+  const Op* call_of(const Frame& called) const { return op_at(called.called_at); }
+
+  const Op* op_at(uint32_t offset) const {
+    return reinterpret_cast<const Op*>(reinterpret_cast<const char*>(ops.data()) + offset);
+  }
+
+  uint32_t offset_of(const Op* op) const {
+    return static_cast<uint32_t>(reinterpret_cast<const char*>(op) - reinterpret_cast<const char*>(ops.data()));
+  }
+};
+
+// The code has been verified. False if the arena ran out of memory.
+bool thread_code(const Code& code, Arena& arena, Threaded& threaded);
+
+}  // namespace spellvm

@@ -1,0 +1,29 @@
+// Advice to the compiler. None of it changes what the code does.
+#pragma once
+
+#if defined(__SANITIZE_ADDRESS__)
+#define SPELLVM_ADDRESS_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define SPELLVM_ADDRESS_SANITIZER
+#endif
+#endif
+
+// Forced inlining only slows the build where the code is unoptimised or instrumented.
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(SPELLVM_ADDRESS_SANITIZER)
+#define SPELLVM_INLINE inline __attribute__((always_inline))
+#else
+#define SPELLVM_INLINE inline
+#endif
+
+#if defined(__GNUC__)
+#define SPELLVM_COLD __attribute__((noinline, cold))
+#define SPELLVM_NOINLINE __attribute__((noinline))
+#define SPELLVM_RARELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
+#define SPELLVM_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define SPELLVM_COLD
+#define SPELLVM_NOINLINE
+#define SPELLVM_RARELY(condition) (condition)
+#define SPELLVM_PREFETCH(address) static_cast<void>(address)
+#endif

@@ -30,3 +30,69 @@ disassembler_dep = declare_dependency(
     dependencies: format_dep,
     build_by_default: false),
   dependencies: format_dep)
+
+runtime_args = vm_args + ['-DSPELLVM_VERSION="@0@"'.format(meson.project_version())]
+runtime_args += cpp.get_supported_arguments('-Wno-invalid-offsetof', '-Wno-missing-field-initializers')
+
+# Each of these was measured to cost the dispatch loop a fifth of its speed or more: clang merges the handlers' jumps into
+# one, and branch protection puts an instruction before every handler.
+dispatch_args = cpp.get_supported_arguments('-fcf-protection=none', '-fno-stack-protector')
+tail_duplication = ['-mllvm', '-tail-dup-pred-size=5000', '-mllvm', '-tail-dup-succ-size=5000']
+if cpp.get_id() == 'clang' and cpp.has_multi_arguments(tail_duplication)
+  dispatch_args += tail_duplication
+endif
+
+# The tests build these two in other ways as well.
+dispatch_sources = files('interp/interpreter.cpp')
+threader_sources = files('interp/threader.cpp')
+
+dispatch_lib = static_library('spellvm-dispatch', dispatch_sources, threader_sources,
+  cpp_args: runtime_args + dispatch_args + (get_option('dispatch') == 'switch' ? ['-DSPELLVM_SWITCH_DISPATCH'] : []),
+  include_directories: source_root,
+  gnu_symbol_visibility: 'inlineshidden',
+  pic: true)
+
+# One translation unit, so that the short calls between its files are inlined.
+world_lib = static_library('spellvm-world',
+  'api/basics.cpp',
+  'api/calls.cpp',
+  'api/commands.cpp',
+  'api/inspection.cpp',
+  'api/standard_engine.cpp',
+  'api/worlds.cpp',
+  'interp/general.cpp',
+  'interp/lists.cpp',
+  'interp/memory.cpp',
+  'interp/selector.cpp',
+  'state/history.cpp',
+  'state/snapshot.cpp',
+  'support/heap.cpp',
+  'world/binding.cpp',
+  'world/blocks.cpp',
+  'world/branches.cpp',
+  'world/casting.cpp',
+  'world/commands.cpp',
+  'world/convert.cpp',
+  'world/events.cpp',
+  'world/host.cpp',
+  'world/lifetime.cpp',
+  'world/notices.cpp',
+  'world/owners.cpp',
+  'world/pack.cpp',
+  'world/program.cpp',
+  'world/queues.cpp',
+  'world/scheduler.cpp',
+  'world/steps.cpp',
+  'world/things.cpp',
+  'world/world.cpp',
+  cpp_args: runtime_args + (host_machine.system() == 'windows' ? ['-DSPELL_BUILDING_SHARED'] : []),
+  include_directories: [source_root, public_headers],
+  gnu_symbol_visibility: 'inlineshidden',
+  override_options: ['unity=on', 'unity_size=100'],
+  pic: true)
+
+spellvm_libs = both_libraries('spellvm',
+  link_whole: [world_lib, dispatch_lib, format_lib],
+  version: meson.project_version(),
+  install: true)
+spellvm_dep = declare_dependency(link_with: spellvm_libs.get_static_lib(), include_directories: public_headers)

@@ -1,0 +1,79 @@
+// The C functions that a callback uses to learn about its call and to answer it.
+#include "vm/api/checks.h"
+#include "vm/world/host.h"
+
+using namespace spellvm;
+
+namespace {
+
+// Null outside a callback.
+Call* call_of(spell_call* handle) { return handle != nullptr ? handle->world->call : nullptr; }
+
+// A wrong answer fails the cast, since going on with an empty value would hide the mistake.
+spell_status reject(World& world, Call& call, spell_status status) {
+  fail_call(world, call, world.error.view());
+  return status;
+}
+
+spell_status check_result_type(World& world, Call& call, spell_type given) {
+  if (given == static_cast<spell_type>(call.returns)) return SPELL_OK;
+  return reject(world, call, world.refuse(SPELL_INVALID, "the callback's result must be ", type_name(call.returns)));
+}
+
+void set_result(World& world, Call& call, const Value& value) {
+  if (is_list(value.type)) world.drop(call.cast->account(), call.result[0].list);
+  std::copy_n(value.slots, 3, call.result);
+}
+
+}  // namespace
+
+const spell_context* spell_call_context(spell_call* call) {
+  const Call* current = call_of(call);
+  return current != nullptr ? &describe(*call->world, *current, call->world->context) : nullptr;
+}
+
+spell_status spell_return(spell_call* call, const spell_value* result) {
+  Call* current = call_of(call);
+  if (current == nullptr || result == nullptr) return SPELL_INVALID;
+  World& world = *call->world;
+  spell_status status = check_result_type(world, *current, result->type);
+  if (status != SPELL_OK || current->returns == Type::Nothing) return status;
+  Value value = word_value(Type::Handle, result->host_value);
+  if (current->handle == 0)
+    status = import_value(world, current->cast != nullptr ? current->cast->account() : nullptr, *result, value);
+  if (status != SPELL_OK) return reject(world, *current, status);
+  set_result(world, *current, value);
+  return SPELL_OK;
+}
+
+spell_status spell_return_entities(spell_call* call, const spell_entity* entities, uint32_t count) {
+  Call* current = call_of(call);
+  if (current == nullptr || (entities == nullptr && count > 0)) return SPELL_INVALID;
+  World& world = *call->world;
+  const spell_status status = check_result_type(world, *current, SPELL_LIST | SPELL_ENTITY);
+  if (status != SPELL_OK) return status;
+  Value value{current->returns};
+  if (count > 0) {
+    List* list = world.create_list(current->cast->account(), uint64_t{count} * sizeof(spell_entity));
+    if (list == nullptr) return reject(world, *current, SPELL_NO_MEMORY);
+    list->size = list->capacity;
+    std::memcpy(list->bytes(), entities, list->size);
+    value.slots[0].list = list;
+  }
+  set_result(world, *current, value);
+  return SPELL_OK;
+}
+
+spell_status spell_decline(spell_call* call) {
+  Call* current = call_of(call);
+  if (current == nullptr || current->returns != Type::Handle || current->handle == 0) return SPELL_INVALID;
+  current->is_declined = true;
+  return SPELL_OK;
+}
+
+spell_status spell_fail(spell_call* call, const char* message) {
+  Call* current = call_of(call);
+  if (current == nullptr) return SPELL_INVALID;
+  fail_call(*call->world, *current, message != nullptr ? message : "no reason was given");
+  return SPELL_OK;
+}

@@ -1,0 +1,69 @@
+// What the C functions check before they call inward.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+
+#include "vm/world/world.h"
+
+namespace spellvm {
+
+// For the functions that work on the whole world.
+inline spell_status check_idle(World* world) {
+  if (world == nullptr) return SPELL_INVALID;
+  const bool is_busy = world->call != nullptr || world->visitors > 0 || world->is_read_only;
+  return is_busy ? world->refuse(SPELL_BUSY, "this works on the whole world, so it cannot be called inside a callback")
+                 : SPELL_OK;
+}
+
+// The status of a call with a null or malformed argument.
+inline spell_status invalid(World* world,
+                            const char* why = "an argument is null, or was not set up by its init function") {
+  return world != nullptr ? world->refuse(SPELL_INVALID, why) : SPELL_INVALID;
+}
+
+// Structs that start with their size. When one gains a field, the size that it had in this release becomes the least
+// that these accept, and what a smaller one lacks takes its default.
+template <class Struct>
+bool is_set_up(const Struct* given) {
+  return given != nullptr && given->size >= sizeof(Struct);
+}
+
+template <class Struct>
+spell_status set_up(Struct* given, size_t size, const Struct& defaults) {
+  if (given == nullptr || size < sizeof(Struct) || size > UINT32_MAX) return SPELL_INVALID;
+  std::memset(static_cast<void*>(given), 0, size);
+  *given = defaults;
+  given->size = static_cast<uint32_t>(size);
+  return SPELL_OK;
+}
+
+// False if it has only one of its two functions.
+inline bool read_allocator(const spell_allocator* given, Allocator& allocator) {
+  if (given == nullptr || (given->allocate == nullptr && given->free == nullptr)) return true;
+  allocator = Allocator(given->allocate, given->free, given->user);
+  return given->allocate != nullptr && given->free != nullptr;
+}
+
+inline spell_status pass_on(spell_status status, const Message& message, spell_message* out) {
+  static_assert(sizeof out->text == Message::kCapacity);
+  if (out != nullptr) std::strcpy(out->text, status == SPELL_OK ? "" : message.c_str());  // NOLINT(*insecureAPI*)
+  return status;
+}
+
+// A visitor may change the world, but not replace or destroy it.
+class Visiting {
+ public:
+  explicit Visiting(World& world) : world_(world) { ++world_.visitors; }
+  Visiting(const Visiting&) = delete;
+  Visiting& operator=(const Visiting&) = delete;
+  ~Visiting() { --world_.visitors; }
+
+ private:
+  World& world_;
+};
+
+// Binds the callbacks of the world's spell_engine. False if memory ran out.
+bool bind_standard_engine(World& world);
+
+}  // namespace spellvm

@@ -1,0 +1,116 @@
+// The C functions that make, set up, advance and destroy a world.
+#include "vm/api/checks.h"
+#include "vm/state/history.h"
+#include "vm/world/notices.h"
+
+using namespace spellvm;
+
+namespace {
+
+spell_status command_whole_world(spell_world* world, Command::Kind kind, double seconds) {
+  const spell_status status = check_idle(world);
+  if (status != SPELL_OK) return status;
+  Command command{kind};
+  command.seconds = seconds;
+  Value ignored;
+  return submit(*world, command, ignored);
+}
+
+}  // namespace
+
+spell_status spell_world_create(const spell_config* config, spell_world** world) {
+  if (world == nullptr) return SPELL_INVALID;
+  *world = nullptr;
+  Allocator allocator;
+  if (!is_set_up(config) || !has_valid_guards(*config) || !read_allocator(&config->allocator, allocator))
+    return SPELL_INVALID;
+  if (config->engine != nullptr && !is_set_up(config->engine)) return SPELL_INVALID;
+
+  auto* created = allocator.create<World>(*config, allocator);
+  if (created == nullptr) return SPELL_NO_MEMORY;
+  if (config->engine != nullptr) created->engine = *config->engine;
+  if (!bind_standard_engine(*created)) {
+    allocator.destroy(created);
+    return SPELL_NO_MEMORY;
+  }
+  *world = created;
+  return SPELL_OK;
+}
+
+spell_status spell_world_close(spell_world* world) { return command_whole_world(world, Command::Kind::Close, 0); }
+
+spell_status spell_world_destroy(spell_world* world) {
+  if (world == nullptr) return SPELL_OK;
+  const spell_status status = spell_world_close(world);
+  if (status != SPELL_OK) return status;
+  destroy_history(*world);
+  world->allocator.destroy(world);
+  return SPELL_OK;
+}
+
+const char* spell_last_error(const spell_world* world) {
+  return world != nullptr ? world->error.c_str() : "the world is null";
+}
+
+spell_status spell_tick(spell_world* world, double seconds) {
+  return command_whole_world(world, Command::Kind::Tick, seconds);
+}
+
+spell_status spell_listen(spell_world* world, uint32_t kinds, spell_listener listener, void* user) {
+  const spell_status status = check_idle(world);
+  if (status == SPELL_OK) set_listener(*world, kinds, listener, user);
+  return status;
+}
+
+spell_status spell_bind(spell_world* world, const spell_signature* signature, spell_callback callback, void* user) {
+  spell_status status = check_idle(world);
+  if (status != SPELL_OK) return status;
+  if (!is_set_up(signature) || callback == nullptr) return invalid(world);
+  Binding* binding = add_binding(*world, *signature, status);
+  if (binding == nullptr) return status;
+  binding->invoke = invoke_by_name;
+  binding->callback = callback;
+  binding->user = user;
+  if (world->tape != nullptr) world->tape->bound(*binding);
+  return SPELL_OK;
+}
+
+spell_status spell_load_pack(spell_world* world, spell_pack* pack) {
+  spell_status status = check_idle(world);
+  if (status != SPELL_OK) return status;
+  if (pack == nullptr) return invalid(world);
+  status = load_pack(*world, *pack);
+  collect_programs(*world);
+  return status;
+}
+
+spell_status spell_define_native(spell_world* world, const char* name) {
+  if (world == nullptr || name == nullptr || *name == '\0')
+    return invalid(world, "a native spell needs a world and a name");
+  if (world->is_read_only) return check_idle(world);
+  return define_native(*world, name);
+}
+
+spell_status spell_find(spell_world* world, const char* name, spell_name* spell) {
+  if (world == nullptr || name == nullptr || spell == nullptr) return invalid(world);
+  *spell = 0;
+  if (world->find_program(hash_name(name)) == nullptr)
+    return world->refuse(SPELL_NOT_FOUND, "no spell named \"", name, "\" is loaded");
+  *spell = hash_name(name);
+  return SPELL_OK;
+}
+
+spell_status spell_find_param(spell_world* world, spell_name spell, const char* name, spell_name* param,
+                              spell_type* type) {
+  if (world == nullptr || name == nullptr || param == nullptr) return invalid(world);
+  *param = 0;
+  const Program* program = world->find_program(spell);
+  if (program == nullptr) return world->refuse(SPELL_NOT_FOUND, "no such spell is loaded");
+  for (const Variable& candidate : program->code->params) {
+    if (candidate.name.view() != name) continue;
+    *param = candidate.name.hash;
+    if (type != nullptr) *type = static_cast<spell_type>(candidate.type);
+    return SPELL_OK;
+  }
+  return world->refuse(SPELL_NOT_FOUND, program->code->name.view(), " has no param named \"", name, "\"");
+}

@@ -1,0 +1,81 @@
+#include "vm/state/history.h"
+
+#include "vm/world/notices.h"
+#include "vm/world/scheduler.h"
+// REC#include "vm/state/recorder.h"
+
+namespace spellvm {
+
+History* history_of(World& world) {
+  if (world.history == nullptr) world.history = world.allocator.create<History>(world.allocator);
+  return world.history;
+}
+
+void destroy_history(World& world) {
+  if (world.history == nullptr) return;
+  // REC  stop_recording(world);
+  for (Snapshot* snapshot : world.history->snapshots) snapshot->world = nullptr;
+  for (Mark* mark : world.history->marks) world.allocator.destroy(mark);
+  world.allocator.destroy(std::exchange(world.history, nullptr));
+}
+
+spell_status add_mark(World& world) {
+  if (world.config.undo_depth == 0) return world.refuse(SPELL_INVALID, "the world's undo_depth is 0");
+  History* history = history_of(world);
+  if (history == nullptr) return world.no_memory();
+  Vector<Mark*>& marks = history->marks;
+  const bool is_full = history->mark_count == world.config.undo_depth;
+  if (!is_full && history->mark_count == marks.size()) {
+    Mark* mark = marks.reserve(marks.size() + 1) ? world.allocator.create<Mark>(world) : nullptr;
+    if (mark == nullptr || !marks.push(mark)) return world.no_memory();
+  }
+
+  Mark& mark = *marks[is_full ? 0 : history->mark_count];
+  if (!mark.snapshot.take()) return world.no_memory();
+  mark.notes.clear();
+  mark.note_ends.clear();
+  if (is_full) {
+    std::rotate(marks.begin(), marks.begin() + 1, marks.end());
+  } else {
+    ++history->mark_count;
+  }
+  return SPELL_OK;
+}
+
+spell_status remember(World& world, Bytes note) {
+  if (world.history == nullptr || world.history->mark_count == 0) return SPELL_OK;
+  Mark& mark = *world.history->marks[world.history->mark_count - 1];
+  const bool kept = mark.note_ends.reserve(mark.note_ends.size() + 1) && mark.notes.append(note) &&
+                    mark.note_ends.push(mark.notes.size());
+  return kept ? SPELL_OK : world.no_memory();
+}
+
+spell_status undo(World& world, spell_undo_callback callback, void* user) {
+  if (world.history == nullptr || world.history->mark_count == 0)
+    return world.refuse(SPELL_NOT_FOUND, "there is nothing to undo");
+  Mark& mark = *world.history->marks[--world.history->mark_count];
+  world.is_read_only = true;
+  for (size_t left = mark.note_ends.size(); left > 0 && callback != nullptr; --left) {
+    const size_t start = left > 1 ? mark.note_ends[left - 2] : 0;
+    callback(user, mark.notes.data() + start, mark.note_ends[left - 1] - start);
+  }
+  world.is_read_only = false;
+  mark.snapshot.restore();
+  mark.snapshot.forget();
+  report_rewind(world);
+  return SPELL_OK;
+}
+
+void forget_marks(World& world) {
+  if (world.history == nullptr) return;
+  for (Mark* mark : world.history->marks) mark->snapshot.forget();
+  world.history->mark_count = 0;
+}
+
+void report_rewind(World& world) {
+  // REC  if (world.history != nullptr && world.history->recorder != nullptr) world.history->recorder->rewound();
+  notify(world, SPELL_NOTICE_REWIND, nullptr);
+  drain(world);
+}
+
+}  // namespace spellvm

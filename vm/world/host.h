@@ -1,0 +1,71 @@
+// Calling the host: ops, queries, and the two fixed callbacks.
+#pragma once
+
+#include "vm/world/world.h"
+
+namespace spellvm {
+
+// One callback in progress.
+struct Call {
+  Cast* cast = nullptr;
+  const Binding* binding = nullptr;
+  const Command* request = nullptr;  // For a cast that does not exist yet.
+  Call* outer = nullptr;
+  uint64_t handle = 0;
+  uint32_t step = 0;
+  uint32_t ordinal = 0;  // With `step`, it makes an op's key. 0 if this is no op.
+
+  // The answer. For an op that makes a handle, the result is the host's value. A list is on the cast's account.
+  Type returns = Type::Nothing;
+  bool is_declined = false;
+  bool has_failed = false;
+  Message* failure = nullptr;
+  Slot result[3] = {};
+};
+
+// Every callback goes through here, so that a tape misses none.
+template <class Callback>
+SPELLVM_INLINE void call_back(World& world, Call& call, Callback callback) {
+  call.outer = std::exchange(world.call, &call);
+  callback();
+  if (SPELLVM_RARELY(world.tape != nullptr)) world.tape->exchange(call);
+  world.call = call.outer;
+}
+
+void fail_call(World& world, Call& call, std::string_view message);
+// Moves a failed call's message to the world's error.
+void take_failure(World& world, Call& call);
+
+uint64_t op_key(Cast& cast, uint32_t step, uint32_t ordinal);
+const spell_context& describe(World& world, const Call& call, spell_context& context);
+
+// The step of an op that the host performs itself.
+constexpr uint32_t kNativeStep = UINT32_MAX;
+
+// How an op or query is being used.
+struct OpUse {
+  const Binding* binding;
+  uint8_t flags;  // Signature::Flags
+  uint32_t step;
+  bool keep;
+  bool wants_result;
+  bool is_parting;  // It is in a `defer`.
+};
+
+enum class OpResult : uint8_t { Done, Failed, Report };
+
+// Calls it, and makes its thing. Unless that is Done, the world's error says why; Report does not fail the cast.
+OpResult perform_op(World& world, Strand& strand, const OpUse& use, const Slot* arguments, Slot* result);
+
+// `cast` and `request` are only for the callback's context.
+bool ask_alive(World& world, Entity entity, Cast* cast, const Command* request);
+
+SPELLVM_INLINE bool is_alive(World& world, Entity entity, Cast* cast, const Command* request) {
+  if (entity == 0) return false;
+  return (world.engine.alive == nullptr && world.tape == nullptr) || ask_alive(world, entity, cast, request);
+}
+
+// A Binding::Invoke for those that were bound by name.
+void invoke_by_name(World& world, const Slot* arguments, Call& call);
+
+}  // namespace spellvm

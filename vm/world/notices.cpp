@@ -1,0 +1,172 @@
+#include "vm/world/notices.h"
+
+#include "vm/world/activity.h"
+
+namespace spellvm {
+namespace {
+
+constexpr uint32_t kLongestStack = 32;
+
+// A notice, with the room for what it points at.
+class Notice {
+ public:
+  Notice(World& world, uint32_t kind, Cast* cast) : world_(world), exporter_(world) {
+    fields.kind = kind;
+    call.cast = cast;
+  }
+
+  Notice(World& world, uint32_t kind, const Call& op) : Notice(world, kind, op.cast) {
+    call.binding = op.binding;
+    call.handle = op.handle;
+    call.step = op.step;
+    call.ordinal = op.ordinal;
+  }
+
+  // Copies it, as the listener may make calls that set the world's error anew.
+  void set_error() {
+    const std::span<char> copy = exporter_.array<char>(world_.error.view().size() + 1);
+    std::copy_n(world_.error.c_str(), copy.size(), copy.data());
+    set_text(copy.empty() ? "out of memory" : std::string_view(copy.data(), copy.size() - 1));
+  }
+
+  void set_text(std::string_view text) {
+    fields.text = text.data();
+    fields.text_length = static_cast<uint32_t>(text.size());
+  }
+
+  spell_value& set_value(Type type, const Slot* slots) {
+    exporter_.write(value_, type, slots);
+    fields.value = &value_;
+    return value_;
+  }
+
+  void set_arguments(const Slot* slots) {
+    const std::span<spell_argument> arguments = exporter_.arguments(*call.binding, slots);
+    fields.arguments = arguments.data();
+    fields.argument_count = static_cast<uint32_t>(arguments.size());
+  }
+
+  void set_stack(Frame* frame, const Op* at) {
+    const Threaded& threaded = call.cast->program();
+    const std::span<spell_location> stack =
+        exporter_.array<spell_location>(std::min<uint32_t>(frame->depth + 1, kLongestStack));
+    fields.stack = stack.data();
+    for (spell_location& location : stack) {
+      location = location_of(threaded, at);
+      ++fields.stack_count;
+      if (!frame->has(Frame::kCalled)) break;
+      at = threaded.call_of(*frame);
+      frame = frame->link;
+    }
+  }
+
+  void send() {
+    spell_context context;
+    fields.context = &describe(world_, call, context);
+    call_back(world_, call, [&] {
+      if ((world_.listener_kinds & fields.kind) != 0) world_.listener(world_.listener_user, &fields);
+    });
+    if (call.failure != nullptr) world_.scratch.destroy(call.failure);
+  }
+
+  spell_notice fields = {};
+  Call call;
+
+ private:
+  World& world_;
+  Exporter exporter_;
+  spell_value value_ = {};
+};
+
+}  // namespace
+
+void set_listener(World& world, uint32_t kinds, spell_listener listener, void* user) {
+  world.listener = listener;
+  world.listener_user = user;
+  world.listener_kinds = listener != nullptr ? kinds : 0;
+  set_tape(world, world.tape);
+}
+
+// A listener may act on any notice, and a replay may listen to others than the game did. So with a tape, all are made.
+void set_tape(World& world, Tape* tape) {
+  world.tape = tape;
+  world.notice_kinds = tape != nullptr ? uint32_t{SPELL_NOTICES_ALL} : world.listener_kinds;
+}
+
+void notify(World& world, uint32_t kind, Cast* cast) {
+  if (!wants_notice(world, kind)) return;
+  Notice notice(world, kind, cast);
+  if (cast != nullptr) notice.fields.outcome = static_cast<spell_outcome>(cast->outcome);
+  notice.send();
+}
+
+void notify_error(World& world, Cast* cast, Frame* frame, const Op* at) {
+  if (!wants_notice(world, SPELL_NOTICE_ERROR)) return;
+  Notice notice(world, SPELL_NOTICE_ERROR, cast);
+  notice.set_error();
+  if (frame != nullptr) notice.set_stack(frame, at);
+  notice.send();
+}
+
+void notify_refusal(World& world, const Command& request, spell_status refusal) {
+  if (!wants_notice(world, SPELL_NOTICE_REFUSED)) return;
+  Notice notice(world, SPELL_NOTICE_REFUSED, nullptr);
+  notice.call.request = &request;
+  notice.fields.refusal = refusal;
+  if (refusal == SPELL_REFUSED_ERROR) notice.set_error();
+  notice.send();
+}
+
+void notify_pause(World& world, Strand& strand) {
+  if (!wants_notice(world, SPELL_NOTICE_PAUSE)) return;
+  Notice notice(world, SPELL_NOTICE_PAUSE, strand.cast);
+  notice.set_stack(strand.frame, strand.op());
+  notice.send();
+}
+
+void notify_log(Activity& run, const Step& step) {
+  if (!wants_notice(run.world(), SPELL_NOTICE_LOG)) return;
+  Notice notice(run.world(), SPELL_NOTICE_LOG, run.cast);
+  if (step.operands[2] != 0) notice.set_text(run.world().text_of(run.at(step.operands[0])->bits).view());
+  if (step.type != Type::Nothing) notice.set_value(step.type, run.at(step.operands[1]));
+  notice.set_stack(run.frame, run.ip);
+  notice.send();
+}
+
+void notify_name(World& world, Entity entity, Name name) {
+  if (!wants_notice(world, SPELL_NOTICE_NAME)) return;
+  Notice notice(world, SPELL_NOTICE_NAME, nullptr);
+  const Slot slot{entity};
+  notice.set_value(Type::Entity, &slot);
+  notice.set_text(world.text_of(name).view());
+  notice.send();
+}
+
+void notify_op(World& world, const Call& call, const Slot* arguments) {
+  Notice notice(world, SPELL_NOTICE_OP, call);
+  notice.set_arguments(arguments);
+  notice.send();
+}
+
+void notify_op_done(World& world, const Call& call, const Slot* result, bool made_thing) {
+  Notice notice(world, SPELL_NOTICE_OP_DONE, call);
+  if (call.returns != Type::Nothing) notice.set_value(call.returns, result);
+  notice.fields.made_thing = made_thing ? 1 : 0;
+  notice.send();
+}
+
+void notify_release(World& world, const Call& call, const spell_release_args& release) {
+  Notice notice(world, SPELL_NOTICE_RELEASE, call);
+  const Slot slot{release.entity != 0 ? release.entity : release.handle.id};
+  notice.set_value(release.entity != 0 ? Type::Entity : Type::Handle, &slot).host_value = release.handle.host_value;
+  notice.fields.reason = release.reason;
+  notice.send();
+}
+
+spell_location location_of(const Threaded& threaded, const Op* at) {
+  const Step& step = threaded.step_of(at);
+  return {threaded.code->files[step.position.file].data, step.routine->function->name.data, step.position.line,
+          step.position.column};
+}
+
+}  // namespace spellvm

@@ -1,0 +1,80 @@
+// The compiler's speed, from text in memory to a pack or to diagnostics.
+#include <iterator>
+
+#include "bench/harness.h"
+#include "bench/ours/workloads.h"
+#include "bench/ours/world.h"
+
+namespace spellvm::bench {
+namespace {
+
+// Copies of the spells in workloads/, each under a name of its own.
+std::vector<SourceFile> many_files(int count) {
+  const SourceFile originals[] = {workload_file("targeting"), workload_file("damage_formula"), workload_file("ward"),
+                                  workload_file("cone_sweep"), workload_file("cast_churn")};
+  std::vector<SourceFile> files;
+  files.reserve(count);
+  for (int index = 0; index < count; ++index) {
+    files.push_back({"spell" + std::to_string(index) + ".json", originals[index % std::size(originals)].text});
+  }
+  return files;
+}
+
+// One spell, whose constants and strings all differ.
+std::vector<SourceFile> many_steps(int count) {
+  std::string text = R"([{"op": "let", "name": "total", "value": 0})";
+  for (int step = 0; step < count; step += 5) {
+    const std::string number = std::to_string(step);
+    text += R"(,
+      {"op": "set", "name": "total", "value": "min(total + target.health * 0.1, )" +
+            number + R"json()"},
+      {"op": "if", "cond": "total > 50", "then": [
+        {"op": "play_sfx", "path": "sfx/)json" +
+            number + R"(.ogg"},
+        {"op": "deal_damage", "amount": "total"}
+      ]},
+      {"op": "wait", "seconds": 0.1})";
+  }
+  return {{"long.json", text + "]"}};
+}
+
+enum class Job { Compile, Lint };
+
+class Compiling : public Workload {
+ public:
+  Compiling(Job job, std::vector<SourceFile> (*make_files)(int), int items)
+      : job_(job), files_(make_files(items)), items_(items) {}
+
+  void run_slice() override {
+    if (job_ == Job::Lint) {
+      lint(files_);
+    } else {
+      compile(files_);
+    }
+  }
+
+  Figures figures() override {
+    size_t bytes = 0;
+    for (const SourceFile& file : files_) bytes += file.text.size();
+    return {{"items", items_}, {"files", files_.size()}, {"bytes", bytes}};
+  }
+
+ private:
+  Job job_;
+  std::vector<SourceFile> files_;
+  int items_;
+};
+
+}  // namespace
+
+void add_compiler_workloads() {
+  for (const int count : {100, 1'000}) {
+    add<Compiling>("compile_files/" + std::to_string(count), Job::Compile, many_files, count);
+  }
+  for (const int count : {1'000, 10'000}) {
+    add<Compiling>("compile_steps/" + std::to_string(count), Job::Compile, many_steps, count);
+    add<Compiling>("lint_files/" + std::to_string(count), Job::Lint, many_files, count);
+  }
+}
+
+}  // namespace spellvm::bench

@@ -1,0 +1,13 @@
+#include "bench/ours/workloads.h"
+
+#include "bench/harness.h"
+
+namespace spellvm::bench {
+
+void add_workloads() {
+  add_compared_workloads();
+  add_scale_workloads();
+  add_compiler_workloads();
+}
+
+}  // namespace spellvm::bench

@@ -1,0 +1,10 @@
+// Each file of this folder adds its workloads.
+#pragma once
+
+namespace spellvm::bench {
+
+void add_compared_workloads();
+void add_scale_workloads();
+void add_compiler_workloads();
+
+}  // namespace spellvm::bench

@@ -14,6 +14,16 @@ subdir('vm')
 if get_option('compiler')
   subdir('stdlib')
   subdir('compiler')
+  subdir('compiler/cli')
+
+  # Declared here, so that it is built at the top of the build folder.
+  spellvm_exe = executable('spellvm', cli_sources,
+    link_whole: cli_main,
+    # To go once the runtime defines the functions of state.h.
+    link_args: ['-no-pie', '-Wl,--unresolved-symbols=ignore-all'],
+    dependencies: [scene_dep, disassembler_dep],
+    install: true)
+
   if get_option('tests') and not meson.is_subproject()
     subdir('tests')
     subdir('bench')

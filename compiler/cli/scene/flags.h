@@ -1,0 +1,42 @@
+// The flags that change a scene. A wrong one is thrown as a Failure.
+#pragma once
+
+#include <spellvm/world.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "stdlib/arena/scene.h"
+
+namespace spellvm::cli {
+
+// As they were typed.
+struct SceneFlags {
+  std::optional<std::string> fps;
+  std::optional<std::string> seconds;
+  std::optional<std::string> seed;
+  std::optional<std::string> max_instructions;
+  std::vector<std::string> params;  // NAME=VALUE
+};
+
+// One --param.
+struct Assignment {
+  std::string name;
+  std::string value;
+};
+
+uint64_t whole_number_flag(std::string_view flag, const std::string& text, uint64_t least = 0,
+                           uint64_t most = UINT64_MAX);
+
+// Applies all but the params.
+void apply_settings(const SceneFlags& flags, arena::Scene& scene);
+
+std::vector<Assignment> assignments_of(const SceneFlags& flags);
+
+// Gives the value to each cast action whose spell has the param, in place of what its `with` says.
+void set_param(const Assignment& param, const spell_pack* pack, arena::Scene& scene);
+
+}  // namespace spellvm::cli

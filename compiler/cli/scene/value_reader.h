@@ -1,0 +1,81 @@
+// The values in a scene file, checked. What is wrong is reported, and read as its type's empty value.
+#pragma once
+
+#include <spellvm/values.h>
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "compiler/read/json.h"
+#include "compiler/read/text.h"
+#include "stdlib/arena/scene.h"
+
+namespace spellvm::cli {
+
+using compiler::Json;
+
+// The numbers that a key of a scene, and the flag of the same name, may have.
+struct Range {
+  double least = 0;
+  double most = 0;
+  bool whole = false;
+  std::string_view words;
+
+  bool has(double number) const;
+};
+
+constexpr Range kFpsRange{arena::kMinFps, arena::kMaxFps, false, "a number from 0.001 to 100000"};
+constexpr Range kSecondsRange{0, arena::kMaxSeconds, false, "a number from 0 to 1000000000"};
+
+// Says what a misspelt name may have meant, or else lists the first few that there are.
+class NameHint {
+ public:
+  explicit NameHint(std::string_view word) : closest_(word) {}
+
+  void consider(std::string_view name);
+
+  // `plural` is such as "units".
+  std::string text(std::string_view plural) const;
+
+ private:
+  compiler::Closest closest_;
+  std::string listed_;
+  size_t count_ = 0;
+};
+
+// Each `key` is the one that holds the value, for messages.
+class ValueReader {
+ public:
+  explicit ValueReader(compiler::Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+
+  compiler::Diagnostics& diagnostics() { return diagnostics_; }
+
+  // The units that entity() knows. False if the name is taken.
+  bool add_unit(const std::string& name, spell_entity entity) { return units_.try_emplace(name, entity).second; }
+
+  double number(const Json& json, std::string_view key);
+  double number_in(const Range& range, const Json& json, std::string_view key);
+  std::string text(const Json& json, std::string_view key);
+  spell_vec3 vector(const Json& json, std::string_view key);
+  spell_entity entity(const Json& json, std::string_view key);
+  spell_entity entity_or_none(const Json& json, std::string_view key);
+  arena::Value value(spell_type type, const Json& json, std::string_view key);
+  std::span<const Json> list(const Json& json, std::string_view key);
+  std::span<const compiler::Member> members(const Json& json, std::string_view key);
+
+  // Reports an object's other keys. `what` is such as "a unit".
+  void allow_keys(const Json& object, std::string_view what, std::span<const std::string_view> keys);
+
+  // Null, and reported, if the object lacks the key. `example` is a value for it.
+  const Json* required(const Json& object, std::string_view what, std::string_view key, std::string_view example);
+
+  void wrong_type(const Json& json, std::string_view key, std::string_view wanted, std::string hint = "");
+
+ private:
+  compiler::Diagnostics& diagnostics_;
+  std::map<std::string, spell_entity, std::less<>> units_;
+};
+
+}  // namespace spellvm::cli

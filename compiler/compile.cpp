@@ -4,6 +4,7 @@
 
 #include "compiler/check/check.h"
 #include "compiler/check/inherit.h"
+#include "compiler/check/lint/lint.h"
 #include "compiler/emit/emit.h"
 #include "compiler/standard_host.h"
 
@@ -28,6 +29,7 @@ struct Compiler::State {
 
   Diagnostics diagnostics;
   Program program;
+  std::optional<std::filesystem::path> assets;
   bool host_has_errors = false;
   bool checked = false;
 };
@@ -89,13 +91,18 @@ void Compiler::add_spell(const Json& spell, std::string default_name) {
   state_->program.files.push_back(parse_spell_file(spell, std::move(default_name), diagnostics()));
 }
 
+void Compiler::look_for_assets_in(std::string folder) { state_->assets = std::move(folder); }
+
 bool Compiler::check() {
   if (!std::exchange(state_->checked, true)) {
     link_spells(state_->program, diagnostics());
     // Against a faulty host file, correct steps would look wrong.
     if (!state_->host_has_errors) {
+      const size_t errors_before = diagnostics().error_count();
       check_host(state_->program, diagnostics());
+      const bool defaults_are_sound = diagnostics().error_count() == errors_before;
       check_spells(state_->program, diagnostics());
+      if (defaults_are_sound) lint_program(state_->program, state_->assets, diagnostics());
     }
   }
   return diagnostics().error_count() == 0;

@@ -50,7 +50,10 @@ class Compiler {
   // Reads any JSON file and keeps it. Null if it has a syntax error, which is then among the diagnostics.
   const Json* read(std::string file, std::string text);
 
-  // Checks all that was added; add nothing afterwards. False if diagnostics() holds an error.
+  // Makes check() warn of asset paths that are not in this folder.
+  void look_for_assets_in(std::string folder);
+
+  // Checks and lints all that was added; add nothing afterwards. False if diagnostics() holds an error.
   bool check();
 
   // Checks, if that is still to do, and gives the bytes of a pack with every spell that is not abstract.

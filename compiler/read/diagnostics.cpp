@@ -93,6 +93,7 @@ void Diagnostics::report(Severity severity, const Place& place, std::string_view
                          std::string hint) {
   File& file = file_of(place);
   if (!file.seen.emplace(place.offset, code).second) return;
+  file.has_error |= severity == Severity::Error;
   if (severity == Severity::Error) ++errors_;
   if (severity == Severity::Warning) ++warnings_;
   if (file.kept.size() == kMaxDiagnosticsInFile) return;
@@ -106,6 +107,11 @@ void Diagnostics::report(Severity severity, const Place& place, std::string_view
 
 bool Diagnostics::worth_a_search(const Place& place) {
   return file_of(place).kept.size() < kMaxDiagnosticsInFile && ++searches_ <= kMaxSearches;
+}
+
+bool Diagnostics::has_error_in(const Source& source) const {
+  const auto found = file_numbers_.find(source.name());
+  return found != file_numbers_.end() && files_[found->second].has_error;
 }
 
 std::vector<Diagnostic> Diagnostics::sorted() const {

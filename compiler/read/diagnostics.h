@@ -55,6 +55,8 @@ class Diagnostics {
   size_t error_count() const { return errors_; }
   size_t warning_count() const { return warnings_; }
 
+  bool has_error_in(const Source& source) const;
+
   // File by file, in the order of their places. A file with too many ends in a note that counts the rest.
   std::vector<Diagnostic> sorted() const;
 
@@ -62,6 +64,7 @@ class Diagnostics {
   struct File {
     std::vector<Diagnostic> kept;
     std::set<std::pair<uint32_t, std::string>> seen;
+    bool has_error = false;
   };
 
   File& file_of(const Place& place);

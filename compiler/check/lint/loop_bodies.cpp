@@ -1,0 +1,208 @@
+// Steps that do the same in each pass of a loop, where they were meant to differ.
+#include <algorithm>
+#include <bit>
+
+#include "compiler/check/lint/families.h"
+#include "compiler/read/text.h"
+
+namespace spellvm::compiler {
+namespace {
+
+// A set of the loops around a step: bit n is the loop at depth n. For a value, those from pass to pass of which it
+// may differ. Bit 0 stands for the calls of the function.
+using Loops = uint64_t;
+
+constexpr Loops kCalls = 1;
+constexpr Loops kAllLoops = ~Loops{0};
+constexpr uint32_t kMaxDepth = 63;
+
+struct Surroundings {
+  uint32_t depth = 0;
+  Loops repeating = kCalls;  // those that bring the same strand here again
+  Loops guarded = 0;         // those that the conditions on the way here depend on
+  Loops over_entities = 0;
+  const Variable* entity = nullptr;  // of the innermost loop over entities
+};
+
+// A thing that each call of a function adds to its caller's strand.
+struct Leftover {
+  const Step* op = nullptr;
+  bool depends_on_arguments = false;
+};
+
+template <typename Test>
+bool any_part(const Expr& whole, const Test& test) {
+  bool found = false;
+  visit_exprs(whole, [&](const Expr& part) { found = found || test(part); });
+  return found;
+}
+
+class LoopBodyLint {
+ public:
+  LoopBodyLint(const LintedSpell& linted, const Activities& activities)
+      : linted_(linted), spell_(linted.spell()), activities_(activities), leftovers_(spell_.functions.size()) {}
+
+  void run() {
+    for (const Function* function : activities_.callees_first()) {
+      function_ = function;
+      check_block(function->steps, {});
+    }
+    function_ = nullptr;
+    check_block(spell_.steps, {.repeating = 0});
+  }
+
+ private:
+  Loops loops_of(const Variable& variable) const {
+    if (variable.writes > 0) return kAllLoops;
+    if (variable.kind == Variable::Kind::Param || variable.kind == Variable::Kind::Var) return 0;
+    if (variable.kind == Variable::Kind::Parameter) return kCalls;
+    const auto found = variables_.find(&variable);
+    return found != variables_.end() ? found->second : kAllLoops;
+  }
+
+  Loops loops_of(const Expr& expr) {
+    if (expr.kind == ExprKind::Variable) return loops_of(*expr.variable);
+    Loops loops = 0;
+    for (const Expr& operand : expr.operands) {
+      loops |= loops_of(operand);
+      if (expr.kind == ExprKind::Comprehension) variables_.try_emplace(expr.variable, loops);
+    }
+    return loops;
+  }
+
+  Loops loops_of(const std::vector<Argument>& arguments) {
+    Loops loops = 0;
+    for (const Argument& argument : arguments) loops |= loops_of(argument.value);
+    return loops;
+  }
+
+  // A condition that asks the game may well be asking whether the modifier is there already.
+  Loops loops_of_condition(const Expr& cond) {
+    const auto asks = [](const Expr& part) { return reads_stats(part) || part.kind == ExprKind::Function; };
+    return any_part(cond, asks) ? kAllLoops : loops_of(cond);
+  }
+
+  void check_block(const Block& block, Surroundings around) {
+    const Activity whole = activities_.of(block);
+    if (!whole.goes_on && !whole.continues) {
+      const Loops innermost = Loops{1} << around.depth;
+      around.repeating &= whole.breaks ? ~innermost : kCalls;
+    }
+    for (const Step& step : block) {
+      check_step(step, around);
+      const Activity& activity = activities_.of(step);
+      if (step.kind == StepKind::If && (activity.continues || activity.returns)) guard(*step.field("cond"), around);
+    }
+  }
+
+  void guard(const Expr& cond, Surroundings& around) {
+    around.guarded |= loops_of_condition(cond);
+    // Where the loop's entity is compared with the target, the target is meant.
+    const auto is_target = [](const Expr& part) { return part.is_call_of(Builtin::Target); };
+    if ((loops_of(cond) & around.over_entities) != 0 && any_part(cond, is_target)) around.entity = nullptr;
+  }
+
+  void check_step(const Step& step, Surroundings around) {
+    if (around.entity != nullptr) check_aim(step, around);
+    if (is_loop(step)) enter_loop(step, around);
+    switch (step.kind) {
+      case StepKind::Let: variables_[step.variable] = loops_of(step.fields); break;
+      case StepKind::If: guard(*step.field("cond"), around); break;
+      case StepKind::HostOp: check_op(step, around); break;
+      case StepKind::Call: check_call(step, around); break;
+      case StepKind::On: around = {.depth = around.depth, .repeating = 0}; break;
+      case StepKind::Fork:
+      case StepKind::Parallel:
+      case StepKind::Race: around.repeating = 0; break;
+      default: break;
+    }
+    for (const Block& block : step.blocks) check_block(block, around);
+  }
+
+  // One modifier for each item of a list is taken to be deliberate, so for_each does not count as repeating.
+  void enter_loop(const Step& loop, Surroundings& around) {
+    around.depth = std::min(around.depth + 1, kMaxDepth);
+    const Loops bit = Loops{1} << around.depth;
+    around.guarded &= ~bit;
+    if (loop.variable != nullptr) variables_[loop.variable] = bit;
+    if (loop.kind != StepKind::ForEach) {
+      if (constant_number(loop.field("times")).value_or(2) >= 2) around.repeating |= bit;
+      return;
+    }
+    const Loops of_list = loops_of(loop.fields);
+    variables_[loop.variable] = bit | of_list;
+    if (loop.variable->type != Type::Entity) return;
+    around.over_entities |= bit;
+    around.entity = loop.variable;
+  }
+
+  void check_op(const Step& op, const Surroundings& around) {
+    const bool may_be_stopped = op.variable != nullptr && op.variable->reads > 0;
+    if (!makes_lasting_thing(op) || op.host->returns != Type::Handle || may_be_stopped) return;
+    Loops subject = 0;
+    for (const Argument& argument : op.arguments) {
+      if (argument.value.type != Type::Number) subject |= loops_of(argument.value);
+    }
+    check_repetition(op, subject, around);
+  }
+
+  void check_call(const Step& call, const Surroundings& around) {
+    const Leftover leftover = leftovers_[call.function->id];
+    if (leftover.op == nullptr || spell_.file->abstract || linted_.site_of(call).allows(Rule::PilesUp)) return;
+    Loops subject = 0;
+    for (const Argument& argument : call.arguments) {
+      if (leftover.depends_on_arguments) subject |= loops_of(argument.value);
+    }
+    check_repetition(*leftover.op, subject, around);
+  }
+
+  void check_repetition(const Step& op, Loops subject, const Surroundings& around) {
+    const Loops differs = subject | around.guarded;
+    if ((around.repeating & ~differs & ~kCalls) != 0) {
+      linted_.warn(Rule::PilesUp, op,
+                   "each pass of the loop adds another " + op.host->name + ", and they pile up until the strand ends",
+                   R"(name it with "as" and stop it, or put it in a fork with a wait, or move it before the loop)");
+    } else if (function_ != nullptr && (around.repeating & kCalls) != 0 && (differs >> kMaxDepth) == 0) {
+      leftovers_[function_->id] = {&op, (differs & kCalls) != 0};
+    }
+  }
+
+  bool ignores_entity(const Step& step, const Surroundings& around) {
+    const bool is_never_read = around.entity->reads == 0 && std::has_single_bit(around.over_entities);
+    if (step.kind == StepKind::Call) return is_never_read && activities_.of(step).may(kAimsByDefault);
+    if (step.kind != StepKind::HostOp && step.kind != StepKind::Cast) return false;
+
+    const Expr* target = step.kind == StepKind::Cast ? step.field("target") : argument_of(step, "target");
+    if (target == nullptr || !target->is_default || target->type != Type::Entity) return false;
+    if (is_never_read) return true;
+    // A reward for the owner, such as mana for each enemy hit, is usual in a loop that does use its entity.
+    if (!target->is_call_of(Builtin::Target) && !makes_lasting_thing(step)) return false;
+    return ((loops_of(step.fields) | loops_of(step.arguments)) & around.over_entities) == 0;
+  }
+
+  void check_aim(const Step& step, const Surroundings& around) {
+    if (!ignores_entity(step, around)) return;
+    const std::string name = in_quotes(around.entity->name);
+    const bool is_call = step.kind == StepKind::Call;
+    const std::string who = is_call ? "the function " + in_quotes(step.function->declaration->name) : op_of(step);
+    linted_.warn(Rule::IgnoredLoopVariable, step,
+                 who + R"( leaves "target" at its default, and never uses the loop's )" + name,
+                 is_call ? "pass " + name + " to the function, and make it the target there"
+                         : R"(add "target": )" + name + ", or write out the target that you mean");
+  }
+
+  const LintedSpell& linted_;
+  const Spell& spell_;
+  const Activities& activities_;
+  const Function* function_ = nullptr;
+  std::vector<Leftover> leftovers_;
+  absl::flat_hash_map<const Variable*, Loops> variables_;
+};
+
+}  // namespace
+
+void lint_loop_bodies(const LintedSpell& linted, const Activities& activities) {
+  LoopBodyLint(linted, activities).run();
+}
+
+}  // namespace spellvm::compiler

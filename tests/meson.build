@@ -17,5 +17,8 @@ if is_variable('spellvm_exe')
     test(folder, python, suite: 'cases', timeout: 120,
       args: [files('check_cases.py'), spellvm_exe, meson.current_source_dir() / 'cases' / folder])
   endforeach
+  spell_library = meson.project_source_root() / 'stdlib' / 'spells'
+  test('lint', spellvm_exe, suite: 'library', args: ['lint', '--strict', spell_library], timeout: 120)
+  test('scenes', spellvm_exe, suite: 'library', args: ['test', spell_library], timeout: 120)
   test('docs', python, args: [files('docs/test_examples.py'), spellvm_exe], timeout: 120)
 endif

@@ -35,6 +35,7 @@ Compiled::Compiled(const std::vector<std::string>& files, const std::string& hos
   pack = compiler.build().value_or(std::vector<uint8_t>());
   diagnostics = compiler.diagnostics().sorted();
   std::erase_if(diagnostics, [](const Diagnostic& found) { return found.severity == Severity::Warning; });
+  if (compiler.diagnostics().error_count() == 0) diagnostics.clear();  // a note may count further warnings
   REQUIRE(pack.empty() != diagnostics.empty());
   if (pack.empty()) return;
   Message error;

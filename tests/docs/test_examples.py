@@ -12,6 +12,7 @@ A block's opening fence may give it a file name. As for the program, the name's 
     ```text duel.expected.txt      what plain `run` prints for it, exactly
     ```json bad=unknown-key        must give the error or warning with this code; it may have a name too, but other
                                    blocks never see it
+    ```json asset=sfx/zap.ogg      is linted with --assets, on a folder that holds only this file
 
 Other fences are not checked, so use ```jsonc for a fragment, or for another tool's JSON.
 
@@ -40,7 +41,8 @@ class Block:
     line: int
     name: str
     text: str
-    bad_code: str | None
+    bad_code: str | None = None
+    asset: str | None = None
 
 
 def role(name):
@@ -54,14 +56,16 @@ def read_blocks(page):
         if language != "json" and not any(role(word) == "expected" for word in words):
             continue
         line = markdown.count("\n", 0, match.start()) + 1
-        block = Block(line, f"example_{line}.json", textwrap.dedent(match[3]), None)
+        block = Block(line, f"example_{line}.json", textwrap.dedent(match[3]))
         for word in words:
             if word.startswith("bad="):
                 block.bad_code = word.removeprefix("bad=")
+            elif word.startswith("asset="):
+                block.asset = word.removeprefix("asset=")
             elif word.endswith((".json", ".expected.jsonl", ".expected.txt")):
                 block.name = word
             else:
-                sys.exit(f"{page}:{line}: '{word}' is neither a file name nor bad=CODE")
+                sys.exit(f"{page}:{line}: '{word}' is not a file name, bad=CODE or asset=PATH")
         yield block
 
 
@@ -98,13 +102,17 @@ def subject_of(block, files):
     raise Mismatch(f"the page has no {stem}.scene.json or {stem}.json")
 
 
-def invoke(program, command, subject, files, *flags):
+def invoke(program, command, subject, files, *flags, asset=None):
     needed = files_needed(subject, files)
     with tempfile.TemporaryDirectory() as folder:
-        for name in needed:
+        contents = {name: files[name] for name in needed}
+        if asset:
+            contents[f"assets/{asset}"] = ""
+            flags += ("--assets", "assets")
+        for name, text in contents.items():
             path = Path(folder, name)
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(files[name], encoding="utf-8")
+            path.write_text(text, encoding="utf-8")
         paths = [subject] if role(subject) == "scene" else needed  # A scene lists its own files.
         return run_program(program, command, *paths, *flags, folder=Path(folder))
 
@@ -141,7 +149,7 @@ def check_block(program, block, blocks):
     elif role(block.name) == "scene":
         check_scene(block, files, invoke(program, "run", subject, files))
     else:
-        check_findings(block, invoke(program, "lint", subject, files, "--format", "json"))
+        check_findings(block, invoke(program, "lint", subject, files, "--format", "json", asset=block.asset))
 
 
 def main():

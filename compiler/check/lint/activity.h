@@ -29,7 +29,8 @@ constexpr Deeds kEndsCast = 1U << 12U;
 constexpr Deeds kAimsByDefault = 1U << 13U;  // an op that is left to act on the cast's target
 
 constexpr Deeds kAnyDeed = ~kAimsByDefault;
-constexpr Deeds kChangesGame = kHurts | kActs | kPrepares | kCallsGame | kRunsSpells | kStops;
+constexpr Deeds kWork = kHurts | kActs | kCallsGame | kRunsSpells;
+constexpr Deeds kChangesGame = kWork | kPrepares | kStops;
 
 struct Activity {
   Deeds deeds = 0;

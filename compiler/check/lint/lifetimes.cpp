@@ -9,8 +9,6 @@
 namespace spellvm::compiler {
 namespace {
 
-constexpr Deeds kWork = kHurts | kActs | kCallsGame | kRunsSpells;
-
 // What the strand may still do after each way out of a list.
 struct Onward {
   Deeds at_end = 0;

@@ -35,6 +35,7 @@ void check_wait(const LintedSpell& linted, const Step& step) {
 struct Schedule {
   int64_t waited = 0;
   const Step* every = nullptr;
+  bool has_timeout = false;  // one of the waits is that of a wait_for
   size_t steps_searched = 0;
 };
 
@@ -64,7 +65,10 @@ class RaceLint {
     }
     if (!timer || schedules[*timer].waited == 0) return;
     for (size_t i = 0; i < schedules.size(); ++i) {
-      if (schedules[i].every != nullptr) check_tie(race, schedules[i], schedules[*timer].waited, i < *timer);
+      const Step* every = schedules[i].every;
+      // A timeout is often only a safety net around pulses that steer or show something.
+      if (every == nullptr || (schedules[*timer].has_timeout && !activities_.of(*every).may(kWork))) continue;
+      check_tie(race, schedules[i], schedules[*timer].waited, i < *timer);
     }
   }
 
@@ -108,6 +112,7 @@ class RaceLint {
         if (linted_.spell().file->abstract || !follow(step.function->steps, schedule)) return false;
       } else if (const std::optional<int64_t> flicks = flicks_of(duration_of(step))) {
         schedule.waited += *flicks;
+        schedule.has_timeout |= step.kind == StepKind::WaitFor;
       } else {
         return false;
       }

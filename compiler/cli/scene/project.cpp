@@ -33,6 +33,7 @@ class Loader {
       if (!input.beside_scene || own_list == nullptr) add_file(input.path, input.kind);
     }
 
+    if (!sources.assets.empty()) compiler_.look_for_assets_in(sources.assets);
     make_pack();
     const spell_pack* pack = project_.pack.get();
     project_.scene = scene != nullptr ? read_scene(*scene, pack, compiler_.host(), diagnostics()) : default_scene(pack);

@@ -36,6 +36,10 @@ struct DisasmOptions {
   std::vector<std::string> paths;
 };
 
+struct SchemaOptions {
+  std::vector<std::string> paths;
+};
+
 struct TestOptions {
   std::vector<std::string> paths;
   bool update = false;
@@ -58,6 +62,7 @@ Exit lint(const LintOptions& options);
 Exit run(const RunOptions& options);
 Exit build(const BuildOptions& options);
 Exit disasm(const DisasmOptions& options);
+Exit schema(const SchemaOptions& options);
 Exit test(const TestOptions& options);
 Exit balance(const BalanceOptions& options);
 Exit replay(const ReplayOptions& options);

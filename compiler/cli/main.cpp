@@ -109,6 +109,15 @@ void add_disasm(CLI::App& app, Command& chosen) {
   spellvm disasm spells.pack)");
 }
 
+void add_schema(CLI::App& app, Command& chosen) {
+  const auto command = add_command(app, chosen, schema, "schema", "Print a JSON Schema of spell files, for editors");
+  command.flags.add_option("PATH", command.options.paths, "Host files, whose ops and events it should have")
+      ->type_name("");
+  command.flags.footer(R"(Examples:
+  spellvm schema > .vscode/spell.schema.json
+  spellvm schema game.host.json > .vscode/spell.schema.json)");
+}
+
 void add_test(CLI::App& app, Command& chosen) {
   const auto command =
       add_command(app, chosen, test, "test", "Compare each NAME.scene.json with its NAME.expected.jsonl");
@@ -166,7 +175,9 @@ Exit parse_and_run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   app.option_defaults()->disable_flag_override();
   Command chosen;
-  for (const auto add : {add_lint, add_run, add_build, add_disasm, add_test, add_balance, add_replay}) add(app, chosen);
+  for (const auto add : {add_lint, add_run, add_build, add_disasm, add_schema, add_test, add_balance, add_replay}) {
+    add(app, chosen);
+  }
   app.footer(kFooter);
 
   try {

@@ -36,6 +36,9 @@ cli_sources = [page_templates] + files(
   'pages/run_page.cpp',
   'replay.cpp',
   'run.cpp',
+  'schema.cpp',
+  'schema/parts.cpp',
+  'schema/spell_schema.cpp',
   'test.cpp',
 )
 

@@ -1,0 +1,13 @@
+// A JSON Schema (draft 7) for spell files, made from the compiler's own tables and the host's declarations.
+#pragma once
+
+#include <string>
+
+#include "compiler/parse/host.h"
+
+namespace spellvm::cli {
+
+// It also has the keywords that the JSON language service of VS Code adds, which other tools ignore.
+std::string spell_schema(const compiler::Host& host);
+
+}  // namespace spellvm::cli

@@ -23,7 +23,6 @@ to several blocks, as a tutorial does: it then means the nearest one above, or f
 import re
 import sys
 import tempfile
-import textwrap
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -56,7 +55,8 @@ def read_blocks(page):
         if language != "json" and not any(role(word) == "expected" for word in words):
             continue
         line = markdown.count("\n", 0, match.start()) + 1
-        block = Block(line, f"example_{line}.json", textwrap.dedent(match[3]))
+        indent = match[0][:match.start(1) - match.start()]
+        block = Block(line, f"example_{line}.json", re.sub(f"(?m)^{indent}", "", match[3]))
         for word in words:
             if word.startswith("bad="):
                 block.bad_code = word.removeprefix("bad=")

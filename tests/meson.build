@@ -8,6 +8,7 @@ doctest_main_dep = declare_dependency(
 
 python = find_program('python3')
 
+subdir('cli')
 subdir('compiler')
 subdir('maths')
 

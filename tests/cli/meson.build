@@ -1,0 +1,6 @@
+foreach topic : ['balance', 'pages', 'rewinding', 'run', 'scenes', 'test', 'usage']
+  test(topic, python, suite: 'cli', timeout: 600, depends: spellvm_exe,
+    args: ['-B', '-m', 'unittest', 'test_' + topic],
+    env: {'SPELLVM': spellvm_exe.full_path()},
+    workdir: meson.current_source_dir())
+endforeach

@@ -1,0 +1,195 @@
+"""Help, exit statuses, colour, and output files."""
+import json
+import os
+import resource
+import signal
+import unittest
+
+from program import BROKEN, FAILING, ProgramTest, log
+
+TAKE_SPELLS = [["lint"], ["run"], ["build", "-o", "out.pack"], ["disasm"], ["balance"]]
+
+
+class Usage(ProgramTest):
+    def test_every_help_has_an_example(self):
+        self.assertIn("spellvm run fireball.json", self.spellvm("--help").stdout)
+        for command in ["lint", "run", "build", "disasm", "test", "balance", "replay"]:
+            self.assertRegex(self.spellvm(command, "--help").stdout, rf"Examples?:\n  spellvm {command} ")
+
+    def test_version(self):
+        self.assertRegex(self.spellvm("--version").stdout, r"^spellvm \d+\.\d+\.\d+\n$")
+
+    def test_wrong_usage(self):
+        self.refused(2, "Usage")
+        self.refused(2, 'did you mean "balance"?', "balanse", "fireball.json")
+        self.refused(2, 'did you mean "--json"?', "run", "fireball.json", "--jsno")
+        self.refused(2, "PATH is required", "run")
+        self.refused(2, "--output is required", "build", "fireball.json")
+        self.refused(2, "--format", "lint", "fireball.json", "--format", "xml")
+        self.refused(2, "--assets", "lint", "fireball.json", "--assets", "nowhere")
+
+    def test_a_file_may_have_a_command_s_name(self):
+        self.write("test/fireball.json", [])
+        self.spellvm("lint", "fireball.json")
+        self.spellvm("lint", "test")
+        self.spellvm("lint", self.write("other.json", []), "test")
+
+    def test_wrong_numbers(self):
+        wrong = {"--fps": ["0", "-1", "nan", "1e300", "fast", ""], "--seconds": ["-1", "inf", "1,5"],
+                 "--seed": ["-1", "1.5", str(2 ** 64)], "--max-instructions": ["-1", "many"]}
+        for flag, values in wrong.items():
+            for value in values:
+                with self.subTest(flag=flag, value=value):
+                    self.refused(2, f"{flag} must be", "run", "fireball.json", flag, value)
+
+    def test_unreadable_input(self):
+        (self.folder / "empty").mkdir()
+        for command in TAKE_SPELLS + [["test"], ["replay"]]:
+            with self.subTest(command=command):
+                self.refused(2, '"missing.json": No such file', *command, "missing.json")
+                self.refused(2, '"empty"', *command, "empty")
+
+    def test_findings_are_lint_s_result_and_the_others_errors(self):
+        self.write("broken.json", BROKEN)
+        done = self.spellvm("lint", "broken.json", status=1)
+        self.assertIn('did you mean "amount"?', done.stdout)
+        self.assertEqual(done.stderr, "")
+        for command in TAKE_SPELLS[1:]:
+            self.refused(1, "broken.json:4:3: error[unknown-", *command, "broken.json")
+
+    def test_an_endless_file_is_refused(self):
+        self.refused(1, "16 MiB", "run", "/dev/zero")
+
+
+class Terminals(ProgramTest):
+    def test_colour_only_on_a_terminal(self):
+        self.write("broken.json", BROKEN)
+        for command, status in [(["run", "fireball.json"], 0), (["lint", "broken.json"], 1), (["run", "broken.json"], 1)]:
+            piped = self.spellvm(*command, status=status)
+            self.assertNotIn("\x1b", piped.stdout + piped.stderr)
+            self.assertIn("\x1b[", self.on_terminal(*command))
+            self.assertNotIn("\x1b", self.on_terminal(*command, NO_COLOR="1"))
+        self.assertNotIn("\x1b", self.on_terminal("run", "fireball.json", "--json"))
+
+    def test_users_text_stays_text(self):
+        name = "a\x1b[2J\n\x9b\"\\é"
+        steps = [{"op": "log", "text": name, "value": "caster"}, {"op": "play_sfx", "path": name}]
+        self.write("s.scene.json", {"spells": [steps], "units": [{"name": name}]})
+        for command in ["run", "disasm"]:
+            self.assertNotRegex(self.spellvm(command, "s.scene.json").stdout, "[\x1b\x9b]")
+        self.assertEqual(len(self.spellvm("run", "s.scene.json").stdout.splitlines()), 6)
+        self.assertNotIn("\x1b", self.spellvm("run", name, status=2).stderr)
+        line = self.timeline("s.scene.json")[1]
+        self.assertEqual((line["text"], line["value"]), (name, name))
+
+
+class OutputFiles(ProgramTest):
+    WRITERS = [["build", "-o"], ["run", "--record"], ["run", "--html"], ["balance", "--html"]]
+
+    def test_bad_input_leaves_the_old_file(self):
+        self.write("broken.json", BROKEN)
+        self.write("out", "old")
+        for command in self.WRITERS:
+            self.spellvm(*command, "out", "broken.json", status=1)
+            self.assertEqual(self.read("out"), b"old")
+
+    def test_a_full_disk_leaves_the_old_file(self):
+        def fill_disk():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (16, 16))
+
+        self.write("out", "old")
+        for command in self.WRITERS:
+            done = self.spellvm(*command, "out", "fireball.json", status=2, preexec_fn=fill_disk)
+            self.assertIn('cannot write "out"', done.stderr)
+            self.assertEqual(self.read("out"), b"old")
+            self.assertEqual(sorted(os.listdir(self.folder)), ["fireball.json", "out"])
+
+    def test_a_wrong_place_is_refused_before_the_work(self):
+        for command in self.WRITERS:
+            self.refused(2, "folder does not exist", *command, "nowhere/out", "fireball.json")
+            self.refused(2, "it is a folder", *command, ".", "fireball.json")
+            self.refused(2, "one of the inputs", *command, "./fireball.json", "fireball.json")
+
+    def test_a_link_and_permissions_survive(self):
+        (self.folder / self.write("real.pack", "old")).chmod(0o640)
+        (self.folder / "link.pack").symlink_to("real.pack")
+        self.spellvm("build", "fireball.json", "-o", "link.pack")
+        self.assertTrue((self.folder / "link.pack").is_symlink())
+        self.assertEqual((self.folder / "real.pack").stat().st_mode & 0o777, 0o640)
+        self.spellvm("run", "real.pack")
+
+    @unittest.skipUnless(os.path.exists("/dev/full"), "needs /dev/full")
+    def test_standard_output_that_fails(self):
+        with open("/dev/full", "w") as full:
+            self.assertIn("standard output", self.spellvm("run", "fireball.json", status=2, stdout=full).stderr)
+
+
+class Lint(ProgramTest):
+    def findings(self, *arguments, status):
+        lines = self.spellvm("lint", "--format", "json", *arguments, status=status).stdout.splitlines()
+        return [json.loads(line) for line in lines]
+
+    def test_json_has_the_documented_keys(self):
+        finding = self.findings(self.write("broken.json", BROKEN), status=1)[-1]
+        self.assertEqual(list(finding), ["file", "line", "column", "severity", "code", "message"])
+
+    def test_a_spell_that_scenes_share_is_reported_once(self):
+        alone = self.findings(self.write("all/broken.json", BROKEN), status=1)
+        for name in "ab":
+            self.write(f"all/{name}.scene.json", {"spells": ["./broken.json"]})
+        self.assertEqual(self.findings("all", "all/broken.json", status=1), alone)
+
+    def test_scenes_in_one_folder_may_name_their_spells_alike(self):
+        for name in "ab":
+            self.write(f"{name}.scene.json", {"spells": [{"name": "fireball", "steps": [log(1)]}]})
+        self.assertEqual(self.findings(".", status=0), [])
+
+    def test_hidden_files_are_skipped(self):
+        self.write(".vscode/settings.json", {"editor.tabSize": 2})
+        self.write("._fireball.json", b"\0\5\x16\7")
+        self.assertEqual(self.findings(".", status=0), [])
+
+    def test_strict_fails_on_warnings(self):
+        self.write("s.scene.json", {"spells": ["fireball.json"], "actions": [{"cancel": "firebal"}]})
+        self.assertEqual([finding["severity"] for finding in self.findings("s.scene.json", status=0)], ["warning"])
+        self.findings("s.scene.json", "--strict", status=1)
+
+
+class Packs(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.spellvm("build", "fireball.json", "-o", "fire.pack")
+
+    def test_a_pack_runs_as_its_source_does_whatever_its_name(self):
+        expected = self.timeline("fireball.json", "--param", "power=7")
+        for name in ["fire.pack", self.write("pack.json", self.read("fire.pack"))]:
+            self.assertEqual(self.timeline(name, "--param", "power=7"), expected)
+
+    def test_packs_and_spells_mix_in_the_order_given(self):
+        self.write("other.json", [log(1)])
+        self.assertEqual(self.timeline("fire.pack", "other.json")[0]["spell"], "fireball")
+        self.assertEqual(self.timeline("other.json", "fire.pack")[0]["spell"], "other")
+        self.refused(1, '"fireball" is also in', "run", "fireball.json", "fire.pack")
+
+    def test_bad_packs_are_refused_with_the_cause(self):
+        pack = self.read("fire.pack")
+        faults = {"cut off": pack[:-5], "damaged": pack[:40] + bytes([pack[40] ^ 1]) + pack[41:],
+                  "newer": pack[:8] + b"\x63" + pack[9:]}
+        for cause, contents in faults.items():
+            for command in TAKE_SPELLS[1:]:
+                self.refused(1, cause, *command, self.write("bad.pack", contents))
+            self.assertIn(cause, self.spellvm("lint", "bad.pack", status=1).stdout)
+
+    def test_disasm_shows_source_lines_while_they_exist(self):
+        self.write("one.json", '[\n  {"op": "deal_damage", "amount": 5}\n]')
+        self.spellvm("build", "one.json", "-o", "one.pack")
+        listing = self.spellvm("disasm", "one.json").stdout
+        self.assertIn('one.json:2  {"op": "deal_damage", "amount": 5}', listing)
+        self.assertEqual(self.spellvm("disasm", "one.pack").stdout, listing)
+        self.write("one.json", "")
+        self.assertIn("one.json:2\n", self.spellvm("disasm", "one.pack").stdout)
+
+    def test_an_error_in_a_pack_names_the_source(self):
+        self.spellvm("build", self.write("failing.json", FAILING), "-o", "failing.pack")
+        self.assertEqual(self.timeline("failing.pack", status=1)[1]["file"], "failing.json")

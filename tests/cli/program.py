@@ -66,7 +66,8 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(done.stdout, "")
 
     def timeline(self, *arguments, status=0):
-        return [json.loads(line) for line in self.spellvm("run", *arguments, "--json", status=status).stdout.splitlines()]
+        done = self.spellvm("run", *arguments, "--json", status=status)
+        return [json.loads(line) for line in done.stdout.splitlines()]
 
     def play(self, steps, **scene):
         """The timeline of a scene whose one spell, "s", has these steps."""

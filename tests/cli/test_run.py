@@ -49,12 +49,13 @@ class Flags(ProgramTest):
             self.refused(2, words, "run", "p.json", "--param", wrong)
 
     def test_a_param_replaces_what_the_scene_gives(self):
-        self.write("s.scene.json", {"spells": ["fireball.json"], "actions": [{"cast": "fireball", "with": {"power": 1}}]})
+        actions = [{"cast": "fireball", "with": {"power": 1}}]
+        self.write("s.scene.json", {"spells": ["fireball.json"], "actions": actions})
         self.assertEqual(self.timeline("s.scene.json", "--param", "power=2")[2]["args"]["amount"], 2)
 
     def test_max_instructions(self):
-        self.write("busy.json", [{"op": "let", "name": "x", "value": 0},
-                                 {"op": "repeat", "times": 300000, "do": [{"op": "set", "name": "x", "value": "x + 1"}]}])
+        count = {"op": "repeat", "times": 300000, "do": [{"op": "set", "name": "x", "value": "x + 1"}]}
+        self.write("busy.json", [{"op": "let", "name": "x", "value": 0}, count])
         self.assertGreater(self.timeline("busy.json")[-1]["tick"], 0)
         self.assertEqual(self.timeline("busy.json", "--max-instructions", 0)[-1]["tick"], 0)
         self.assertEqual(self.timeline("busy.json", "--max-instructions", 100, status=1)[-1]["outcome"], "failed")
@@ -74,8 +75,8 @@ class Timelines(ProgramTest):
             "   0.400     24  1 fireball  end: finished"])
 
     def test_an_error_is_a_line_and_fails_the_run(self):
-        self.write("failing.json", FAILING)
-        self.assertRegex(self.spellvm("run", "failing.json", status=1).stdout, r"error: .*zero.*\n +at failing.json:\d+")
+        done = self.spellvm("run", self.write("failing.json", FAILING), status=1)
+        self.assertRegex(done.stdout, r"error: .*zero.*\n +at failing.json:\d+")
 
     def test_an_op_stays_before_all_that_it_causes(self):
         chatter = {"op": "repeat", "times": 2000, "do": [{"op": "log", "text": "x" * 100}]}

@@ -63,7 +63,8 @@ class Mistakes(ProgramTest):
         self.refused(2, "relative to the scene", "run", self.write("s.scene.json", {"spells": ["gone.json"]}))
 
     def test_a_scene_as_people_save_it(self):
-        text = '\ufeff{\r\n\t// a duel\r\n\t"actions": [{"cast": "fireball", "comment": "",},],"spells": ["fireball.json"]}'
+        text = '\ufeff{\r\n\t// a duel\r\n\t"actions": [{"cast": "fireball", "comment": "",},],'
+        text += '"spells": ["fireball.json"]}'
         self.assertEqual(self.timeline(self.write("s.scene.json", text)), self.timeline("fireball.json"))
 
 
@@ -98,9 +99,10 @@ class Arena(ProgramTest):
         self.assertEqual([line["tick"] for line in lines if line["type"] == "log"], [3])
 
     def test_modifiers_come_and_go_without_a_trace(self):
-        steps = [modify("a", add=0.1), modify("b", multiply=0), modify("c", add=500, multiply=2), log("stat(caster, 'mana')")]
+        mana = log("stat(caster, 'mana')")
+        steps = [modify("a", add=0.1), modify("b", multiply=0), modify("c", add=500, multiply=2), mana]
         for name in "bac":
-            steps += [{"op": "stop", "thing": name}, log("stat(caster, 'mana')")]
+            steps += [{"op": "stop", "thing": name}, mana]
         self.assertEqual(logged(self.play(steps)), [0, 3000.2, 3000, 1000])
 
     def test_health_stays_within_its_bounds(self):
@@ -116,7 +118,8 @@ class Arena(ProgramTest):
         removed = self.play(steps, actions=[{"cast": "s"}, {"at": 1, "remove": "dummy1"}])
         self.assertEqual(logged(removed), [None, [5, 0, 0], 0, True, ["dummy2"]])
         self.assertFalse(any("thing" in line for line in removed))
-        self.assertEqual(logged(self.play(steps, actions=[{"cast": "s", "target": None}])), [None, [0, 0, 0], 0, False, []])
+        nobody = self.play(steps, actions=[{"cast": "s", "target": None}])
+        self.assertEqual(logged(nobody), [None, [0, 0, 0], 0, False, []])
 
 
 class GamesHosts(ProgramTest):
@@ -125,8 +128,8 @@ class GamesHosts(ProgramTest):
                         "mark": {"params": [], "returns": "handle", "owned": True},
                         "pick": {"params": [], "returns": "entity"}, "peek": {"params": [], "returns": "handle"}},
                 "queries": {"loot": {"params": [], "returns": "list<string>"}}}
-        steps = [step for op in host["ops"] for step in ({"op": op, "as": "my_" + op}, log("my_" + op))] + [log("loot()")]
-        lines = self.play(steps, hosts=[host])
+        steps = [step for op in host["ops"] for step in ({"op": op, "as": "my_" + op}, log("my_" + op))]
+        lines = self.play(steps + [log("loot()")], hosts=[host])
         self.assertEqual(logged(lines), ["#1", "#2", None, None, []])
         self.assertEqual([line["op"] for line in lines if line["type"] == "release"], ["mark", "summon"])
 

@@ -36,7 +36,8 @@ class Test(ProgramTest):
         self.spellvm("test", ".")
 
     def test_a_difference_names_its_line_and_key(self):
-        for change, words in [({"args": {**self.lines[2]["args"], "amount": 60}}, "args.amount should be 60, but is 50"),
+        args = self.lines[2]["args"]
+        for change, words in [({"args": {**args, "amount": 60}}, "args.amount should be 60, but is 50"),
                               ({"args": {"amount": 50, "kind": ""}}, "args.target was not expected"),
                               ({"time": 0.4000001}, "time should be 0.4000001, but is 0.4"),
                               ({"cast": True}, "cast should be true, but is 1"),

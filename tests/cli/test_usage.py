@@ -64,7 +64,7 @@ class Usage(ProgramTest):
 class Terminals(ProgramTest):
     def test_colour_only_on_a_terminal(self):
         self.write("broken.json", BROKEN)
-        for command, status in [(["run", "fireball.json"], 0), (["lint", "broken.json"], 1), (["run", "broken.json"], 1)]:
+        for status, *command in [(0, "run", "fireball.json"), (1, "lint", "broken.json"), (1, "run", "broken.json")]:
             piped = self.spellvm(*command, status=status)
             self.assertNotIn("\x1b", piped.stdout + piped.stderr)
             self.assertIn("\x1b[", self.on_terminal(*command))
@@ -73,7 +73,7 @@ class Terminals(ProgramTest):
 
     def test_users_text_stays_text(self):
         name = "a\x1b[2J\n\x9b\"\\é"
-        steps = [{"op": "log", "text": name, "value": "caster"}, {"op": "play_sfx", "path": name}]
+        steps = [{"op": "log", "text": name, "value": "caster"}, {"op": "spawn", "kind": name}]
         self.write("s.scene.json", {"spells": [steps], "units": [{"name": name}]})
         for command in ["run", "disasm"]:
             self.assertNotRegex(self.spellvm(command, "s.scene.json").stdout, "[\x1b\x9b]")

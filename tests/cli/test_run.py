@@ -86,8 +86,12 @@ class Timelines(ProgramTest):
         self.assertTrue(lines[2].endswith("deal_damage amount=5 target=dummy1 -> 5"), lines[2])
         self.assertEqual(len(lines), 2004)
 
+    def test_plain_numbers_are_short_but_not_lost(self):
+        self.write("s.json", [{"op": "move", "entity": "caster", "to": "vec3(2 / 3, 0.000125, sin(pi))"}])
+        self.assertIn("to=(0.667, 0.000125, 0)", self.spellvm("run", "s.json").stdout)
+
     def test_json_numbers_are_exact(self):
-        numbers = [0.1 + 0.2, 1e300, -5e-324, 2.0 ** 53, 1e15, 123456789]
+        numbers = [0.1 + 0.2, 1e300, -5e-324, 2.0 ** 53, 1e15, 123456789, -0.005, 10.01, 0.4, 1e12 + 0.125]
         self.assertEqual(logged(self.play([log(number) for number in numbers])), numbers)
 
 

@@ -24,8 +24,26 @@ bool is_small_and_whole(double number) {
   return std::abs(number) < kLargestPlain && number == static_cast<double>(static_cast<int64_t>(number));
 }
 
+// Most numbers in a game are this short, and whole numbers are far quicker to write than doubles.
+void write_thousandths(int64_t thousandths, std::string& out) {
+  if (thousandths < 0) out += '-';
+  write_chars(out, std::abs(thousandths) / 1000);
+  out += '.';
+  for (int64_t rest = std::abs(thousandths) % 1000; rest != 0; rest = rest % 100 * 10) {
+    out += static_cast<char>('0' + rest / 100);
+  }
+}
+
+constexpr std::array<bool, 256> kNeedsNoEscape = [] {
+  std::array<bool, 256> plain{};
+  for (size_t c = ' '; c <= '~'; ++c) plain[c] = c != '"' && c != '\\';
+  return plain;
+}();
+
 bool needs_no_escape(std::string_view text) {
-  return std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
+  bool plain = true;
+  for (const char c : text) plain &= kNeedsNoEscape[static_cast<unsigned char>(c)];
+  return plain;
 }
 
 }  // namespace
@@ -33,8 +51,11 @@ bool needs_no_escape(std::string_view text) {
 void write_whole(uint64_t number, std::string& out) { write_chars(out, number); }
 
 void write_exact(double number, std::string& out) {
+  const double thousandths = number * 1000;
   if (is_small_and_whole(number)) {
     write_chars(out, static_cast<int64_t>(number));
+  } else if (is_small_and_whole(thousandths) && thousandths / 1000 == number) {
+    write_thousandths(static_cast<int64_t>(thousandths), out);
   } else {
     write_chars(out, number);
   }
@@ -49,7 +70,13 @@ void write_json_number(double number, std::string& out) {
 }
 
 void write_rounded(double number, std::string& out) {
-  write_exact(std::abs(number) < kLargestPlain / 1000 ? std::round(number * 1000) / 1000 : number, out);
+  constexpr double kRoundingNoise = 1e-9;
+  const double size = std::abs(number);
+  if (size > kRoundingNoise && size < 0.01) {
+    write_chars(out, number, std::chars_format::general, 3);
+  } else {
+    write_exact(size < kLargestPlain / 1000 ? std::round(number * 1000) / 1000 : number, out);
+  }
 }
 
 void write_quoted(std::string_view text, std::string& out) {

@@ -17,7 +17,7 @@ void write_exact(double number, std::string& out);
 // The same, but null for an infinity or NaN, which JSON lacks.
 void write_json_number(double number, std::string& out);
 
-// To at most three decimals, for people.
+// For people: three decimals, or three digits of a number that those would hide.
 void write_rounded(double number, std::string& out);
 
 // As a JSON string, which is harmless on a terminal too.

@@ -145,6 +145,11 @@ class Lint(ProgramTest):
             self.write(f"{name}.scene.json", {"spells": [{"name": "fireball", "steps": [log(1)]}]})
         self.assertEqual(self.findings(".", status=0), [])
 
+    def test_a_scene_s_few_spells_add_no_warning_to_the_others(self):
+        self.write("dispel.json", [{"op": "cancel", "tag": "fireball"}])
+        self.write("dispel.scene.json", {"spells": ["dispel.json"]})
+        self.assertEqual(self.findings(".", "--strict", status=0), [])
+
     def test_hidden_files_are_skipped(self):
         self.write(".vscode/settings.json", {"editor.tabSize": 2})
         self.write("._fireball.json", b"\0\5\x16\7")

@@ -185,7 +185,6 @@ class Loader {
     project_.diagnostics = diagnostics().sorted();
     project_.diagnostics.insert(project_.diagnostics.end(), file_errors_.begin(), file_errors_.end());
     project_.error_count = diagnostics().error_count() + file_errors_.size();
-    project_.warning_count = diagnostics().warning_count();
     if (project_.error_count > 0) project_.status = std::max(project_.status, Exit::Errors);
     return std::move(project_);
   }

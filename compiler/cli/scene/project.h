@@ -37,7 +37,6 @@ struct Project {
 
   std::vector<compiler::Diagnostic> diagnostics;
   size_t error_count = 0;  // with those past a file's limit
-  size_t warning_count = 0;
   Exit status = Exit::Success;
 
   // These count only if there is no error.

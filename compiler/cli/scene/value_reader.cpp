@@ -61,7 +61,8 @@ spell_vec3 ValueReader::vector(const Json& json, std::string_view key) {
                        "write [x, y, z]");
     return {};
   }
-  return {number((*items)[0], key), number((*items)[1], key), number((*items)[2], key)};
+  const std::string name(key);
+  return {number((*items)[0], name + ".x"), number((*items)[1], name + ".y"), number((*items)[2], name + ".z")};
 }
 
 spell_entity ValueReader::entity(const Json& json, std::string_view key) {
@@ -102,7 +103,10 @@ arena::Value ValueReader::value(spell_type type, const Json& json, std::string_v
       if (!json.is_null()) wrong_type(json, key, "null", "only a spell can make a handle");
       break;
     default:
-      for (const Json& item : list(json, key)) result.items.push_back(value(type & ~spell_type{SPELL_LIST}, item, key));
+      for (const Json& item : list(json, key)) {
+        const std::string item_key = std::string(key) + "[" + std::to_string(result.items.size()) + "]";
+        result.items.push_back(value(type & ~spell_type{SPELL_LIST}, item, item_key));
+      }
   }
   return result;
 }

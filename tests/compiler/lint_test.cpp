@@ -172,6 +172,9 @@ TEST_CASE("modifiers pile up when a loop gives the same one again") {
                  list({foes({slow("`target`: `foe`")}), kWait}),
                  list({foes({slow("`target`: `caster`")}), kWait}),
                  list({pulses({forked({slow(), kWait})})}),
+                 spell("`vars`: {`v`: false}, " +
+                           function_f({when("v", {op("return")}), set("v", "true"), foes({slow("`target`: `foe`")})}),
+                       {pulses({kCall})}),
                  list({loop({slow("`as`: `m`"), kWait, op("stop", "`thing`: `m`")})}),
                  list({pulses({when("n == 0", {slow()})})}),
                  list({pulses({when("stat(owner, 'speed') > 1", {slow()})})}),
@@ -183,19 +186,23 @@ TEST_CASE("modifiers pile up when a loop gives the same one again") {
 }
 
 TEST_CASE("an op in a loop over entities uses the entity") {
-  expect("ignored-loop-variable", {
-                                      list({foes({hurt()})}),
-                                      list({foes({op("spawn_fx", "`model`: `a`, `at`: `foe.position`"), hurt()})}),
-                                      list({foes({when("foe.alive", {forked({kWait, hurt()})})})}),
-                                      list({foes({hurt("`target`: `foe`"), slow()}), kWait}),
-                                      list({foes({op("cast", "`spell`: `a`")})}),
-                                      spell(function_f({hurt()}), {foes({kCall})}),
-                                  });
+  expect("ignored-loop-variable",
+         {
+             list({foes({hurt()})}),
+             list({foes({op("spawn_fx", "`model`: `a`, `at`: `foe.position`"), hurt()})}),
+             list({foes({when("foe.alive", {forked({kWait, hurt()})})})}),
+             list({foes({hurt("`target`: `foe`"), slow()}), kWait}),
+             list({foes({op("cast", "`spell`: `a`")})}),
+             list({foes({op("emit", "`event`: `interrupted`")})}),
+             list({let("k", "8"), foes({show("foe"), op("heal", "`amount`: `k`"), set("k", "k / 2")})}),
+             spell(function_f({hurt()}), {foes({kCall})}),
+         });
   expect("", {
                  list({foes({hurt("`target`: `target`")})}),
                  list({foes({let("h", "foe.health"), op("heal", "`amount`: `h`")})}),
                  list({foes({hurt("`target`: `foe`"), op("add_stat", "`stat`: `mana`, `amount`: 1")})}),
                  list({foes({when("foe == target", {hurt()})})}),
+                 list({foes({when("foe != target", {op("continue")}), hurt()})}),
                  list({foes({op("cast", "`spell`: `a`, `point`: `foe.position`")})}),
                  list({block("for_each", "`in`: [1, 2], `as`: `k`,", {hurt()})}),
              });
@@ -307,8 +314,9 @@ TEST_CASE("a param is read by its spell, a base, an heir or a recast") {
 }
 
 TEST_CASE("constants that must fail") {
-  for (const char* formula : {"1 / 0", "elapsed % (1 - 1)", "point / 0", "sqrt(-1)", "log(0)", "acos(2)", "(-8) ^ 0.5",
-                              "[1, 2][2]", "range(3)[0.5]", "min([])", "sort_by([1], [1, 2])", "1e308 * 10"}) {
+  for (const char* formula :
+       {"1 / 0", "elapsed % (1 - 1)", "point / 0", "sqrt(-1)", "log(0)", "acos(2)", "(-8) ^ 0.5", "[1, 2][2]",
+        "range(3)[0.5]", "range(3)[3]", "max(range(0))", "min([])", "sort_by([1], [1, 2])", "1e308 * 10"}) {
     expect("always-fails", {list({show(formula)})});
   }
   for (const char* formula : {"0 / 1", "[1, 2][1]", "false and 1 / 0 > 1", "true ? 1 : 1 / 0", "1e308 * 10 > 1"}) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks the examples in README.md and docs/ with the program: test_examples.py SPELLVM [PAGE...]
+"""Checks the examples in the READMEs and docs/ with the program: test_examples.py SPELLVM [PAGE...]
 
 A block's opening fence may give it a file name. As for the program, the name's ending is the block's role.
 
@@ -156,7 +156,8 @@ def main():
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     program = Path(sys.argv[1]).resolve()
-    pages = [Path(page) for page in sys.argv[2:]] or [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/**/*.md"))]
+    all_pages = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/**/*.md")), ROOT / "stdlib/spells/README.md"]
+    pages = [Path(page) for page in sys.argv[2:]] or all_pages
     cases = []
     for page in pages:
         blocks = list(read_blocks(page))

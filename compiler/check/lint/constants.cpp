@@ -9,6 +9,14 @@
 namespace spellvm::compiler {
 namespace {
 
+// Empty unless the formula shows it.
+std::optional<double> length_of(const Expr& list) {
+  if (list.kind == ExprKind::List) return static_cast<double>(list.operands.size());
+  if (!list.is_call_of(Builtin::Range)) return std::nullopt;
+  const std::optional<double> count = constant_number(list.operands.data());
+  return count ? std::optional(std::max(std::floor(*count), 0.0)) : std::nullopt;
+}
+
 // Each of these gives the error, or null.
 
 const char* error_of(Opcode opcode, double left, double right) {
@@ -30,29 +38,26 @@ const char* arithmetic_error(const Expr& expr) {
 const char* builtin_error(const Expr& call) {
   const std::optional<Opcode> opcode = number_opcode_of(call.builtin);
   if (call.must_fail && opcode) return error_of(*opcode, call.operands[0].number, 0);
-  if (call.operands.empty() || call.operands[0].kind != ExprKind::List) return nullptr;
-  const size_t length = call.operands[0].operands.size();
-  if ((call.builtin == Builtin::Min || call.builtin == Builtin::Max) && length == 0) {
-    return "min or max of an empty list";
+  if (call.builtin == Builtin::Min || call.builtin == Builtin::Max) {
+    return length_of(call.operands[0]) == 0.0 ? "min or max of an empty list" : nullptr;
   }
-  const bool has_keys = call.builtin == Builtin::SortBy && call.operands[1].kind == ExprKind::List;
-  return has_keys && call.operands[1].operands.size() != length ? "sort_by with lists of different lengths" : nullptr;
+  if (call.builtin != Builtin::SortBy) return nullptr;
+  const std::optional<double> items = length_of(call.operands[0]);
+  const std::optional<double> keys = length_of(call.operands[1]);
+  return items && keys && *items != *keys ? "sort_by with lists of different lengths" : nullptr;
 }
 
-// `list` is null if it is not written out in the formula.
-const char* index_error(const Expr& index, const Expr* list) {
+const char* index_error(const Expr& index, std::optional<double> length) {
   const std::optional<double> number = constant_number(&index);
   if (!number) return nullptr;
   if (*number != std::floor(*number)) return "an index that is not a whole number";
-  const bool is_past_end =
-      list != nullptr && list->kind == ExprKind::List && *number >= static_cast<double>(list->operands.size());
-  return *number < 0 || is_past_end ? "an index out of range, which is from 0 to len - 1" : nullptr;
+  return *number < 0 || (length && *number >= *length) ? "an index out of range, which is from 0 to len - 1" : nullptr;
 }
 
 const char* error_of(const Expr& expr) {
   if (expr.kind == ExprKind::Arithmetic) return arithmetic_error(expr);
   if (expr.kind == ExprKind::Builtin) return builtin_error(expr);
-  return expr.kind == ExprKind::Index ? index_error(expr.operands[1], expr.operands.data()) : nullptr;
+  return expr.kind == ExprKind::Index ? index_error(expr.operands[1], length_of(expr.operands[0])) : nullptr;
 }
 
 // Folding leaves a computation on constants alone only if it fails or its result is not finite.
@@ -68,7 +73,7 @@ const char* field_error(const Step& step, std::string_view field, const Expr& va
   if (step.kind == Every && field == "seconds" && constant_number(&value).value_or(1) <= 0) {
     return "every needs a period of more than zero seconds";
   }
-  if ((step.kind == Set || step.kind == Remove) && field == "index") return index_error(value, nullptr);
+  if ((step.kind == Set || step.kind == Remove) && field == "index") return index_error(value, std::nullopt);
   const bool needs_finite =
       step.kind == HostOp || step.kind == Log || step.kind == Wait || step.kind == Every || step.kind == Repeat;
   return needs_finite && overflows(value) ? "the result is too large, and becomes infinity" : nullptr;

@@ -9,8 +9,11 @@ namespace spellvm::compiler {
 // handler-ends-at-once, defer-runs-at-once, thing-ends-at-once
 void lint_lifetimes(const LintedSpell& linted, const Activities& activities);
 
-// piles-up, ignored-loop-variable
-void lint_loop_bodies(const LintedSpell& linted, const Activities& activities);
+// piles-up
+void lint_piles(const LintedSpell& linted, const Activities& activities);
+
+// ignored-loop-variable
+void lint_aims(const LintedSpell& linted, const Activities& activities);
 
 // busy-loop, unreachable
 void lint_flow(const LintedSpell& linted, const Activities& activities);

@@ -30,7 +30,8 @@ void lint_program(const Program& program, const std::optional<std::filesystem::p
     const LintedSpell linted(spell, diagnostics);
     const Activities activities(spell);
     lint_lifetimes(linted, activities);
-    lint_loop_bodies(linted, activities);
+    lint_piles(linted, activities);
+    lint_aims(linted, activities);
     lint_flow(linted, activities);
     lint_timing(linted, activities);
     lint_text(linted);

@@ -82,4 +82,12 @@ std::optional<double> constant_number(const Expr* expr);
 
 bool is_loop(const Step& step);
 
+// Whether the formula or a part of it passes the test.
+template <typename Test>
+bool any_part(const Expr& whole, const Test& test) {
+  bool found = false;
+  visit_exprs(whole, [&](const Expr& part) { found = found || test(part); });
+  return found;
+}
+
 }  // namespace spellvm::compiler

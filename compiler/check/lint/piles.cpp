@@ -1,27 +1,24 @@
-// Steps that do the same in each pass of a loop, where they were meant to differ.
+// Modifiers and looping sounds that a loop adds again in each pass.
 #include <algorithm>
-#include <bit>
 
 #include "compiler/check/lint/families.h"
-#include "compiler/read/text.h"
 
 namespace spellvm::compiler {
 namespace {
 
 // A set of the loops around a step: bit n is the loop at depth n. For a value, those from pass to pass of which it
-// may differ. Bit 0 stands for the calls of the function.
+// may differ. Bit 0 stands for the function's arguments, and bit 63 for its callers' loops whatever those are.
 using Loops = uint64_t;
 
 constexpr Loops kCalls = 1;
 constexpr Loops kAllLoops = ~Loops{0};
-constexpr uint32_t kMaxDepth = 63;
+constexpr uint32_t kMaxDepth = 62;
+constexpr Loops kCallersLoops = Loops{1} << 63U;
 
 struct Surroundings {
   uint32_t depth = 0;
   Loops repeating = kCalls;  // those that bring the same strand here again
   Loops guarded = 0;         // those that the conditions on the way here depend on
-  Loops over_entities = 0;
-  const Variable* entity = nullptr;  // of the innermost loop over entities
 };
 
 // A thing that each call of a function adds to its caller's strand.
@@ -30,16 +27,9 @@ struct Leftover {
   bool depends_on_arguments = false;
 };
 
-template <typename Test>
-bool any_part(const Expr& whole, const Test& test) {
-  bool found = false;
-  visit_exprs(whole, [&](const Expr& part) { found = found || test(part); });
-  return found;
-}
-
-class LoopBodyLint {
+class PileLint {
  public:
-  LoopBodyLint(const LintedSpell& linted, const Activities& activities)
+  PileLint(const LintedSpell& linted, const Activities& activities)
       : linted_(linted), spell_(linted.spell()), activities_(activities), leftovers_(spell_.functions.size()) {}
 
   void run() {
@@ -91,26 +81,20 @@ class LoopBodyLint {
     for (const Step& step : block) {
       check_step(step, around);
       const Activity& activity = activities_.of(step);
-      if (step.kind == StepKind::If && (activity.continues || activity.returns)) guard(*step.field("cond"), around);
+      if (step.kind == StepKind::If && (activity.continues || activity.returns)) {
+        around.guarded |= loops_of_condition(*step.field("cond"));
+      }
     }
   }
 
-  void guard(const Expr& cond, Surroundings& around) {
-    around.guarded |= loops_of_condition(cond);
-    // Where the loop's entity is compared with the target, the target is meant.
-    const auto is_target = [](const Expr& part) { return part.is_call_of(Builtin::Target); };
-    if ((loops_of(cond) & around.over_entities) != 0 && any_part(cond, is_target)) around.entity = nullptr;
-  }
-
   void check_step(const Step& step, Surroundings around) {
-    if (around.entity != nullptr) check_aim(step, around);
     if (is_loop(step)) enter_loop(step, around);
     switch (step.kind) {
-      case StepKind::Let: variables_[step.variable] = loops_of(step.fields); break;
-      case StepKind::If: guard(*step.field("cond"), around); break;
+      case StepKind::Let: variables_.insert_or_assign(step.variable, loops_of(step.fields)); break;
+      case StepKind::If: around.guarded |= loops_of_condition(*step.field("cond")); break;
       case StepKind::HostOp: check_op(step, around); break;
       case StepKind::Call: check_call(step, around); break;
-      case StepKind::On: around = {.depth = around.depth, .repeating = 0}; break;
+      case StepKind::On:
       case StepKind::Fork:
       case StepKind::Parallel:
       case StepKind::Race: around.repeating = 0; break;
@@ -124,16 +108,13 @@ class LoopBodyLint {
     around.depth = std::min(around.depth + 1, kMaxDepth);
     const Loops bit = Loops{1} << around.depth;
     around.guarded &= ~bit;
-    if (loop.variable != nullptr) variables_[loop.variable] = bit;
-    if (loop.kind != StepKind::ForEach) {
-      if (constant_number(loop.field("times")).value_or(2) >= 2) around.repeating |= bit;
+    if (loop.kind == StepKind::ForEach) {
+      const Loops of_list = loops_of(loop.fields);
+      variables_[loop.variable] = bit | of_list;
       return;
     }
-    const Loops of_list = loops_of(loop.fields);
-    variables_[loop.variable] = bit | of_list;
-    if (loop.variable->type != Type::Entity) return;
-    around.over_entities |= bit;
-    around.entity = loop.variable;
+    if (loop.variable != nullptr) variables_[loop.variable] = bit;
+    if (constant_number(loop.field("times")).value_or(2) >= 2) around.repeating |= bit;
   }
 
   void check_op(const Step& op, const Surroundings& around) {
@@ -162,33 +143,9 @@ class LoopBodyLint {
       linted_.warn(Rule::PilesUp, op,
                    "each pass of the loop adds another " + op.host->name + ", and they pile up until the strand ends",
                    R"(name it with "as" and stop it, or put it in a fork with a wait, or move it before the loop)");
-    } else if (function_ != nullptr && (around.repeating & kCalls) != 0 && (differs >> kMaxDepth) == 0) {
+    } else if (function_ != nullptr && (around.repeating & kCalls) != 0 && (differs & kCallersLoops) == 0) {
       leftovers_[function_->id] = {&op, (differs & kCalls) != 0};
     }
-  }
-
-  bool ignores_entity(const Step& step, const Surroundings& around) {
-    const bool is_never_read = around.entity->reads == 0 && std::has_single_bit(around.over_entities);
-    if (step.kind == StepKind::Call) return is_never_read && activities_.of(step).may(kAimsByDefault);
-    if (step.kind != StepKind::HostOp && step.kind != StepKind::Cast) return false;
-
-    const Expr* target = step.kind == StepKind::Cast ? step.field("target") : argument_of(step, "target");
-    if (target == nullptr || !target->is_default || target->type != Type::Entity) return false;
-    if (is_never_read) return true;
-    // A reward for the owner, such as mana for each enemy hit, is usual in a loop that does use its entity.
-    if (!target->is_call_of(Builtin::Target) && !makes_lasting_thing(step)) return false;
-    return ((loops_of(step.fields) | loops_of(step.arguments)) & around.over_entities) == 0;
-  }
-
-  void check_aim(const Step& step, const Surroundings& around) {
-    if (!ignores_entity(step, around)) return;
-    const std::string name = in_quotes(around.entity->name);
-    const bool is_call = step.kind == StepKind::Call;
-    const std::string who = is_call ? "the function " + in_quotes(step.function->declaration->name) : op_of(step);
-    linted_.warn(Rule::IgnoredLoopVariable, step,
-                 who + R"( leaves "target" at its default, and never uses the loop's )" + name,
-                 is_call ? "pass " + name + " to the function, and make it the target there"
-                         : R"(add "target": )" + name + ", or write out the target that you mean");
   }
 
   const LintedSpell& linted_;
@@ -201,8 +158,6 @@ class LoopBodyLint {
 
 }  // namespace
 
-void lint_loop_bodies(const LintedSpell& linted, const Activities& activities) {
-  LoopBodyLint(linted, activities).run();
-}
+void lint_piles(const LintedSpell& linted, const Activities& activities) { PileLint(linted, activities).run(); }
 
 }  // namespace spellvm::compiler

@@ -1,0 +1,37 @@
+# Each example is a test, which compares what it prints with the .expected.txt beside it.
+expect_output = files('../tests/examples/expect_output.py')
+
+packs = {}
+foreach name, spells : {
+  'fireball': ['fireball.json'],
+  'board': ['c/spells/walk.json', 'c/spells/venom.json'],
+  'bolt': ['c/spells/bolt.json'],
+}
+  packs += {name: custom_target(input: spells, output: name + '.pack',
+    command: [spellvm_exe, 'build', '@INPUT@', '-o', '@OUTPUT@'])}
+endforeach
+
+foreach name, arguments : {
+  'game_loop': packs['fireball'],
+  'board': packs['board'],
+  'peers': packs['bolt'],
+  'saves': packs['bolt'],
+  'own_ops': files('c/spells/game.host.json', 'c/spells/ward.json'),
+}
+  program = executable(name, 'c' / name + '.c',
+    dependencies: [spellvm_dep, name == 'own_ops' ? compiler_dep : []],
+    link_args: without_state,
+    override_options: 'warning_level=1') # C99 has to name the parameters that a callback does not use.
+  test(name, python, suite: 'examples', args: [expect_output, files('c' / name + '.expected.txt'), program, arguments])
+endforeach
+
+# Built as strictly as an engine might: the wrapper promises to work so.
+freeze_ray = executable('freeze_ray', 'cpp/freeze_ray.cpp',
+  dependencies: spellvm_dep,
+  override_options: ['cpp_std=c++17', 'cpp_eh=none', 'cpp_rtti=false', 'warning_level=3'])
+test('freeze_ray', python, suite: 'examples', args: [expect_output, files('cpp/freeze_ray.expected.txt'), freeze_ray])
+
+if is_variable('python_env')
+  test('python_game', python, suite: 'examples', env: python_env, depends: shared_libraries,
+    args: [expect_output, files('python/game.expected.txt'), python.full_path(), files('python/game.py', 'fireball.json')])
+endif

@@ -1,0 +1,173 @@
+"""Plays the Panda3D demo without a display. With SCREENSHOT=FILE in the environment, it keeps its picture."""
+import os
+import shutil
+import sys
+import tempfile
+import unittest
+import wave
+from pathlib import Path
+
+from direct.showbase.ShowBase import ShowBase
+from panda3d.core import AudioSound, ClockObject, GraphicsPipeSelection, PNMImage, load_prc_file_data
+
+from spellvm.panda import DAMAGE_EVENT, AssetFolder
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "examples/panda3d"))
+import demo  # noqa: E402
+
+load_prc_file_data("", "audio-library-name null\nwin-size 1440 810")
+base = ShowBase(windowType="none")
+base.pipe = GraphicsPipeSelection.get_global_ptr().make_pipe("TinyOffscreenGraphicsPipe", "p3tinydisplay")
+base.open_default_window(type="offscreen")
+clock = ClockObject.get_global_clock()
+clock.set_mode(ClockObject.M_non_real_time)
+clock.set_frame_rate(60)
+
+
+class Sound:
+    """The null audio library's sounds never play. This one plays for as long as its file, by the frame clock."""
+
+    def __init__(self, filename):
+        with wave.open(filename.to_os_specific()) as file:
+            self.seconds = file.getnframes() / file.getframerate()
+        self.loop, self.started = False, None
+
+    def set_loop(self, loop):
+        self.loop = loop
+
+    def get_loop(self):
+        return self.loop
+
+    def play(self):
+        self.started = clock.get_frame_time()
+
+    def stop(self):
+        self.started = None
+
+    def status(self):
+        playing = self.started is not None and (self.loop or clock.get_frame_time() < self.started + self.seconds)
+        return AudioSound.PLAYING if playing else AudioSound.READY
+
+
+class DemoTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.fireball = Path(shutil.copy(demo.FILES[0], self.folder))
+        self.sounds = []
+        base.loader.load_sfx = lambda filename: self.sounds.append(Sound(filename)) or self.sounds[-1]
+        base.win.set_active(False)  # Drawing in software is slow.
+        self.demo = demo.Demo(base, self.folder, [self.fireball, *demo.FILES[1:]])
+        self.frame = 0
+        self.blows = []
+        base.messenger.accept(DAMAGE_EVENT, self, lambda target, amount, *_: self.blows.append((self.frame, amount)))
+        base.task_mgr.step()
+
+    def tearDown(self):
+        self.demo.spells.close()
+        self.assertFalse(base.task_mgr.hasTaskNamed("spellvm"))
+        self.assertEqual(self.playing(), 0)
+        base.task_mgr.remove("draw")
+        base.messenger.ignore_all(self)
+        for node in [*base.render.children, *base.aspect2d.find_all_matches("**/+TextNode")]:
+            if node != base.camera:
+                node.remove_node()
+
+    def press(self, key, then_frames=0):
+        base.messenger.send(key)
+        self.run_frames(then_frames)
+
+    def run_frames(self, count):
+        for _ in range(count):
+            self.frame += 1
+            base.task_mgr.step()
+
+    def playing(self):
+        return sum(sound.status() == AudioSound.PLAYING for sound in self.sounds)
+
+    def census(self):
+        info = self.demo.spells.world.inspect()
+        return {"nodes": len(base.render.find_all_matches("**")), "sounds": self.playing(),
+                "tasks": len(base.task_mgr.getAllTasks()), "events": sorted(base.messenger.get_events()),
+                **{name: info[name] for name in ("casts", "things", "listeners")}}
+
+    def health(self):
+        return [body.health for body in self.demo.engine.bodies.values() if body.team == "red"]
+
+    def test_the_fireball_lands_on_frame_24_and_then_plays_out(self):
+        before = self.census()
+        self.press("1", then_frames=24)
+        self.assertEqual(self.blows, [(24, 50)])
+        self.assertEqual(self.playing(), 1)
+        self.assertGreater(self.census()["nodes"], before["nodes"])
+        self.run_frames(20)
+        self.assertEqual(self.census(), before)
+
+    def test_a_cancel_leaves_no_node_sound_task_or_listener(self):
+        before = self.census()
+        for key, spell in demo.SPELLS.items():
+            with self.subTest(spell), self.assertNoLogs("spellvm"):
+                self.press(key, then_frames=10)
+                self.assertGreater(self.census()["nodes"], before["nodes"])
+                self.press("x")
+                self.assertEqual(self.census(), before)
+
+    def test_each_spell_does_its_damage(self):
+        for key, lost in {"2": [120, 0, 0], "3": [60, 0, 0], "4": [192, 144, 108], "5": [300, 0, 0]}.items():
+            with self.subTest(demo.SPELLS[key]), self.assertNoLogs("spellvm"):
+                self.press(key, then_frames=130)
+                self.assertEqual([600 - health for health in self.health()], lost)
+                self.press("u")
+
+    def test_undo_brings_back_a_dead_unit_and_a_running_beam(self):
+        self.demo.engine.bodies[self.demo.target].health = 100
+        self.press("2", then_frames=20)
+        beaming = self.census()
+        self.press("4", then_frames=150)
+        self.assertEqual((len(self.health()), self.playing()), (2, 0))
+        self.press("u")
+        self.assertEqual((self.census(), self.health()), (beaming, [85, 600, 600]))
+        self.run_frames(10)
+        self.assertEqual(self.health(), [70, 600, 600])
+
+    def test_saving_a_spell_reloads_it_unless_it_has_a_mistake(self):
+        self.fireball.write_text('[{"op": "deal_damage", "amount": 7}]')
+        self.run_frames(20)
+        self.fireball.write_text('[{"op": "deal_damage", "ammount": 8}]')
+        os.utime(self.fireball, (0, 0))
+        with self.assertLogs("spellvm", "ERROR") as logs:
+            self.run_frames(60)
+        self.assertEqual(["ammount" in line for line in logs.output], [True])
+        self.press("1")
+        self.assertEqual(self.blows, [(80, 7)])
+
+    def test_an_exception_in_a_tick_is_logged_and_the_game_goes_on(self):
+        self.demo.engine.deal_damage = lambda call, **arguments: 1 / 0
+        self.press("1")
+        with self.assertLogs("spellvm", "ERROR") as logs:
+            self.run_frames(30)
+        self.assertIn("Traceback", logs.output[-1])
+        self.assertTrue(base.task_mgr.hasTaskNamed("spellvm"))
+
+    def test_asset_paths_stay_in_their_folder(self):
+        find = AssetFolder(self.folder)
+        self.assertEqual(find("fx/a.bam"), self.folder.resolve() / "fx/a.bam")
+        self.assertRaises(ValueError, find, "../a.bam")
+        self.assertRaises(ValueError, find, str(self.folder.parent / "a.bam"))
+
+    def test_the_effects_are_drawn(self):
+        for key in ("6", "2", "tab", "5", "tab", "1"):
+            self.press(key, then_frames=12)
+        self.press("4", then_frames=1)
+        base.win.set_active(True)
+        self.run_frames(2)
+        image, small = PNMImage(), PNMImage(720, 405)
+        base.win.get_screenshot(image)
+        small.quick_filter_from(image)
+        if "SCREENSHOT" in os.environ:
+            small.write(os.environ["SCREENSHOT"])
+        pixels = [small.get_xel(x, y) for x in range(720) for y in range(405)]
+        self.assertGreater(sum(blue > 0.7 and green > 0.6 and red < 0.6 for red, green, blue in pixels), 300)  # Ice.
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -10,6 +10,10 @@ add_project_arguments(cpp.get_supported_arguments('-ffp-contract=off'), language
 
 source_root = include_directories('.')
 
+# Hidden visibility does not reach the standard library's templates, so the shared libraries have a version script too.
+export_args = cpp.get_supported_link_arguments(
+  '-Wl,--version-script=' + meson.current_source_dir() / 'packaging/exports.map')
+
 subdir('vm')
 if get_option('compiler')
   subdir('stdlib')
@@ -26,6 +30,8 @@ if get_option('compiler')
 
   if get_option('tests') and not meson.is_subproject()
     subdir('tests')
+    subdir('examples')
     subdir('bench')
   endif
 endif
+subdir('packaging')

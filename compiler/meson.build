@@ -75,18 +75,16 @@ compiler_internal_dep = declare_dependency(
   include_directories: source_root,
   dependencies: [format_dep, compiler_deps])
 
-# Hidden visibility does not reach the standard library's templates, so a version script hides those.
 compiler_headers = [include_directories('include'), public_headers]
 compiler_lib = both_libraries('spellvm-compiler', 'api.cpp',
   cpp_args: '-DSPELL_BUILDING_SHARED',
   include_directories: [source_root, compiler_headers],
   dependencies: compiler_deps,
   link_whole: [compiler_core, format_lib],
-  link_args: cpp.get_supported_link_arguments('-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'),
+  link_args: export_args,
   gnu_symbol_visibility: 'inlineshidden',
   version: meson.project_version(),
   install: true)
 install_headers('include/spellvm/compiler.h', subdir: 'spellvm')
 
 compiler_dep = declare_dependency(link_with: compiler_lib, include_directories: compiler_headers)
-meson.override_dependency('spellvm-compiler', compiler_dep)

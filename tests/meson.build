@@ -8,9 +8,16 @@ doctest_main_dep = declare_dependency(
 
 python = find_program('python3')
 
+# To go once the runtime defines the functions of state.h.
+without_state = ['-no-pie', '-Wl,--unresolved-symbols=ignore-all']
+
+subdir('ability')
 subdir('cli')
 subdir('compiler')
 subdir('maths')
+subdir('python')
+
+test('excerpts', python, args: files('docs/test_excerpts.py'))
 
 if is_variable('spellvm_exe')
   foreach folder : ['core', 'guards', 'strands', 'events', 'strand_guards', 'abilities', 'diagnostics/files',

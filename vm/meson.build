@@ -93,6 +93,9 @@ world_lib = static_library('spellvm-world',
 
 spellvm_libs = both_libraries('spellvm',
   link_whole: [world_lib, dispatch_lib, format_lib],
+  link_args: export_args,
   version: meson.project_version(),
   install: true)
+install_subdir('include/spellvm', install_dir: get_option('includedir'))
+
 spellvm_dep = declare_dependency(link_with: spellvm_libs.get_static_lib(), include_directories: public_headers)

@@ -52,7 +52,8 @@ def read_blocks(page):
     markdown = page.read_text(encoding="utf-8")
     for match in FENCE.finditer(markdown):
         language, *words = match[2].split() or [""]
-        if language != "json" and not any(role(word) == "expected" for word in words):
+        is_timeline = any(role(word) == "expected" and not word.startswith("examples/") for word in words)
+        if language != "json" and not is_timeline:
             continue
         line = markdown.count("\n", 0, match.start()) + 1
         indent = match[0][:match.start(1) - match.start()]

@@ -1,6 +1,7 @@
 """A wizard and three dummies. Keys cast spells, undo them and cancel them; save a spell's file to reload it."""
 import logging
 import tempfile
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -50,12 +51,13 @@ class Demo:
         if target not in self.engine.bodies:
             self.status.text = "no target"
             return
+        world, point = self.spells.world, self.engine.bodies[target].node.get_pos()
+        if reason := world.why_refused(spell, self.hero, target, point):
+            self.status.text = f"{spell} is refused: {reason}"
+            return
         self.spells.mark()
-        try:
-            self.spells.world.cast(spell, self.hero, target, self.engine.bodies[target].node.get_pos())
-        except Refused as refusal:
-            self.spells.undo()
-            self.status.text = f"{spell} is refused: {refusal.status}"
+        with suppress(Refused):  # Another spell can still block it.
+            world.cast(spell, self.hero, target, point)
 
     def cancel(self) -> None:
         for spell in SPELLS.values():

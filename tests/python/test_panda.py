@@ -7,6 +7,7 @@ import unittest
 import wave
 from pathlib import Path
 
+from direct.showbase.Loader import Loader
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import AudioSound, ClockObject, GraphicsPipeSelection, PNMImage, load_prc_file_data
 
@@ -54,7 +55,7 @@ class DemoTest(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.fireball = Path(shutil.copy(demo.FILES[0], self.folder))
         self.sounds = []
-        base.loader.load_sfx = lambda filename: self.sounds.append(Sound(filename)) or self.sounds[-1]
+        base.loader.load_sfx = self.load_sound
         base.win.set_active(False)  # Drawing in software is slow.
         self.demo = demo.Demo(base, self.folder, [self.fireball, *demo.FILES[1:]])
         self.frame = 0
@@ -71,6 +72,11 @@ class DemoTest(unittest.TestCase):
         for node in [*base.render.children, *base.aspect2d.find_all_matches("**/+TextNode")]:
             if node != base.camera:
                 node.remove_node()
+
+    def load_sound(self, filename):
+        self.assertIsInstance(Loader.load_sfx(base.loader, filename), AudioSound)
+        self.sounds.append(Sound(filename))
+        return self.sounds[-1]
 
     def press(self, key, then_frames=0):
         base.messenger.send(key)

@@ -15,6 +15,7 @@ struct alignas(8) List {
   uint32_t holders;
   uint32_t size;
   uint32_t capacity;  // What the memory guard counts, so it grows by a fixed rule and is saved.
+  uint32_t mark = 0;  // Only while a save is written: the number that it gave a shared list.
 
   uint8_t* bytes() { return reinterpret_cast<uint8_t*>(this + 1); }
   const uint8_t* bytes() const { return reinterpret_cast<const uint8_t*>(this + 1); }

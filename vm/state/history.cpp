@@ -1,8 +1,8 @@
 #include "vm/state/history.h"
 
+#include "vm/state/recorder.h"
 #include "vm/world/notices.h"
 #include "vm/world/scheduler.h"
-// REC#include "vm/state/recorder.h"
 
 namespace spellvm {
 
@@ -13,7 +13,7 @@ History* history_of(World& world) {
 
 void destroy_history(World& world) {
   if (world.history == nullptr) return;
-  // REC  stop_recording(world);
+  stop_recording(world);
   for (Snapshot* snapshot : world.history->snapshots) snapshot->world = nullptr;
   for (Mark* mark : world.history->marks) world.allocator.destroy(mark);
   world.allocator.destroy(std::exchange(world.history, nullptr));
@@ -73,7 +73,7 @@ void forget_marks(World& world) {
 }
 
 void report_rewind(World& world) {
-  // REC  if (world.history != nullptr && world.history->recorder != nullptr) world.history->recorder->rewound();
+  if (world.history != nullptr && world.history->recorder != nullptr) world.history->recorder->rewound();
   notify(world, SPELL_NOTICE_REWIND, nullptr);
   drain(world);
 }

@@ -5,8 +5,6 @@
 namespace spellvm {
 namespace {
 
-uint32_t branch_count(const Step& step) { return step.operands[step.opcode == Opcode::Race ? 2 : 1]; }
-
 Strand* parent_of(Strand& strand) {
   return strand.kind == Strand::Kind::Branch ? static_cast<Offshoot&>(strand).parent : nullptr;
 }

@@ -12,6 +12,8 @@ struct Turn {
   bool is_new = false;
 };
 
+inline uint32_t branch_count(const Step& step) { return step.operands[step.opcode == Opcode::Race ? 2 : 1]; }
+
 // The strand has stopped at a Parallel or a Race.
 Turn start_branches(World& world, Strand& parent);
 

@@ -32,6 +32,7 @@ struct Exit {
   const Step* step;
 };
 
+// Saves hold these numbers.
 enum class Waiting : uint8_t {
   No,
   Seconds,

@@ -36,6 +36,8 @@ struct Command {
   uint64_t host_value = 0;
   std::span<NamedValue> fields = {};
 
+  bool has_point() const { return kind == Kind::Cast || kind == Kind::CanCast; }
+  bool has_seconds() const { return kind == Kind::SetCooldown || kind == Kind::Tick; }
   bool can_be_queued() const { return kind <= Kind::RemoveEntity; }
   bool is_for_whole_world() const { return kind >= Kind::Tick; }
 };

@@ -153,7 +153,8 @@ bool has_listeners(const World& world, Name event, Entity from) {
 
 const Signature& signature_of(const Cast& cast, const Step& step) { return cast.code().signatures[step.operands[1]]; }
 
-Listener* add_listener(World& world, Strand& strand, Frame* frame, const Step& step, Entity subject, uint64_t order) {
+Listener* create_listener(World& world, Strand& strand, Frame* frame, const Step& step, Entity subject,
+                          uint64_t order) {
   Cast& cast = *strand.cast;
   void* block = world.allocate(cast.account(), sizeof(Listener), kExitWords);
   if (block == nullptr) return nullptr;
@@ -174,14 +175,16 @@ Listener* add_listener(World& world, Strand& strand, Frame* frame, const Step& s
   }
 
   const double given = step.opcode == Opcode::On ? cast.program().constants[index_of(step.operands[3])].number : 0;
-  auto* listener =
-      new (block) Listener{{nullptr, frame, &step}, {}, channel, &strand, order, std::isnan(given) ? 0 : given, false};
+  return new (block)
+      Listener{{nullptr, frame, &step}, {}, channel, &strand, order, std::isnan(given) ? 0 : given, false};
+}
+
+void insert_listener(World& world, Listener* listener) {
   Ring<Listener>& list = list_for(*listener);
   Listener* previous = list.last();
   while (previous != nullptr && listener->is_before(*previous)) previous = list.before(previous);
   list.insert_after(previous, listener);
   ++world.listeners;
-  return listener;
 }
 
 void remove_listener(World& world, Listener* listener) {

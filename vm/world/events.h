@@ -63,8 +63,10 @@ bool has_listeners(const World& world, Name event, Entity from);
 // The signature of an On or a WaitFor.
 const Signature& signature_of(const Cast& cast, const Step& step);
 
-// Makes the listener of an On or a WaitFor. Null, with the world's error set, past a guard.
-Listener* add_listener(World& world, Strand& strand, Frame* frame, const Step& step, Entity subject, uint64_t order);
+// Makes the listener of an On or a WaitFor. Null, with the world's error set, past a guard. It hears nothing until it
+// has been inserted, which is quickest in the order of hearing.
+Listener* create_listener(World& world, Strand& strand, Frame* frame, const Step& step, Entity subject, uint64_t order);
+void insert_listener(World& world, Listener* listener);
 void remove_listener(World& world, Listener* listener);
 
 // The entity is gone, so their `else` runs.

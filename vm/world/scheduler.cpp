@@ -10,12 +10,6 @@ namespace {
 // How many strands ahead the tick fetches from memory.
 constexpr uint32_t kLookAhead = 8;
 
-SPELLVM_INLINE bool wait_for_next_frame(World& world, Strand& strand) {
-  if (SPELLVM_RARELY(!world.next_frame.push(world.heap, &strand, strand.ticket))) return world.run_out();
-  strand.waiting = Waiting::NextFrame;
-  return true;
-}
-
 bool pause(World& world, Strand& strand) {
   if (strand.cast->family->ticks_over >= world.limits.runaway_ticks) {
     return world.error.set("this ", strand.step().opcode == Opcode::Call ? "call" : "loop",

@@ -8,9 +8,15 @@ namespace spellvm {
 // Runs a new strand until it first waits, and with it any branches that it starts. The cast may be freed.
 void start_strand(World& world, Strand& strand, bool check_first);
 
-// These two return false, with the world's error set, if memory ran out.
+// These three return false, with the world's error set, if memory ran out.
 bool wait_for_time(World& world, Strand& strand, Flicks length);
 bool wait_for_frames(World& world, Strand& strand, int64_t frames, uint64_t order);
+
+SPELLVM_INLINE bool wait_for_next_frame(World& world, Strand& strand) {
+  if (SPELLVM_RARELY(!world.next_frame.push(world.heap, &strand, strand.ticket))) return world.run_out();
+  strand.waiting = Waiting::NextFrame;
+  return true;
+}
 
 // Takes the strand out of whatever it waits in.
 void unschedule(World& world, Strand& strand);

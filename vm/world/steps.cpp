@@ -102,7 +102,9 @@ class WorldStep {
   }
 
   Listener* listen(Entity subject) {
-    return add_listener(world_, *run_.strand, run_.frame, step_, subject, ++world_.last_order);
+    Listener* listener = create_listener(world_, *run_.strand, run_.frame, step_, subject, ++world_.last_order);
+    if (listener != nullptr) insert_listener(world_, listener);
+    return listener;
   }
 
   bool push_exit(Exit* exit) {

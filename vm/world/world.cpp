@@ -13,11 +13,11 @@ uint64_t limit_or(uint64_t given, uint64_t most) { return given == 0 ? most : st
 
 }  // namespace
 
-// The counts are 16 bits wide, and nesting costs C stack.
+// Nesting costs C stack, so its limit is lower.
 bool spellvm::has_valid_guards(const spell_config& config) {
   for (const uint32_t guard :
        {config.runaway_ticks, config.call_depth, config.strands, config.things, config.family_casts}) {
-    if (guard < 1 || guard > 60'000) return false;
+    if (guard < 1 || guard > kLargestGuard) return false;
   }
   return config.nesting >= 1 && config.nesting <= 128;
 }

@@ -27,6 +27,12 @@ struct History;
 // Rises with any change that can alter a checksum: an instruction's meaning, what it counts, or the state's encoding.
 constexpr uint32_t kSimulationVersion = 1;
 
+// The most that a guard on a count may be, as the counts are 16 bits wide.
+constexpr uint32_t kLargestGuard = 60'000;
+
+// More instructions than a tick can ever count, and few enough to turn into fuel without overflow.
+constexpr uint64_t kMostSpent = uint64_t{1} << 56;
+
 bool has_valid_guards(const spell_config& config);
 
 // With the heap, this is all of a world's state. It is plain data, which a snapshot copies and later copies back.

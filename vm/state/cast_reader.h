@@ -1,0 +1,64 @@
+// Rebuilds casts from a save, which may hold any bytes. It accepts only what the bytecode could have led to, as far as
+// safety depends on that: each frame was called by the one below it, and each strand waits as its instruction would.
+// After a failure the world is half built, and the caller must restore it.
+#pragma once
+
+#include "vm/state/codec.h"
+
+namespace spellvm {
+
+// An op as the save knew it, joined to the game's.
+struct SavedOp {
+  Signature signature;
+  Link link;
+};
+
+class CastReader {
+ public:
+  CastReader(World& world, Decoder& decoder, std::span<Program* const> programs, std::span<const SavedOp> ops);
+
+  bool read_casts();
+  // From another section, which the decoder has been turned to.
+  bool read_queues();
+
+ private:
+  struct Level {
+    Frame* frame;
+    const Step* step;
+  };
+
+  struct Unqueued {
+    Strand* strand;
+    Waiting waiting;
+  };
+
+  uint64_t number_in(uint64_t least, uint64_t most);
+  Flicks past_instant();
+  const Step* step(const Cast& cast);
+
+  bool read_cast();
+  bool read_family(Cast& cast);
+  bool read_offshoot(Cast& cast);
+  bool read_strand(Strand& strand, const Step* base);
+  bool read_slots(Cast& cast, const Level& level);
+  bool read_list(Cast& cast, Slot& slot);
+  bool read_exits(Strand& strand);
+  Listener* read_listener(Strand& strand, Frame* frame, const Step& step);
+  bool read_wait(Strand& strand);
+  bool read_thing(Strand& strand);
+
+  World& world_;
+  Decoder& decoder_;
+  ByteReader& in_;
+  std::span<Program* const> programs_;
+  std::span<const SavedOp> ops_;
+  const uint64_t last_strand_;
+  uint64_t previous_cast_ = 0;
+  Vector<Strand*> strands_;  // Of the cast being read.
+  Vector<List*> shared_;     // Likewise.
+  Vector<Level> levels_;     // Of the strand being read, its base first.
+  Vector<Listener*> listeners_;
+  Vector<Unqueued> unqueued_;
+};
+
+}  // namespace spellvm

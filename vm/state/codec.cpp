@@ -1,0 +1,171 @@
+#include "vm/state/codec.h"
+
+#include <cmath>
+#include <cstring>
+
+#include "vm/format/verifier.h"
+
+namespace spellvm {
+
+// Slots have no types, so an id with the bits of a NaN is read as one too. That only makes a checksum a little less
+// keen.
+void Encoder::slot(Slot slot) {
+  constexpr uint64_t kOneNan = 0x7FF8000000000000;
+  out.word(!keeps() && std::isnan(slot.number) ? kOneNan : slot.bits);
+}
+
+void Encoder::list_bytes(const List* list) {
+  const uint32_t size = size_of(list);
+  out.number(size);
+  if (size == 0) return;
+  const uint32_t words = keeps() ? 0 : size / sizeof(Slot);
+  for (uint32_t i = 0; i < words; ++i) slot(reinterpret_cast<const Slot*>(list->bytes())[i]);
+  out.raw(Bytes(list->bytes(), size).subspan(words * sizeof(Slot)));
+}
+
+void Encoder::name(Name name) {
+  out.word(name);
+  if (keeps()) out.text(world_.text_of(name).view());
+}
+
+void Encoder::value(Type type, const Slot* slots) {
+  if (type == Type::String) return name(slots->bits);
+  if (!is_list(type)) {
+    for (uint32_t i = 0; i < width_of(type); ++i) slot(slots[i]);
+    return;
+  }
+  const Type item = item_of(type);
+  const uint32_t length = length_of(slots->list, item);
+  out.number(length);
+  for (size_t i = 0; i < length; ++i) {
+    Slot next[3] = {};
+    load_item(next, slots->list->bytes() + i * item_size(item), item);
+    value(item, next);
+  }
+}
+
+void Encoder::command(const Command& command) {
+  out.number(static_cast<uint8_t>(command.kind));
+  out.number(command.is_queued ? 1 : 0);
+  name(command.name);
+  out.number(command.subject);
+  out.number(command.target);
+  Slot numbers[3];
+  store_vec3(numbers, command.point);
+  if (command.has_point()) value(Type::Vec3, numbers);
+  numbers[0].number = command.seconds;
+  if (command.has_seconds()) value(Type::Number, numbers);
+  if (keeps()) out.number(command.host_value);
+  out.number(command.fields.size());
+  for (const NamedValue& field : command.fields) {
+    name(field.name);
+    out.byte(static_cast<uint8_t>(field.value.type));
+    value(field.value.type, field.value.slots);
+  }
+}
+
+void Encoder::binding(const Binding& binding) {
+  out.text(binding.name.view());
+  out.byte(static_cast<uint8_t>(binding.returns));
+  out.byte(binding.flags);
+  out.number(binding.parameters.size());
+  for (const Parameter& parameter : binding.parameters) {
+    out.text(parameter.name.view());
+    out.byte(static_cast<uint8_t>(parameter.type));
+    out.number(parameter.has_default ? 1 : 0);
+    if (parameter.has_default) value(parameter.type, parameter.default_value);
+  }
+}
+
+Text Decoder::known_text() {
+  Text known;
+  if (!learn_text(world_, in.text(), known)) out_of_room();
+  return known;
+}
+
+Name Decoder::name() {
+  const Name hash = in.word();
+  known_text();
+  return hash;
+}
+
+Type Decoder::type() {
+  const uint8_t number = in.byte();
+  if (number != 0 && !is_value_type(number)) in.fail();
+  return in.failed() ? Type::Nothing : static_cast<Type>(number);
+}
+
+void Decoder::value(Type type, Account* account, Slot* slots) {
+  if (type == Type::String) {
+    slots->bits = name();
+    return;
+  }
+  if (!is_list(type)) {
+    for (uint32_t i = 0; i < width_of(type); ++i) slots[i].bits = in.word();
+    return;
+  }
+  const Type item = item_of(type);
+  const uint32_t length = in.count();
+  List* list = slots->list = length > 0 ? world_.create_list(account, uint64_t{length} * item_size(item)) : nullptr;
+  if (list == nullptr && length > 0) out_of_room();
+  for (uint32_t i = 0; i < length && list != nullptr; ++i) {
+    Slot next[3] = {};
+    value(item, account, next);
+    store_item(list->bytes() + list->size, next, item);
+    list->size += item_size(item);
+  }
+}
+
+uint32_t Decoder::command(Command& command) {
+  command.kind = in.choice(Command::Kind::Close);
+  command.is_queued = in.flag();
+  command.name = name();
+  command.subject = in.number();
+  command.target = in.number();
+  Slot point[3] = {};
+  Slot seconds = {};
+  if (command.has_point()) value(Type::Vec3, nullptr, point);
+  if (command.has_seconds()) value(Type::Number, nullptr, &seconds);
+  command.point = load_vec3(point);
+  command.seconds = seconds.number;
+  command.host_value = in.number();
+  if (!is_finite(point, Type::Vec3) || !std::isfinite(seconds.number) ||
+      (command.is_queued && !command.can_be_queued()))
+    in.fail();
+  return in.count();
+}
+
+void Decoder::fields(const Fields& fields) {
+  if (fields.failed()) out_of_room();
+  for (NamedValue& field : fields.span()) {
+    field.name = name();
+    field.value.type = type();
+    value(field.value.type, nullptr, field.value.slots);
+    if (field.value.type == Type::Nothing || !is_finite(field.value.slots, field.value.type)) in.fail();
+  }
+}
+
+spell_signature Decoder::binding(Exporter& exporter) {
+  spell_signature signature = {};
+  signature.name = known_text().data;
+  signature.returns = static_cast<spell_type>(type());
+  signature.flags = in.byte();
+  const std::span<spell_parameter> parameters = exporter.array<spell_parameter>(in.number_up_to(kMaxFields));
+  for (spell_parameter& parameter : parameters) {
+    parameter.name = known_text().data;
+    Value fallback{type()};
+    parameter.type = static_cast<spell_type>(fallback.type);
+    const std::span<spell_value> exported = exporter.array<spell_value>(in.flag() ? 1 : 0);
+    parameter.default_value = exported.data();
+    if (exported.empty()) continue;
+    value(fallback.type, nullptr, fallback.slots);
+    exporter.write(exported[0], fallback.type, fallback.slots);
+    world_.drop(nullptr, fallback.list());
+  }
+  if (exporter.failed()) out_of_room();
+  signature.parameters = parameters.data();
+  signature.parameter_count = static_cast<uint32_t>(parameters.size());
+  return signature;
+}
+
+}  // namespace spellvm

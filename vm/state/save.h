@@ -1,0 +1,21 @@
+// A world's logical state as bytes, for a save or a checksum. docs/formats.md describes the layout. It holds no
+// address, and nothing that can be worked out again: indexes, reference counts, or what the memory guard has counted.
+#pragma once
+
+#include "vm/format/bytes.h"
+#include "vm/world/world.h"
+
+namespace spellvm {
+
+enum class SaveSection : uint8_t { Spells = 1, Texts, Ops, Clock, Casts, Queues, Cooldowns, Commands };
+
+// A whole save file.
+void write_save(World& world, ByteWriter& file);
+
+// False if memory ran out.
+bool compute_checksum(World& world, uint64_t& checksum);
+
+// Replaces all of the state, or none.
+spell_status load_save(World& world, Bytes file);
+
+}  // namespace spellvm

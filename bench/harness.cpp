@@ -96,9 +96,9 @@ void add_workload(const std::string& name, std::function<std::unique_ptr<Workloa
   entries.emplace(name, Entry{std::move(make), clock, nullptr});
 }
 
-std::filesystem::path workload_path(const std::string& file) {
-  return std::filesystem::path(SPELLVM_SOURCE_ROOT) / "bench" / "workloads" / file;
-}
+std::filesystem::path source_root() { return SPELLVM_SOURCE_ROOT; }
+
+std::filesystem::path workload_path(const std::string& file) { return source_root() / "bench" / "workloads" / file; }
 
 std::string read_file(const std::filesystem::path& path) {
   const std::ifstream file(path, std::ios::binary);

@@ -43,6 +43,7 @@ void add(const std::string& name, Arguments... arguments) {
 // Each program defines this.
 void add_workloads();
 
+std::filesystem::path source_root();
 std::filesystem::path workload_path(const std::string& file);
 std::string read_file(const std::filesystem::path& path);
 

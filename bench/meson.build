@@ -1,5 +1,5 @@
 benchmark_dep = dependency('benchmark', required: false, include_type: 'system')
-if not benchmark_dep.found() or not is_variable('spellvm_dep')
+if not benchmark_dep.found()
   subdir_done()
 endif
 
@@ -14,12 +14,14 @@ harness_dep = declare_dependency(
 
 bench_programs = [
   executable('bench-spellvm',
+    'ours/battle.cpp',
     'ours/compared.cpp',
     'ours/compiling.cpp',
     'ours/scale.cpp',
+    'ours/state.cpp',
     'ours/workloads.cpp',
     'ours/world.cpp',
-    dependencies: [harness_dep, spellvm_dep, compiler_internal_dep],
+    dependencies: [harness_dep, arena_dep, compiler_internal_dep],
     build_by_default: false),
 ]
 

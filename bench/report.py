@@ -107,7 +107,7 @@ def main() -> int:
     arguments = parse_arguments()
     try:
         if not arguments.no_build:
-            subprocess.run(["ninja", "-C", arguments.build, "bench-programs"], stdout=sys.stderr, check=True)
+            subprocess.run(["ninja", "-C", str(arguments.build), "bench-programs"], stdout=sys.stderr, check=True)
         programs = start_programs(arguments.build, arguments.peer)
         status = run(arguments, programs)
         for program in programs:

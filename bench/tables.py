@@ -44,7 +44,7 @@ class Tables:
     def render(self) -> str:
         return "".join([self.compute("Small programs", SMALL, 2.2), self.compute("Programs like real spells", LARGE, 2),
                         self.casts(), self.memory(), self.growth(), self.counts(), self.threads(), self.snapshots(),
-                        self.state(), self.compiling()])
+                        self.state(), self.battle(), self.compiling()])
 
     def ours(self, workload: str) -> Optional[Series]:
         return self.results.get(workload, {}).get(OURS)
@@ -140,9 +140,18 @@ class Tables:
                 for name, label in jobs.items() for casts in (1_000, 100_000) if (ours := self.ours(f"{name}/{casts}"))]
         return table("State", ["job", "casts", "µs", "bytes of state or file for a cast", "allocations"], rows)
 
+    def battle(self) -> str:
+        rows = []
+        if ours := self.ours("battle"):
+            counts = [f"{ours.latest(name):,.0f}" for name in ("units", "spells", "live")]
+            rows.append([*counts, figure(ours.latest("started") / ours.latest("items")), figure(ours.seconds() * 1e6)])
+        return table("A battle of the library's spells",
+                     ["units", "spells", "live casts", "new casts a frame", "µs a frame, with the arena's own"], rows)
+
     def compiling(self) -> str:
         rows = []
-        for workload, label in [("compile_files/1000", "compiling 1,000 files"),
+        for workload, label in [("compile_library", "compiling the spell library"),
+                                ("compile_files/1000", "compiling 1,000 files"),
                                 ("lint_files/10000", "linting 10,000 files")]:
             if ours := self.ours(workload):
                 seconds = ours.seconds() * ours.latest("items")

@@ -1,4 +1,6 @@
 // The compiler's speed, from text in memory to a pack or to diagnostics.
+#include <absl/strings/substitute.h>
+
 #include <iterator>
 
 #include "bench/harness.h"
@@ -22,19 +24,15 @@ std::vector<SourceFile> many_files(int count) {
 
 // One spell, whose constants and strings all differ.
 std::vector<SourceFile> many_steps(int count) {
-  std::string text = R"([{"op": "let", "name": "total", "value": 0})";
-  for (int step = 0; step < count; step += 5) {
-    const std::string number = std::to_string(step);
-    text += R"(,
-      {"op": "set", "name": "total", "value": "min(total + target.health * 0.1, )" +
-            number + R"json()"},
+  constexpr char kFiveSteps[] = R"json(,
+      {"op": "set", "name": "total", "value": "min(total + target.health * 0.1, $0)"},
       {"op": "if", "cond": "total > 50", "then": [
-        {"op": "play_sfx", "path": "sfx/)json" +
-            number + R"(.ogg"},
+        {"op": "play_sfx", "path": "sfx/$0.ogg"},
         {"op": "deal_damage", "amount": "total"}
       ]},
-      {"op": "wait", "seconds": 0.1})";
-  }
+      {"op": "wait", "seconds": 0.1})json";
+  std::string text = R"([{"op": "let", "name": "total", "value": 0})";
+  for (int step = 0; step < count; step += 5) absl::SubstituteAndAppend(&text, kFiveSteps, step);
   return {{"long.json", text + "]"}};
 }
 
@@ -42,8 +40,8 @@ enum class Job { Compile, Lint };
 
 class Compiling : public Workload {
  public:
-  Compiling(Job job, std::vector<SourceFile> (*make_files)(int), int items)
-      : job_(job), files_(make_files(items)), items_(items) {}
+  Compiling(Job job, const std::function<std::vector<SourceFile>()>& make_files, int items)
+      : job_(job), files_(make_files()), items_(items) {}
 
   void run_slice() override {
     if (job_ == Job::Lint) {
@@ -68,12 +66,16 @@ class Compiling : public Workload {
 }  // namespace
 
 void add_compiler_workloads() {
+  add<Compiling>("compile_library", Job::Compile, library_files, 1);
   for (const int count : {100, 1'000}) {
-    add<Compiling>("compile_files/" + std::to_string(count), Job::Compile, many_files, count);
+    add<Compiling>(
+        "compile_files/" + std::to_string(count), Job::Compile, [=] { return many_files(count); }, count);
   }
   for (const int count : {1'000, 10'000}) {
-    add<Compiling>("compile_steps/" + std::to_string(count), Job::Compile, many_steps, count);
-    add<Compiling>("lint_files/" + std::to_string(count), Job::Lint, many_files, count);
+    add<Compiling>(
+        "compile_steps/" + std::to_string(count), Job::Compile, [=] { return many_steps(count); }, count);
+    add<Compiling>(
+        "lint_files/" + std::to_string(count), Job::Lint, [=] { return many_files(count); }, count);
   }
 }
 

@@ -7,6 +7,8 @@ namespace spellvm::bench {
 void add_workloads() {
   add_compared_workloads();
   add_scale_workloads();
+  add_state_workloads();
+  add_battle_workloads();
   add_compiler_workloads();
 }
 

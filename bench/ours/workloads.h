@@ -5,6 +5,8 @@ namespace spellvm::bench {
 
 void add_compared_workloads();
 void add_scale_workloads();
+void add_state_workloads();
+void add_battle_workloads();
 void add_compiler_workloads();
 
 }  // namespace spellvm::bench

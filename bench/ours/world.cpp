@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <numeric>
+#include <set>
 #include <stdexcept>
 
 #include "bench/harness.h"
@@ -78,6 +79,17 @@ std::vector<uint8_t> compile(const std::vector<SourceFile>& files) {
 }
 
 SourceFile workload_file(const std::string& name) { return {name + ".json", read_file(workload_path(name + ".json"))}; }
+
+std::vector<SourceFile> library_files() {
+  using Walk = std::filesystem::recursive_directory_iterator;
+  const std::set<std::filesystem::path> sorted(Walk(source_root() / "stdlib" / "spells"), Walk());
+  std::vector<SourceFile> files;
+  for (const std::filesystem::path& path : sorted) {
+    if (path.extension() != ".json" || path.stem().has_extension()) continue;  // scenes and host files
+    files.push_back({path.filename().string(), read_file(path)});
+  }
+  return files;
+}
 
 Pack open_pack(const std::vector<SourceFile>& files) {
   const std::vector<uint8_t> bytes = compile(files);

@@ -27,6 +27,9 @@ std::vector<uint8_t> compile(const std::vector<SourceFile>& files);
 // NAME.json of workloads/.
 SourceFile workload_file(const std::string& name);
 
+// Every spell of stdlib/spells/.
+std::vector<SourceFile> library_files();
+
 Pack open_pack(const std::vector<SourceFile>& files);
 
 // Its guards are large but not lifted, so every instruction and byte is counted as in a game.

@@ -23,8 +23,6 @@ if get_option('compiler')
   # Declared here, so that it is built at the top of the build folder.
   spellvm_exe = executable('spellvm', cli_sources,
     link_whole: cli_main,
-    # To go once the runtime defines the functions of state.h.
-    link_args: ['-no-pie', '-Wl,--unresolved-symbols=ignore-all'],
     dependencies: [scene_dep, disassembler_dep],
     install: true)
 

@@ -20,7 +20,6 @@ foreach name, arguments : {
 }
   program = executable(name, 'c' / name + '.c',
     dependencies: [spellvm_dep, name == 'own_ops' ? compiler_dep : []],
-    link_args: without_state,
     override_options: 'warning_level=1') # C99 has to name the parameters that a callback does not use.
   test(name, python, suite: 'examples', args: [expect_output, files('c' / name + '.expected.txt'), program, arguments])
 endforeach

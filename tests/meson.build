@@ -8,9 +8,6 @@ doctest_main_dep = declare_dependency(
 
 python = find_program('python3')
 
-# To go once the runtime defines the functions of state.h.
-without_state = ['-no-pie', '-Wl,--unresolved-symbols=ignore-all']
-
 subdir('ability')
 subdir('cli')
 subdir('compiler')

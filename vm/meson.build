@@ -6,6 +6,8 @@ cpp.has_header('xxhash.h', required: true)
 # The runtime reports failures as values, so it builds wherever exceptions are turned off. It never reads errno.
 vm_args = cpp.get_supported_arguments('-fno-exceptions', '-fno-rtti', '-fno-math-errno')
 
+for_size = get_option('optimization') in ['2', '3'] ? ['optimization=s'] : []
+
 # What the runtime and the compiler share.
 format_lib = static_library('spellvm-format',
   maths_sources,
@@ -52,30 +54,46 @@ dispatch_lib = static_library('spellvm-dispatch', dispatch_sources, threader_sou
   gnu_symbol_visibility: 'inlineshidden',
   pic: true)
 
-# One translation unit, so that the short calls between its files are inlined.
-world_lib = static_library('spellvm-world',
+world_args = runtime_args + (host_machine.system() == 'windows' ? ['-DSPELL_BUILDING_SHARED'] : [])
+
+# Each of these two is one translation unit, so that the short calls between its files are inlined.
+one_unit = ['unity=on', 'unity_size=100']
+
+# What no tick waits for is built for size.
+setup_lib = static_library('spellvm-setup',
   'api/basics.cpp',
-  'api/calls.cpp',
-  'api/commands.cpp',
   'api/inspection.cpp',
-  'api/standard_engine.cpp',
   'api/state.cpp',
   'api/worlds.cpp',
-  'interp/general.cpp',
-  'interp/lists.cpp',
-  'interp/memory.cpp',
   'interp/selector.cpp',
   'state/cast_reader.cpp',
-  'state/cast_writer.cpp',
-  'state/codec.cpp',
   'state/history.cpp',
   'state/recorder.cpp',
   'state/replay.cpp',
   'state/save_reader.cpp',
+  'world/binding.cpp',
+  'world/notices.cpp',
+  'world/pack.cpp',
+  'world/program.cpp',
+  'world/world.cpp',
+  cpp_args: world_args,
+  include_directories: [source_root, public_headers],
+  gnu_symbol_visibility: 'inlineshidden',
+  override_options: one_unit + for_size,
+  pic: true)
+
+world_lib = static_library('spellvm-world',
+  'api/calls.cpp',
+  'api/commands.cpp',
+  'api/standard_engine.cpp',
+  'interp/general.cpp',
+  'interp/lists.cpp',
+  'interp/memory.cpp',
+  'state/cast_writer.cpp',
+  'state/codec.cpp',
   'state/save_writer.cpp',
   'state/snapshot.cpp',
   'support/heap.cpp',
-  'world/binding.cpp',
   'world/blocks.cpp',
   'world/branches.cpp',
   'world/casting.cpp',
@@ -84,19 +102,16 @@ world_lib = static_library('spellvm-world',
   'world/events.cpp',
   'world/host.cpp',
   'world/lifetime.cpp',
-  'world/notices.cpp',
   'world/owners.cpp',
-  'world/pack.cpp',
-  'world/program.cpp',
   'world/queues.cpp',
   'world/scheduler.cpp',
   'world/steps.cpp',
   'world/things.cpp',
-  'world/world.cpp',
-  cpp_args: runtime_args + (host_machine.system() == 'windows' ? ['-DSPELL_BUILDING_SHARED'] : []),
+  cpp_args: world_args,
   include_directories: [source_root, public_headers],
   gnu_symbol_visibility: 'inlineshidden',
-  override_options: ['unity=on', 'unity_size=100'],
+  override_options: one_unit,
+  link_whole: setup_lib,
   pic: true)
 
 spellvm_libs = both_libraries('spellvm',

@@ -1,4 +1,3 @@
 test('ability', executable('ability_test', 'ability_test.cpp',
   dependencies: [doctest_main_dep, spellvm_dep, compiler_dep],
-  link_args: without_state,
   override_options: 'optimization=0'))

@@ -15,6 +15,7 @@ subdir('maths')
 subdir('python')
 
 test('excerpts', python, args: files('docs/test_excerpts.py'))
+test('opcode_table', python, args: [files('../docs/opcode_table.py'), '--check'])
 
 if is_variable('spellvm_exe')
   foreach folder : ['core', 'guards', 'strands', 'events', 'strand_guards', 'abilities', 'diagnostics/files',

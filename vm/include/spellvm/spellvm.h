@@ -20,8 +20,9 @@
  * allocates can give SPELL_NO_MEMORY, and the world stays sound. spell_last_error() says more. Only pointers to objects
  * that you have destroyed cannot be checked.
  *
- * Structs that start with `size` must be set up by their init function, and can then grow without breaking your build.
- * Pass it sizeof the struct.
+ * Structs that start with `size` can grow without breaking your build. Set one up by passing sizeof the struct to its
+ * init function. Zeroed with `size` set is enough for all but spell_config and spell_replay_config, whose defaults are
+ * not zero.
  *
  * Callbacks. Inside one you may call anything, and it acts at once, but for the functions marked "Whole world", which
  * give SPELL_BUSY there. A callback must return: it may not throw or longjmp.

@@ -12,6 +12,7 @@ subdir('ability')
 subdir('cli')
 subdir('compiler')
 subdir('maths')
+subdir('properties')
 subdir('python')
 
 test('excerpts', python, args: files('docs/test_excerpts.py'))

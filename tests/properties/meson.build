@@ -1,0 +1,25 @@
+probe_lib = static_library('probe', 'ledger.cpp', 'probe.cpp',
+  dependencies: scene_dep,
+  override_options: ['optimization=1'])
+
+# The linker takes a program's own objects before a library's, so each of these replaces one file of the runtime.
+builds = {
+  'default': [[], []],
+  'switch': [dispatch_sources, ['-DSPELLVM_SWITCH_DISPATCH']],
+  'general': [threader_sources, ['-DSPELLVM_GENERAL_PATH_ONLY']],
+}
+probes = []
+foreach name, build : builds
+  probes += executable('probe-' + name, build[0],
+    cpp_args: runtime_args + build[1],
+    link_whole: probe_lib,
+    dependencies: scene_dep,
+    override_options: ['optimization=1'])
+endforeach
+
+foreach topic : ['library', 'generated', 'floods']
+  test(topic, python, suite: 'properties', timeout: 600, depends: probes,
+    args: ['-B', '-m', 'unittest', 'test_' + topic],
+    env: {'PROBES': meson.current_build_dir()},
+    workdir: meson.current_source_dir())
+endforeach

@@ -1,0 +1,52 @@
+"""The same properties for generated spells. SEEDS=FIRST:END tries others than the usual ones."""
+
+import json
+import os
+import tempfile
+import unittest
+from pathlib import Path
+
+import generator
+from probes import check_builds_agree, probe
+
+SEEDS = range(*map(int, os.environ.get("SEEDS", "0:60").split(":")))
+BUDGETS = [40, 300, 5000]  # of a family, in a tick
+STEPS = """let set push remove if loop while repeat for_each break continue call return finish log wait wait_until every
+           parallel race fork defer on wait_for emit stop cast cancel set_cooldown""".split()
+
+
+class Generated(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        folder = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(folder.cleanup)
+        cls.scenes = [Path(folder.name) / f"seed{seed}.scene.json" for seed in SEEDS]
+        for seed, path in zip(SEEDS, cls.scenes):
+            path.write_text(json.dumps(generator.scene(seed)))
+
+    def groups(self):
+        for index, budget in enumerate(BUDGETS):
+            yield self.scenes[index::len(BUDGETS)], budget
+
+    def test_the_programs_have_every_step_and_every_fate(self):
+        text = "".join(path.read_text() for path in self.scenes)
+        for op in STEPS + list(generator.HOST_OPS):
+            self.assertTrue(f'"op": "{op}"' in text, op)
+        lines = [json.loads(line) for group in self.groups() for trace in probe("trace", *group) for line in trace]
+        self.assertEqual({line["outcome"] for line in lines if line["type"] == "end"},
+                         {"finished", "cancelled", "failed"})
+        self.assertEqual({line["reason"] for line in lines if line["type"] == "release"},
+                         {"finished", "cancelled", "stopped"})
+        self.assertGreater(sum(line.get("pauses", 0) for line in lines), len(SEEDS))
+
+    def test_an_interruption_at_any_tick_leaves_nothing(self):
+        for scenes, budget in self.groups():
+            probe("interrupt", scenes, budget)
+
+    def test_rollback_and_replay_change_nothing(self):
+        for scenes, budget in self.groups():
+            probe("rewind", scenes, budget)
+
+    def test_builds_agree(self):
+        for scenes, budget in self.groups():
+            check_builds_agree(scenes, budget)

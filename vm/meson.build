@@ -8,19 +8,26 @@ vm_args = cpp.get_supported_arguments('-fno-exceptions', '-fno-rtti', '-fno-math
 
 for_size = get_option('optimization') in ['2', '3'] ? ['optimization=s'] : []
 
-# What the runtime and the compiler share.
-format_lib = static_library('spellvm-format',
+# What the runtime and the compiler share: the part that is built for speed, and then all of it.
+basics_lib = static_library('spellvm-basics',
   maths_sources,
   'format/bytes.cpp',
+  'format/text.cpp',
+  'maths/arithmetic.cpp',
+  cpp_args: vm_args,
+  include_directories: source_root,
+  gnu_symbol_visibility: 'inlineshidden',
+  pic: true)
+format_lib = static_library('spellvm-format',
   'format/file.cpp',
   'format/instruction.cpp',
   'format/pack_reader.cpp',
   'format/pack_writer.cpp',
-  'format/text.cpp',
   'format/verifier.cpp',
-  'maths/arithmetic.cpp',
   'support/arena.cpp',
   'support/message.cpp',
+  link_whole: basics_lib,
+  override_options: for_size,
   cpp_args: vm_args,
   include_directories: source_root,
   gnu_symbol_visibility: 'inlineshidden',
@@ -36,9 +43,12 @@ disassembler_dep = declare_dependency(
 runtime_args = vm_args + ['-DSPELLVM_VERSION="@0@"'.format(meson.project_version())]
 runtime_args += cpp.get_supported_arguments('-Wno-invalid-offsetof', '-Wno-missing-field-initializers')
 
+# Vectorising packs the interpreter's registers together at every dispatch. Splitting functions only adds to the size.
+runtime_args += cpp.get_supported_arguments('-fno-tree-vectorize', '-fno-slp-vectorize', '-fno-reorder-blocks-and-partition')
+
 # Each of these was measured to cost the dispatch loop a fifth of its speed or more: clang merges the handlers' jumps into
 # one, and branch protection puts an instruction before every handler.
-dispatch_args = cpp.get_supported_arguments('-fcf-protection=none', '-fno-stack-protector')
+dispatch_args = cpp.get_supported_arguments('-fcf-protection=none', '-fno-stack-protector', '-fno-crossjumping', '-fno-gcse')
 tail_duplication = ['-mllvm', '-tail-dup-pred-size=5000', '-mllvm', '-tail-dup-succ-size=5000']
 if cpp.get_id() == 'clang' and cpp.has_multi_arguments(tail_duplication)
   dispatch_args += tail_duplication
@@ -59,7 +69,7 @@ world_args = runtime_args + (host_machine.system() == 'windows' ? ['-DSPELL_BUIL
 # Each of these two is one translation unit, so that the short calls between its files are inlined.
 one_unit = ['unity=on', 'unity_size=100']
 
-# What no tick waits for is built for size.
+# What a busy tick spends little time in is built for size.
 setup_lib = static_library('spellvm-setup',
   'api/basics.cpp',
   'api/inspection.cpp',
@@ -67,14 +77,21 @@ setup_lib = static_library('spellvm-setup',
   'api/worlds.cpp',
   'interp/selector.cpp',
   'state/cast_reader.cpp',
+  'state/cast_writer.cpp',
+  'state/codec.cpp',
   'state/history.cpp',
   'state/recorder.cpp',
   'state/replay.cpp',
   'state/save_reader.cpp',
+  'state/save_writer.cpp',
+  'support/heap.cpp',
   'world/binding.cpp',
+  'world/branches.cpp',
+  'world/convert.cpp',
   'world/notices.cpp',
   'world/pack.cpp',
   'world/program.cpp',
+  'world/steps.cpp',
   'world/world.cpp',
   cpp_args: world_args,
   include_directories: [source_root, public_headers],
@@ -89,23 +106,16 @@ world_lib = static_library('spellvm-world',
   'interp/general.cpp',
   'interp/lists.cpp',
   'interp/memory.cpp',
-  'state/cast_writer.cpp',
-  'state/codec.cpp',
-  'state/save_writer.cpp',
   'state/snapshot.cpp',
-  'support/heap.cpp',
   'world/blocks.cpp',
-  'world/branches.cpp',
   'world/casting.cpp',
   'world/commands.cpp',
-  'world/convert.cpp',
   'world/events.cpp',
   'world/host.cpp',
   'world/lifetime.cpp',
   'world/owners.cpp',
   'world/queues.cpp',
   'world/scheduler.cpp',
-  'world/steps.cpp',
   'world/things.cpp',
   cpp_args: world_args,
   include_directories: [source_root, public_headers],

@@ -3,52 +3,74 @@
 #include <initializer_list>
 
 #include "vm/api/checks.h"
-#include "vm/world/host.h"
+#include "vm/world/simple_op.h"
 
 namespace spellvm {
 namespace {
 
-// Reads arguments in order.
-class Arguments {
- public:
-  Arguments(const World& world, const Slot* slots) : world_(world), next_(slots) {}
+// The arguments of a call, once they have been gathered and checked.
+struct GatheredWords {
+  const Slot* next;
 
-  double number() { return (next_++)->number; }
-  spell_entity entity() { return (next_++)->bits; }
-  spell_string string() { return to_string(world_.text_of((next_++)->bits)); }
-  spell_handle handle() { return export_handle(world_, (next_++)->bits); }
-  spell_vec3 vector() { return {number(), number(), number()}; }
+  Slot word() { return *next++; }
+  double number() { return word().number; }
+};
 
- private:
-  const World& world_;
-  const Slot* next_;
+// The arguments of a Host instruction, where they lie.
+struct OperandWords {
+  const Slot* spaces[3];
+  const Argument* next;
+  bool are_finite = true;
+
+  SPELLVM_INLINE Slot word() {
+    const Operand operand = (next++)->operand;
+    return spaces[operand & 0xFF][index_of(operand)];
+  }
+
+  SPELLVM_INLINE double number() {
+    const Slot slot = word();
+    if (SPELLVM_RARELY(is_infinite_or_nan(slot))) are_finite = false;
+    return slot.number;
+  }
+};
+
+template <class Words>
+struct Arguments : Words {
+  const World& world;
+
+  SPELLVM_INLINE spell_entity entity() { return this->word().bits; }
+  SPELLVM_INLINE spell_string string() { return to_string(world.text_of(this->word().bits)); }
+  SPELLVM_INLINE spell_handle handle() { return export_handle(world, this->word().bits); }
+  SPELLVM_INLINE spell_vec3 vector() { return {this->number(), this->number(), this->number()}; }
 };
 
 // A braced list is evaluated from left to right.
-void read(Arguments in, spell_sfx_args& out) { out = {in.string()}; }
-void read(Arguments in, spell_spawn_fx_args& out) { out = {in.string(), in.vector()}; }
-void read(Arguments in, spell_move_fx_args& out) { out = {in.handle(), in.vector()}; }
-void read(Arguments in, spell_attach_fx_args& out) { out = {in.handle(), in.entity()}; }
-void read(Arguments in, spell_deal_damage_args& out) { out = {in.number(), in.entity(), in.string()}; }
-void read(Arguments in, spell_heal_args& out) { out = {in.number(), in.entity()}; }
-void read(Arguments in, spell_spawn_args& out) { out = {in.string(), in.vector(), in.vector(), in.number()}; }
-void read(Arguments in, spell_move_args& out) { out = {in.entity(), in.vector()}; }
-void read(Arguments in, spell_set_velocity_args& out) { out = {in.entity(), in.vector()}; }
-void read(Arguments in, spell_add_stat_args& out) { out = {in.string(), in.number(), in.entity()}; }
-void read(Arguments in, spell_modify_stat_args& out) { out = {in.string(), in.number(), in.number(), in.entity()}; }
-void read(Arguments in, spell_entity_args& out) { out = {in.entity()}; }
-void read(Arguments in, spell_stat_args& out) { out = {in.entity(), in.string()}; }
-void read(Arguments in, spell_near_args& out) { out = {in.vector(), in.number()}; }
+SPELLVM_INLINE void read(auto& in, spell_sfx_args& out) { out = {in.string()}; }
+SPELLVM_INLINE void read(auto& in, spell_spawn_fx_args& out) { out = {in.string(), in.vector()}; }
+SPELLVM_INLINE void read(auto& in, spell_move_fx_args& out) { out = {in.handle(), in.vector()}; }
+SPELLVM_INLINE void read(auto& in, spell_attach_fx_args& out) { out = {in.handle(), in.entity()}; }
+SPELLVM_INLINE void read(auto& in, spell_deal_damage_args& out) { out = {in.number(), in.entity(), in.string()}; }
+SPELLVM_INLINE void read(auto& in, spell_heal_args& out) { out = {in.number(), in.entity()}; }
+SPELLVM_INLINE void read(auto& in, spell_spawn_args& out) {
+  out = {in.string(), in.vector(), in.vector(), in.number()};
+}
+SPELLVM_INLINE void read(auto& in, spell_move_args& out) { out = {in.entity(), in.vector()}; }
+SPELLVM_INLINE void read(auto& in, spell_set_velocity_args& out) { out = {in.entity(), in.vector()}; }
+SPELLVM_INLINE void read(auto& in, spell_add_stat_args& out) { out = {in.string(), in.number(), in.entity()}; }
+SPELLVM_INLINE void read(auto& in, spell_modify_stat_args& out) {
+  out = {in.string(), in.number(), in.number(), in.entity()};
+}
+SPELLVM_INLINE void read(auto& in, spell_entity_args& out) { out = {in.entity()}; }
+SPELLVM_INLINE void read(auto& in, spell_stat_args& out) { out = {in.entity(), in.string()}; }
+SPELLVM_INLINE void read(auto& in, spell_near_args& out) { out = {in.vector(), in.number()}; }
 
 void answer(Call& call, double result) { call.result[0].number = result; }
 void answer(Call& call, uint64_t result) { call.result[0].bits = result; }
 void answer(Call& call, int32_t result) { call.result[0].bits = result != 0 ? 1 : 0; }
 
 template <class Result, class Args>
-SPELLVM_INLINE void call_typed(Result (*callback)(void*, spell_call*, const Args*), World& world, const Slot* slots,
+SPELLVM_INLINE void call_typed(Result (*callback)(void*, spell_call*, const Args*), World& world, const Args& args,
                                Call& call) {
-  Args args;
-  read({world, slots}, args);
   if constexpr (std::is_void_v<Result>) {
     callback(world.user, &world.call_handle, &args);
   } else {
@@ -56,16 +78,39 @@ SPELLVM_INLINE void call_typed(Result (*callback)(void*, spell_call*, const Args
   }
 }
 
-template <auto kCallback>
-void invoke(World& world, const Slot* slots, Call& call) {
-  call_typed(world.engine.*kCallback, world, slots, call);
+SPELLVM_INLINE void call_typed(decltype(spell_engine::position) callback, World& world, const spell_entity_args& args,
+                               Call& call) {
+  spell_vec3 result = {};
+  callback(world.user, &world.call_handle, &args, &result);
+  store_vec3(call.result, import_vec3(result));
 }
 
-void invoke_position(World& world, const Slot* slots, Call& call) {
-  const spell_entity_args args{slots->bits};
-  spell_vec3 result = {};
-  world.engine.position(world.user, &world.call_handle, &args, &result);
-  store_vec3(call.result, import_vec3(result));
+// Only declared, to name the struct of arguments that a callback takes.
+template <class Result, class Args, class... Rest>
+Args args_of(Result (*spell_engine::*callback)(void*, spell_call*, const Args*, Rest...));
+
+template <auto kCallback>
+void invoke(World& world, const Slot* slots, Call& call) {
+  Arguments<GatheredWords> in{{slots}, world};
+  decltype(args_of(kCallback)) args;
+  read(in, args);
+  call_typed(world.engine.*kCallback, world, args, call);
+}
+
+template <auto kCallback>
+bool run_step(Run& base, const Step& step) {
+  Activity& run = Activity::of(base);
+  World& world = run.world();
+  const Program& program = run.cast->program();
+  const Link& link = program.links[step.operands[1]];
+  Slot* slots = run.frame->slots();
+  Arguments<OperandWords> in{{{slots, program.constants, run.cast->slots()}, step.words.data()}, world};
+  decltype(args_of(kCallback)) args;
+  read(in, args);
+  if (SPELLVM_RARELY(!in.are_finite) || !may_take_short_way(run, link)) return call_host(run, step);
+  return call_simple_op(
+      run, step, link, [&](Call& call) { call_typed(world.engine.*kCallback, world, args, call); },
+      [&](const Call& call) { copy_plain(slots + index_of(step.operands[0]), call.result, step.type); });
 }
 
 void invoke_alive(World& world, const Slot* slots, Call& call) {
@@ -88,16 +133,26 @@ class Binder {
 
   template <auto kCallback>
   void add(const char* name, uint32_t flags, spell_type returns, Parameters parameters) {
-    if (world_.engine.*kCallback != nullptr) add(invoke<kCallback>, name, flags, returns, parameters);
+    if (world_.engine.*kCallback != nullptr) add(invoke<kCallback>, nullptr, name, flags, returns, parameters);
   }
 
-  SPELLVM_NOINLINE void add(Binding::Invoke function, const char* name, uint32_t flags, spell_type returns,
-                            Parameters parameters) {
+  // For those that make no thing and return no list.
+  template <auto kCallback>
+  void add_simple(const char* name, uint32_t flags, spell_type returns, Parameters parameters) {
+    if (world_.engine.*kCallback != nullptr)
+      add(invoke<kCallback>, run_step<kCallback>, name, flags, returns, parameters);
+  }
+
+  SPELLVM_NOINLINE void add(Binding::Invoke function, StepFunction short_way, const char* name, uint32_t flags,
+                            spell_type returns, Parameters parameters) {
     const spell_signature signature{
         sizeof(spell_signature), name, parameters.begin(), static_cast<uint32_t>(parameters.size()), returns, flags};
     spell_status status = SPELL_OK;
     Binding* binding = add_binding(world_, signature, status);
-    if (binding != nullptr) binding->invoke = function;
+    if (binding != nullptr) {
+      binding->invoke = function;
+      binding->run_step = short_way;
+    }
     succeeded_ = succeeded_ && binding != nullptr;
   }
 
@@ -120,7 +175,7 @@ constexpr spell_parameter vector(const char* name, const spell_value* fallback =
 constexpr spell_parameter entity(const char* name) { return {name, SPELL_ENTITY, nullptr}; }
 constexpr spell_parameter handle(const char* name) { return {name, SPELL_HANDLE, nullptr}; }
 
-void bind_ops(Binder& bind) {
+SPELLVM_COLD void bind_ops(Binder& bind) {
   static constexpr spell_value kNoText = constant(SPELL_STRING);
   static constexpr spell_value kAtRest = constant(SPELL_VEC3);
   static constexpr spell_value kZero = constant(SPELL_NUMBER, 0);
@@ -133,27 +188,28 @@ void bind_ops(Binder& bind) {
   bind.add<&Engine::spawn_fx>("spawn_fx", kShown, SPELL_HANDLE, {string("model"), vector("at")});
   bind.add<&Engine::move_fx>("move_fx", SPELL_OP_COSMETIC, SPELL_NOTHING, {handle("fx"), vector("to")});
   bind.add<&Engine::attach_fx>("attach_fx", SPELL_OP_COSMETIC, SPELL_NOTHING, {handle("fx"), entity("to")});
-  bind.add<&Engine::deal_damage>("deal_damage", 0, SPELL_NUMBER,
-                                 {number("amount"), entity("target"), string("kind", &kNoText)});
-  bind.add<&Engine::heal>("heal", 0, SPELL_NUMBER, {number("amount"), entity("target")});
+  bind.add_simple<&Engine::deal_damage>("deal_damage", 0, SPELL_NUMBER,
+                                        {number("amount"), entity("target"), string("kind", &kNoText)});
+  bind.add_simple<&Engine::heal>("heal", 0, SPELL_NUMBER, {number("amount"), entity("target")});
   bind.add<&Engine::spawn>("spawn", SPELL_OP_OWNED, SPELL_ENTITY,
                            {string("kind"), vector("at"), vector("velocity", &kAtRest), number("radius", &kHalf)});
-  bind.add<&Engine::move>("move", 0, SPELL_NOTHING, {entity("entity"), vector("to")});
-  bind.add<&Engine::set_velocity>("set_velocity", 0, SPELL_NOTHING, {entity("entity"), vector("velocity")});
-  bind.add<&Engine::add_stat>("add_stat", 0, SPELL_NOTHING, {string("stat"), number("amount"), entity("target")});
+  bind.add_simple<&Engine::move>("move", 0, SPELL_NOTHING, {entity("entity"), vector("to")});
+  bind.add_simple<&Engine::set_velocity>("set_velocity", 0, SPELL_NOTHING, {entity("entity"), vector("velocity")});
+  bind.add_simple<&Engine::add_stat>("add_stat", 0, SPELL_NOTHING,
+                                     {string("stat"), number("amount"), entity("target")});
   bind.add<&Engine::modify_stat>("modify_stat", SPELL_OP_OWNED, SPELL_HANDLE,
                                  {string("stat"), number("add", &kZero), number("multiply", &kOne), entity("target")});
 }
 
-void bind_queries(Binder& bind, const spell_engine& engine) {
+SPELLVM_COLD void bind_queries(Binder& bind) {
   constexpr spell_type kEntities = SPELL_LIST | SPELL_ENTITY;
   using Engine = spell_engine;
-  bind.add(invoke_alive, "alive", SPELL_OP_QUERY, SPELL_BOOL, {entity("entity")});
-  if (engine.position != nullptr) bind.add(invoke_position, "position", SPELL_OP_QUERY, SPELL_VEC3, {entity("entity")});
-  bind.add<&Engine::health>("health", SPELL_OP_QUERY, SPELL_NUMBER, {entity("entity")});
-  bind.add<&Engine::max_health>("max_health", SPELL_OP_QUERY, SPELL_NUMBER, {entity("entity")});
-  bind.add<&Engine::stat>("stat", SPELL_OP_QUERY, SPELL_NUMBER, {entity("entity"), string("stat")});
-  bind.add<&Engine::is_enemy>("is_enemy", SPELL_OP_QUERY, SPELL_BOOL, {entity("entity")});
+  bind.add(invoke_alive, nullptr, "alive", SPELL_OP_QUERY, SPELL_BOOL, {entity("entity")});
+  bind.add_simple<&Engine::position>("position", SPELL_OP_QUERY, SPELL_VEC3, {entity("entity")});
+  bind.add_simple<&Engine::health>("health", SPELL_OP_QUERY, SPELL_NUMBER, {entity("entity")});
+  bind.add_simple<&Engine::max_health>("max_health", SPELL_OP_QUERY, SPELL_NUMBER, {entity("entity")});
+  bind.add_simple<&Engine::stat>("stat", SPELL_OP_QUERY, SPELL_NUMBER, {entity("entity"), string("stat")});
+  bind.add_simple<&Engine::is_enemy>("is_enemy", SPELL_OP_QUERY, SPELL_BOOL, {entity("entity")});
   bind.add<&Engine::enemies_near>("enemies_near", SPELL_OP_QUERY, kEntities, {vector("at"), number("radius")});
   bind.add<&Engine::allies_near>("allies_near", SPELL_OP_QUERY, kEntities, {vector("at"), number("radius")});
 }
@@ -163,7 +219,7 @@ void bind_queries(Binder& bind, const spell_engine& engine) {
 bool bind_standard_engine(World& world) {
   Binder bind(world);
   bind_ops(bind);
-  bind_queries(bind, world.engine);
+  bind_queries(bind);
   return bind.succeeded();
 }
 

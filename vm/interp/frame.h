@@ -22,7 +22,11 @@ struct alignas(8) List {
 };
 
 inline uint32_t size_of(const List* list) { return list == nullptr ? 0 : list->size; }
-inline uint32_t length_of(const List* list, Type item) { return size_of(list) / item_size(item); }
+// Spelled out, as dividing by a size that is not a constant is slow.
+inline uint32_t length_of(const List* list, Type item) {
+  if (item == Type::Bool) return size_of(list);
+  return item == Type::Vec3 ? size_of(list) / item_size(Type::Vec3) : size_of(list) / item_size(Type::Number);
+}
 
 inline List* share(List* list) {
   if (list != nullptr) ++list->holders;

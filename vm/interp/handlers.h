@@ -5,6 +5,10 @@
 #include <cmath>
 #include <cstring>
 
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
 #include "vm/interp/general.h"
 #include "vm/interp/machine.h"
 #include "vm/interp/random.h"
@@ -212,15 +216,18 @@ SPELLVM_INLINE Next loop_each(Machine& m) {
 
 // ---- Lists ----
 
-// Whether the number is the index of an item. Adding 2^52 leaves a whole number in the low bits, and what is negative,
-// huge or NaN leaves one that no list reaches.
+// Whether the number is the index of an item. Both ways turn what is negative, huge or NaN into one that no list
+// reaches.
 template <Type kItem>
 SPELLVM_INLINE bool find_index(const List* list, double number, uint64_t& index) {
-  const double shifted = number + 0x1p52;
-  index = bits_of(shifted) - bits_of(0x1p52);
+#ifdef __x86_64__
+  index = static_cast<uint64_t>(_mm_cvttsd_si64(_mm_set1_pd(number)));
+#else
+  index = bits_of(number + 0x1p52) - bits_of(0x1p52);
+#endif
   if (SPELLVM_RARELY(list == nullptr)) return false;
   if (SPELLVM_RARELY(index >= list->size / item_size(kItem))) return false;
-  return !SPELLVM_RARELY(std::islessgreater(shifted - 0x1p52, number));
+  return !SPELLVM_RARELY(std::islessgreater(static_cast<double>(static_cast<int64_t>(index)), number));
 }
 
 template <Type kItem, Reach kReach>
@@ -258,6 +265,43 @@ SPELLVM_INLINE Next push(Machine& m) {
   list->size = size + item_size(kItem);
   store_item(list->bytes() + size, m.value<kItem, kValue>(m.ip->b), kItem);
   return Next::Fall;
+}
+
+SPELLVM_INLINE Next remove_word(Machine& m) {
+  List* list = m.slots[m.ip->a].list;
+  uint64_t index = 0;
+  if (!find_index<Type::Number>(list, m.slots[m.ip->b].number, index)) return Next::General;
+  const auto moved = static_cast<int64_t>(list->size / sizeof(Slot) - index);
+  if (list->holders != 1 || m.is_out_of_fuel(moved)) return Next::General;
+  m.limit -= moved * kOpSize;
+  list->size -= sizeof(Slot);
+  uint8_t* gap = list->bytes() + index * sizeof(Slot);
+  std::memmove(gap, gap + sizeof(Slot), list->size - index * sizeof(Slot));
+  return m.forget();
+}
+
+template <bool kNumbers>
+SPELLVM_INLINE Next contains_word(Machine& m) {
+  const List* list = m.slots[m.ip->b].list;
+  const uint32_t length = length_of(list, Type::Number);
+  if (list == nullptr || m.is_out_of_fuel(length)) return Next::General;
+  m.limit -= length * kOpSize;
+  const Slot wanted = m.slots[m.ip->more.c];
+  const Slot* item = reinterpret_cast<const Slot*>(list->bytes());
+  const Slot* end = item + length;
+  while (item != end && !(kNumbers ? item->number == wanted.number : item->bits == wanted.bits)) ++item;
+  m.slots[m.ip->a].bits = item != end ? 1 : 0;
+  return Next::Fall;
+}
+
+SPELLVM_INLINE Next sum(Machine& m) {
+  const List* list = m.slots[m.ip->b].list;
+  const uint32_t length = length_of(list, Type::Number);
+  if (list == nullptr || m.is_out_of_fuel(length)) return Next::General;
+  m.limit -= length * kOpSize;
+  double total = 0;
+  for (const Slot& item : std::span(reinterpret_cast<const Slot*>(list->bytes()), length)) total += item.number;
+  return m.give(total);
 }
 
 SPELLVM_INLINE Next give_list(Machine& m, List* list) {
@@ -332,14 +376,18 @@ SPELLVM_INLINE Next check_depth(Machine& m) {
 // ---- Leaving the loop ----
 
 // Calls a step's own function, without the general path's search for it. `a` is the slot of its result, if any.
-template <bool (*kFunction)(Run&, const Step&)>
-SPELLVM_INLINE Next call_out(Machine& m) {
+SPELLVM_INLINE Next call_out(Machine& m, StepFunction function) {
   m.save();
-  const bool goes_on = kFunction(m.run, *m.ip->step);
+  const bool goes_on = function(m.run, *m.ip->step);
   m.limit = m.run.limit;
   m.accumulator = m.slots[m.ip->a].number;
   return SPELLVM_RARELY(!goes_on) ? Next::Leave : Next::Fall;
 }
+
+SPELLVM_INLINE Next list_step(Machine& m) { return call_out(m, run_list_step); }
+
+// The Op's `jump` is the import.
+SPELLVM_INLINE Next host(Machine& m) { return call_out(m, m.run.threaded().imports[m.ip->jump]); }
 
 SPELLVM_INLINE Next end(Machine& m) {
   m.save();

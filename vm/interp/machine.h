@@ -34,7 +34,11 @@ struct Machine {
 
   SPELLVM_INLINE Frame* frame() const { return Frame::of(slots); }
   SPELLVM_INLINE Environment& environment() const { return *run.environment; }
-  SPELLVM_INLINE bool is_out_of_fuel() const { return static_cast<int64_t>(reinterpret_cast<uintptr_t>(ip)) >= limit; }
+
+  // After so many more instructions.
+  SPELLVM_INLINE bool is_out_of_fuel(int64_t work = 0) const {
+    return static_cast<int64_t>(reinterpret_cast<uintptr_t>(ip)) + work * kOpSize >= limit;
+  }
 
   template <From kFrom>
   SPELLVM_INLINE double number(uint16_t slot) const {

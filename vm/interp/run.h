@@ -57,8 +57,11 @@ struct Run {
 
   // The first slot of one of a Step's operands. The verifier has seen to it that nothing writes to a constant.
   SPELLVM_INLINE Slot* at(Operand operand) const {
-    const auto space = static_cast<Space>(operand & 0xFF);
-    if (space == Space::Frame) return frame->slots() + index_of(operand);
+    return (operand & 0xFF) == 0 ? frame->slots() + index_of(operand) : outside_frame(operand);
+  }
+
+  SPELLVM_NOINLINE Slot* outside_frame(Operand operand) const {
+    const Space space = space_of(operand);
     if (space == Space::Constant) return const_cast<Slot*>(threaded().constants) + index_of(operand);
     return (space == Space::Root ? instance->root() : frame->outer(hops_of(operand)))->slots() + index_of(operand);
   }
@@ -70,7 +73,7 @@ struct Run {
   }
 
   template <class... Parts>
-  SPELLVM_COLD bool fail(const Parts&... parts) {
+  SPELLVM_COLD bool fail(Parts... parts) {
     environment->error.set(parts...);
     return halt(Stop::Failed);
   }

@@ -1,4 +1,5 @@
 // Chooses a handler for one instruction, and lays out its operands as that handler reads them.
+#include <algorithm>
 #include <cmath>
 
 #include "vm/interp/flicks.h"
@@ -120,10 +121,23 @@ class Selector {
     return (is_vector ? Handler::MoveVec3S : Handler::MoveWordS) + one_source(1, type, op_.b);
   }
 
+  // Puts the accumulator first and a constant last, so that fewer forms need pairs.
+  Handler commuted(Handler first, Handler handler) {
+    constexpr int kMirrored[][2] = {{2, 1}, {3, 4}, {6, 5}};  // KS to SK, SA to AS, KA to AK
+    for (const auto& [from, to] : kMirrored) {
+      if (handler != first + from) continue;
+      std::swap(op_.b, op_.more.c);
+      return first + to;
+    }
+    return handler;
+  }
+
   Handler number_step() {
     if (step_.opcode <= Opcode::Atan2) {
       if (step_.opcode == Opcode::Divide && is_constant(operand(2)) && constant_number(2) == 0) return general();
-      return binary(Handler::AddSS + 7 * (step_.opcode - Opcode::Add), 7, Type::Number, Type::Number);
+      const Handler first = Handler::AddSS + 7 * (step_.opcode - Opcode::Add);
+      const Handler handler = binary(first, 7, Type::Number, Type::Number);
+      return step_.opcode == Opcode::Add || step_.opcode == Opcode::Multiply ? commuted(first, handler) : handler;
     }
     const Handler from_slot = unary(Handler::NegateS + 2 * (step_.opcode - Opcode::Negate));
     return from_slot + (source(1, Type::Number, op_.b) == From::Accumulator ? 1 : 0);
@@ -171,6 +185,13 @@ class Selector {
     op_.a = has_result ? near_slot(0) : 0;
     op_.step = &step_;
     return handler;
+  }
+
+  Handler host() {
+    const auto is_outer = [](const Argument& word) { return space_of(word.operand) == Space::Outer; };
+    if (std::any_of(step_.words.begin(), step_.words.end(), is_outer) || !is_near(operand(0))) return general();
+    op_.jump = static_cast<int32_t>(operand(1));
+    return call_out(Handler::Host);
   }
 
   Handler call() {
@@ -225,6 +246,20 @@ class Selector {
     }
   }
 
+  // The instructions that go through a list have handlers only for items of one slot, with everything in the frame.
+  Handler walk_list() {
+    if (item_kind() != 0 || !std::all_of(step_.operands.begin(), step_.operands.end(), is_near))
+      return call_out(Handler::ListStep);
+    switch (step_.opcode) {
+      case Opcode::Remove: return unary(Handler::RemoveWord);
+      case Opcode::Sum: return unary(Handler::Sum);
+      case Opcode::Contains:
+        op_.more.c = near_slot(2);
+        return unary(step_.type == Type::Number ? Handler::ContainsNumber : Handler::ContainsWord);
+      default: return call_out(Handler::ListStep);
+    }
+  }
+
   Handler list_step() {
     switch (step_.opcode) {
       case Opcode::Size: op_.a = near_slot(0); return list_variant(Handler::SizeNearWord, 1, 1, op_.b);
@@ -235,7 +270,7 @@ class Selector {
         return best_form(list_variant(Handler::SetNearWordSS, 3, 0, op_.a), 3, source(1, Type::Number, op_.b),
                          source(2, stored_item(), op_.more.c));
       case Opcode::Push: return list_variant(Handler::PushNearWordS, 2, 0, op_.a) + one_source(1, stored_item(), op_.b);
-      default: return call_out(Handler::ListStep);
+      default: return walk_list();
     }
   }
 
@@ -263,7 +298,7 @@ class Selector {
       case Opcode::Evaluate: return call();
       case Opcode::Return: return return_step();
       case Opcode::CheckDepth: op_.constant.bits = operand(0); return Handler::CheckDepth;
-      case Opcode::Host: return call_out(Handler::Host);
+      case Opcode::Host: return host();
       case Opcode::Wait:
       case Opcode::WaitFrames: return wait();
       default: return general();

@@ -73,12 +73,17 @@ inline uint16_t called_frame_flags(const Step& call, bool atomic) {
   return Frame::kCalled | (atomic ? Frame::kAtomic : 0) | (is_far ? Frame::kFarResult : 0);
 }
 
+// Returns false if the run must stop.
+using StepFunction = bool (*)(struct Run& run, const Step& step);
+
 struct Threaded {
   const Code* code = nullptr;
   const Slot* constants = nullptr;
   std::span<const Op> ops;
   std::span<const Step> steps;
   std::span<const Routine> routines;
+  // In a world's own copy: for each import, what runs a Host that reaches no outer frame and has its result in its own.
+  StepFunction* imports = nullptr;
 
   const Step& step_of(const Op* op) const { return steps[static_cast<size_t>(op - ops.data())]; }
 

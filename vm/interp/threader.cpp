@@ -13,17 +13,40 @@ constexpr int32_t kUnreached = -2;
 
 void merge(int32_t& into, int32_t held) { into = into == kUnreached || into == held ? held : kUnknown; }
 
-// General if the two have no handler together.
-Handler pair_of(Handler before, Handler after) {
-  static constexpr Handler kPairs[][3] = {
+struct Pair {
+  Handler first;
+  Handler second;
+  Handler both;
+};
+
+constexpr Pair kPairs[] = {
 #define HANDLER(name, ...)
 #define PAIR(first, second) {Handler::first, Handler::second, Handler::first##Then##second},
 #include "vm/interp/handlers.def"
-  };
-  for (const auto& [first, second, both] : kPairs) {
-    if (first == before && second == after) return both;
+};
+
+// How many of the instructions a handler runs, starting at the first: 0 unless they are the very ones that it joins.
+size_t match(Handler handler, std::span<const Handler> singles) {
+  if (singles.empty()) return 0;
+  if (handler < kPairs[0].both) return handler == singles[0] ? 1 : 0;
+  const Pair& pair = kPairs[static_cast<size_t>(handler) - static_cast<size_t>(kPairs[0].both)];
+  const size_t first = match(pair.first, singles);
+  const size_t second = first > 0 ? match(pair.second, singles.subspan(first)) : 0;
+  return second > 0 ? first + second : 0;
+}
+
+// The handler that runs the most of them. A pair is listed after those that it is made of.
+Handler longest_match(std::span<const Handler> singles) {
+  Handler best = singles[0];
+  size_t best_length = 1;
+  for (const Pair& pair : kPairs) {
+    if (pair.first != singles[0] && pair.first != best) continue;
+    const size_t length = match(pair.both, singles);
+    if (length <= best_length) continue;
+    best = pair.both;
+    best_length = length;
   }
-  return Handler::General;
+  return best;
 }
 
 // The slot whose value an instruction's handler leaves in the accumulator, when it goes on to the next one.
@@ -165,9 +188,7 @@ class Threader {
     }
 
     for (size_t i = 0; i < steps.size(); ++i) {
-      const Handler both = i + 1 < steps.size() ? pair_of(handlers[i], handlers[i + 1]) : Handler::General;
-      set_handler(ops_[steps[i].index],
-                  kUseHandlers ? (both != Handler::General ? both : handlers[i]) : Handler::General);
+      set_handler(ops_[steps[i].index], kUseHandlers ? longest_match(handlers.span().subspan(i)) : Handler::General);
     }
     return true;
   }

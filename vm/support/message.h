@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "vm/support/hints.h"
+
 namespace spellvm {
 
 class Message {
@@ -15,13 +17,13 @@ class Message {
 
   // Joins texts and whole numbers. Returns false, so that `return error.set(...)` reads as a failure.
   template <class... Parts>
-  bool set(const Parts&... parts) {
+  SPELLVM_COLD bool set(Parts... parts) {
     clear();
     return add(parts...);
   }
 
   template <class... Parts>
-  bool add(const Parts&... parts) {
+  bool add(Parts... parts) {
     (append(parts), ...);
     return false;
   }

@@ -2,13 +2,11 @@
 
 #include <cmath>
 
-#include "vm/world/activity.h"
 #include "vm/world/notices.h"
+#include "vm/world/simple_op.h"
 
 namespace spellvm {
 namespace {
-
-SPELLVM_INLINE bool is_infinite_or_nan(Slot slot) { return slot.bits << 1 >= uint64_t{0x7FF} << 53; }
 
 SPELLVM_COLD bool refuse_number(Activity& run, const Step& step, size_t word) {
   const Signature& import = run.cast->code().imports[step.operands[1]];
@@ -39,12 +37,6 @@ bool check_lists(Activity& run, const Step& step, const Slot* arguments) {
   return true;
 }
 
-SPELLVM_INLINE void begin_op(Call& call, uint8_t flags, uint32_t step) {
-  if ((flags & Signature::kQuery) != 0) return;
-  call.step = step;
-  call.ordinal = ++call.cast->instance.ops_performed;
-}
-
 SPELLVM_COLD OpResult failed_op(World& world, Call& call, uint8_t flags) {
   take_failure(world, call);
   if (is_list(call.returns)) world.drop(call.cast->account(), call.result[0].list);
@@ -68,7 +60,7 @@ bool give_list(Activity& run, const Step& step, Type type, List* list) {
   return may_go_on(run) && spend(run, length);
 }
 
-SPELLVM_INLINE bool call_with(Activity& run, const Step& step, const Link& link, const Slot* arguments) {
+bool call_with(Activity& run, const Step& step, const Link& link, const Slot* arguments) {
   const OpUse use{link.binding,
                   link.flags,
                   step.index,
@@ -103,7 +95,17 @@ SPELLVM_NOINLINE bool call_rearranged(Activity& run, const Step& step, const Lin
   return goes_on;
 }
 
+SPELLVM_NOINLINE bool call_simply(Activity& run, const Step& step, const Link& link) {
+  Slot arguments[kFewWords];
+  const auto invoke = [&](Call& call) { link.binding->invoke(run.world(), arguments, call); };
+  const auto give = [&](const Call& call) { copy_plain(run.at(step.operands[0]), call.result, step.type); };
+  if (gather(run, step, arguments)) return call_simple_op(run, step, link, invoke, give);
+  run.limit -= link.cost;  // As on the long way, since tracing must not change what is counted.
+  return false;
+}
+
 SPELLVM_NOINLINE bool call_in_full(Activity& run, const Step& step, const Link& link) {
+  run.limit -= link.cost;
   if (run.mode == Activity::Mode::Formula && (link.flags & Signature::kQuery) == 0)
     return run.fail("a formula cannot perform an op");
   if (link.sources != nullptr || link.binding->takes_lists || link.binding->words > kFewWords) {
@@ -117,25 +119,12 @@ SPELLVM_NOINLINE bool call_in_full(Activity& run, const Step& step, const Link& 
 
 bool call_host(Run& base, const Step& step) {
   Activity& run = Activity::of(base);
-  World& world = run.world();
   const Link& link = run.cast->program().links[step.operands[1]];
-  run.limit -= link.cost;
-  const bool is_traced = (world.notice_kinds & (SPELL_NOTICE_OP | SPELL_NOTICE_OP_DONE)) != 0;
-  if (!link.is_simple || SPELLVM_RARELY(is_traced || run.mode == Activity::Mode::Formula))
-    return call_in_full(run, step, link);
+  return link.is_simple && may_take_short_way(run, link) ? call_simply(run, step, link) : call_in_full(run, step, link);
+}
 
-  // A tape traces everything, so there is none here.
-  Slot arguments[kFewWords];
-  if (!gather(run, step, arguments)) return false;
-  Call call{run.cast, link.binding};
-  call.returns = link.binding->returns;
-  begin_op(call, link.flags, step.index);
-  call.outer = std::exchange(world.call, &call);
-  link.binding->invoke(world, arguments, call);
-  world.call = call.outer;
-  if (SPELLVM_RARELY(call.has_failed) && !handle_failure(run, failed_op(world, call, link.flags))) return false;
-  if (step.type != Type::Nothing) copy_plain(run.at(step.operands[0]), call.result, step.type);
-  return may_go_on(run);
+SPELLVM_NOINLINE bool finish_eventful_op(Activity& run, const Link& link, Call& call) {
+  return (!call.has_failed || handle_failure(run, failed_op(run.world(), call, link.flags))) && may_go_on(run);
 }
 
 OpResult perform_op(World& world, Strand& strand, const OpUse& use, const Slot* arguments, Slot* result) {

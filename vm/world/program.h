@@ -40,7 +40,8 @@ struct Binding {
   Type returns = Type::Nothing;
   uint8_t flags = 0;  // Signature::Flags
   bool takes_lists = false;
-  Invoke invoke = nullptr;  // Null for a cosmetic op that was left unbound.
+  Invoke invoke = nullptr;          // Null for a cosmetic op that was left unbound.
+  StepFunction run_step = nullptr;  // Optional: a faster call_host() for when the link is simple.
   spell_callback callback = nullptr;
   void* user = nullptr;
 

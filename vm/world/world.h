@@ -133,7 +133,7 @@ struct spell_world : spellvm::Environment, spellvm::State {
 
   // These set the error, and give the status to return.
   template <class... Parts>
-  SPELLVM_COLD spell_status refuse(spell_status status, const Parts&... parts) {
+  SPELLVM_COLD spell_status refuse(spell_status status, Parts... parts) {
     error.set(parts...);
     return status;
   }

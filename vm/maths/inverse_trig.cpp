@@ -9,7 +9,7 @@
 namespace spellvm::maths {
 namespace {
 
-constexpr Pair kHalfPi = {kPi.high / 2, kPi.low / 2};
+constexpr Pair kHalfPi = {kWidePi.high / 2, kWidePi.low / 2};
 
 // asin(x) - x, for z = x^2 <= 1/4. The terms are grouped so that the processor can work on several at once.
 inline double asin_tail(double x, double z) {
@@ -45,7 +45,7 @@ struct Octant {
 };
 
 // By whether x is negative, then by whether |y| > |x|.
-constexpr Octant kOctants[2][2] = {{{{0, 0}, 1}, {kHalfPi, -1}}, {{kPi, -1}, {kHalfPi, 1}}};
+constexpr Octant kOctants[2][2] = {{{{0, 0}, 1}, {kHalfPi, -1}}, {{kWidePi, -1}, {kHalfPi, 1}}};
 
 }  // namespace
 
@@ -63,7 +63,7 @@ double acos(double x) {
   if (size <= 0.5) return kHalfPi.high - (x + (asin_tail(x, x * x) - kHalfPi.low));
   if (!(size <= 1)) return kNan;
   const Pair angle = acos_near_one(size);
-  return x > 0 ? angle.high + angle.low : kPi.high - (angle.high + (angle.low - kPi.low));
+  return x > 0 ? angle.high + angle.low : kWidePi.high - (angle.high + (angle.low - kWidePi.low));
 }
 
 double atan2(double y, double x) {

@@ -98,7 +98,8 @@ def print_exponential_tables() -> None:
 
 
 def print_angle_tables() -> None:
-    constant("The high part, or half of it, adds exactly to that of an arctangent.", "Pair kPi", braces(split(PI, 49)))
+    constant("The high part, or half of it, adds exactly to that of an arctangent.", "Pair kWidePi",
+             braces(split(PI, 49)))
     table("pi / 32 as a sum. All but the last part have 23 bits, so they multiply exactly by a count of 30 bits.",
           "double kAngleStep", [literal(part) for part in split(PI / 32, 26, 49, 72)], 4)
     table("sin(i pi / 32). The high part has 26 bits.", "Pair kSines",

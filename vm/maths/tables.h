@@ -77,7 +77,7 @@ inline constexpr LogCell kLogCells[64] = {
 };
 
 // The high part, or half of it, adds exactly to that of an arctangent.
-inline constexpr Pair kPi = {0x1.921fb54442d18p+1, 0x1.1a62633145c07p-53};
+inline constexpr Pair kWidePi = {0x1.921fb54442d18p+1, 0x1.1a62633145c07p-53};
 
 // pi / 32 as a sum. All but the last part have 23 bits, so they multiply exactly by a count of 30 bits.
 inline constexpr double kAngleStep[4] = {

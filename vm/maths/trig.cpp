@@ -12,7 +12,7 @@ namespace {
 
 constexpr uint32_t kStepsPerTurn = 64;
 constexpr uint32_t kQuarterTurn = kStepsPerTurn / 4;
-constexpr double kStepsPerRadian = kStepsPerTurn / (2 * (kPi.high + kPi.low));
+constexpr double kStepsPerRadian = kStepsPerTurn / (2 * (kWidePi.high + kWidePi.low));
 constexpr double kTinyAngle = 0x1p-27;  // Below this, sin(x) and tan(x) round to x.
 
 // steps * pi / 32 + rest, give or take whole turns.
@@ -57,7 +57,7 @@ Angle reduce_with_integers(double x) {
     const Pair sum = exact_sum(half_turns.high, turn[i] * unit);
     half_turns = {sum.high, half_turns.low + sum.low};
   }
-  const Pair rest = wide_product(half_turns, kPi);
+  const Pair rest = wide_product(half_turns, kWidePi);
   if (x < 0) return {kStepsPerTurn - steps, {-rest.high, -rest.low}};
   return {steps, rest};
 }

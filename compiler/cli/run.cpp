@@ -11,7 +11,7 @@
 namespace spellvm::cli {
 namespace {
 
-constexpr uint32_t kTicksBetweenChecksums = 10;
+constexpr uint32_t kTicksBetweenChecksums = 1;  // So that a replay names the very tick at which it differs.
 constexpr std::chrono::milliseconds kWatchInterval{150};
 
 struct Audience {

@@ -46,6 +46,9 @@ runtime_args += cpp.get_supported_arguments('-Wno-invalid-offsetof', '-Wno-missi
 # Vectorising packs the interpreter's registers together at every dispatch. Splitting functions only adds to the size.
 runtime_args += cpp.get_supported_arguments('-fno-tree-vectorize', '-fno-slp-vectorize', '-fno-reorder-blocks-and-partition')
 
+# The runtime's loops over slots are a few turns long, which a call of memcpy only slows.
+runtime_args += cpp.get_supported_arguments('-fno-tree-loop-distribute-patterns')
+
 # Each of these was measured to cost the dispatch loop a fifth of its speed or more: clang merges the handlers' jumps into
 # one, and branch protection puts an instruction before every handler.
 dispatch_args = cpp.get_supported_arguments('-fcf-protection=none', '-fno-stack-protector', '-fno-crossjumping', '-fno-gcse')

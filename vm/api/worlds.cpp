@@ -1,4 +1,6 @@
 // The C functions that make, set up, advance and destroy a world.
+#include <cmath>
+
 #include "vm/api/checks.h"
 #include "vm/state/history.h"
 #include "vm/world/notices.h"
@@ -53,6 +55,7 @@ const char* spell_last_error(const spell_world* world) {
 }
 
 spell_status spell_tick(spell_world* world, double seconds) {
+  if (!std::isfinite(seconds)) return invalid(world, "the tick's length is infinite or not a number");
   return command_whole_world(world, Command::Kind::Tick, seconds);
 }
 

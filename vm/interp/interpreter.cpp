@@ -2,7 +2,8 @@
 // processor predicts far better than the one shared jump of a switch.
 #include "vm/interp/handlers.h"
 
-#if defined(__GNUC__) && !defined(SPELLVM_SWITCH_DISPATCH)
+// WebAssembly has no jumps to an address, so there it would only be a switch in disguise.
+#if defined(__GNUC__) && !defined(__wasm__) && !defined(SPELLVM_SWITCH_DISPATCH)
 #define SPELLVM_COMPUTED_GOTO
 #endif
 
@@ -38,16 +39,17 @@ SPELLVM_INLINE Next handle_pair(Machine& m) {
 #define DISPATCH() goto dispatch
 #endif
 
-// Labels cannot be named outside their function, so without a run this only hands out their addresses.
+// Labels cannot be named outside their function, so without a run this only gives a handler's address.
 // NOLINTNEXTLINE(readability-function-size, readability-function-cognitive-complexity)
-SPELLVM_NOINLINE const void* const* dispatch_loop(Run* run) {
+SPELLVM_NOINLINE const void* dispatch_loop(Run* run, [[maybe_unused]] Handler wanted) {
 #ifdef SPELLVM_COMPUTED_GOTO
-  static const void* const kAddresses[] = {
-#define HANDLER(name, ...) &&on_##name,
-#define PAIR(first, second) &&on_##first##Then##second,
+  // Distances, as a table of addresses would be eight times the size in a shared library.
+  static const int32_t kDistances[] = {
+#define HANDLER(name, ...) static_cast<int32_t>(static_cast<char*>(&&on_##name) - static_cast<char*>(&&general)),
+#define PAIR(first, second) HANDLER(first##Then##second, )
 #include "vm/interp/handlers.def"
   };
-  if (SPELLVM_RARELY(run == nullptr)) return kAddresses;
+  if (SPELLVM_RARELY(run == nullptr)) return static_cast<char*>(&&general) + kDistances[static_cast<size_t>(wanted)];
 #endif
 
   Machine m{run->ip, run->frame->slots(), run->limit, 0, *run};
@@ -83,11 +85,11 @@ dispatch:
 }  // namespace
 }  // namespace handlers
 
-void interpret(Run& run) { handlers::dispatch_loop(&run); }
+void interpret(Run& run) { handlers::dispatch_loop(&run, Handler::General); }
 
 void set_handler(Op& op, Handler handler) {
 #ifdef SPELLVM_COMPUTED_GOTO
-  op.handler.address = handlers::dispatch_loop(nullptr)[static_cast<size_t>(handler)];
+  op.handler.address = handlers::dispatch_loop(nullptr, handler);
 #else
   op.handler.number = static_cast<uint64_t>(handler);
 #endif

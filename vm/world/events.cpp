@@ -73,7 +73,10 @@ bool run_handler(World& world, const Listener& listener, Event& event) {
     --world.nesting;
     succeeded = for_each_parameter(signature, handler, frame, [&](const Field& field, const Slot* slots) {
       Value* value = field.changeable ? find_field(event.fields, field.name.hash, field.type) : nullptr;
-      return value == nullptr || transfer(world, nullptr, value->slots, slots, field.type);
+      if (value == nullptr) return true;
+      if (!is_finite(slots, field.type))
+        return world.error.set("\"", field.name.view(), "\" of the event is infinite or not a number");
+      return transfer(world, nullptr, value->slots, slots, field.type);
     });
   }
   world.free_frame(*cast.account(), handler, frame);

@@ -16,9 +16,10 @@ SPELLVM_COLD bool refuse_number(Activity& run, const Step& step, size_t word) {
 }
 
 SPELLVM_INLINE bool gather(Activity& run, const Step& step, Slot* arguments) {
+  const Slot* constants = run.threaded().constants;
   Slot* next = arguments;
   for (const Argument& word : step.words) {
-    *next = *run.at(word.operand);
+    *next = space_of(word.operand) == Space::Constant ? constants[index_of(word.operand)] : *run.at(word.operand);
     if (word.type == Type::Number && SPELLVM_RARELY(is_infinite_or_nan(*next))) {
       return refuse_number(run, step, static_cast<size_t>(next - arguments));
     }
@@ -162,7 +163,7 @@ OpResult perform_op(World& world, Strand& strand, const OpUse& use, const Slot* 
   }
   if (SPELLVM_RARELY(is_op && wants_notice(world, SPELL_NOTICE_OP_DONE))) notify_op_done(world, call, result, made);
   if (SPELLVM_RARELY(strand.cast->loose_things > kMostLooseThings) && made)
-    release_oldest_loose(world, *strand.cast, use.step);
+    release_oldest_loose(world, *strand.cast, use.step, call.handle);
   return SPELLVM_RARELY(call.has_failed) ? failed_op(world, call, use.flags) : OpResult::Done;
 }
 

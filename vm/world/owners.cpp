@@ -16,12 +16,13 @@ void for_each_usage(const World& world, Entity entity, Visit visit) {
 // Growing whenever half remain makes each sweep pay for as many additions as it visits.
 SPELLVM_COLD void sweep_usages(World& world) {
   const size_t before = world.usages.size();
+  const bool was_full = world.usages.is_full();
   world.usages.for_each([&](Usage* usage) {
     if (!usage->is_idle(world.now)) return;
     world.usages.remove(usage);
     world.heap.destroy(usage);
   });
-  if (world.usages.size() > before / 2) world.usages.grow(world.heap);
+  if (was_full && world.usages.size() > before / 2) world.usages.grow(world.heap);
 }
 
 // Only after a hot reload can the casts of one spell differ in what their code says.
@@ -55,9 +56,10 @@ Usage* find_usage(const World& world, Entity entity, Name spell) {
 Usage* obtain_usage(World& world, Entity entity, Name spell) {
   Usage* usage = find_usage(world, entity, spell);
   if (usage != nullptr) return usage;
-  if (world.usages.is_full()) sweep_usages(world);
-  // Cooldowns outlast the casts that set them, so they have an allowance of their own, as large as the world's.
-  if (world.usages.size() * kUsageWords > world.world_limit * 2) {
+  // Cooldowns outlast the casts that set them, so they have an allowance of their own. Only those in force may count.
+  const auto is_over_allowance = [&] { return world.usages.size() * kUsageWords > world.world_limit * 2; };
+  if (world.usages.is_full() || is_over_allowance()) sweep_usages(world);
+  if (is_over_allowance()) {
     world.ran_out = world.error.set("the world has more cooldowns than its memory limit allows");
     return nullptr;
   }

@@ -97,7 +97,7 @@ Thing* create_thing(World& world, Strand& strand, const Binding& binding, uint8_
     return nullptr;
   }
   auto* thing = new (block) Thing{nullptr, {}, 0, 0, &strand, &binding, world.now, 0, 0, words, flags};
-  for (uint32_t i = 0; i < binding.words; ++i) thing->arguments()[i] = arguments[i];
+  for (uint32_t i = 0; i < binding.words; ++i) thing->arguments()[i].bits = arguments[i].bits;
   if (SPELLVM_RARELY(binding.takes_lists)) copy_lists(binding, thing->arguments());
   strand.things.push(thing);
   if (is_loose) {
@@ -143,7 +143,7 @@ void release_things(World& world, Strand& strand, bool cancelled) {
   }
 }
 
-void release_oldest_loose(World& world, Cast& cast, uint32_t step) {
+void release_oldest_loose(World& world, Cast& cast, uint32_t step, uint64_t newest) {
   Thing* oldest = nullptr;
   const auto search = [&](const Strand& strand) {
     for (Thing* thing : strand.things) {
@@ -154,7 +154,7 @@ void release_oldest_loose(World& world, Cast& cast, uint32_t step) {
   };
   search(cast.main);
   for (const Offshoot* offshoot : cast.offshoots) search(*offshoot);
-  if (oldest != nullptr) release(world, *oldest, SPELL_RELEASE_FINISHED);
+  if (oldest != nullptr && oldest->id != newest) release(world, *oldest, SPELL_RELEASE_FINISHED);
 }
 
 void stop_thing(World& world, Cast& cast, Type type, uint64_t id) {

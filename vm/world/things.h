@@ -50,7 +50,8 @@ Thing* begin_thing(World& world, Strand& strand, const OpUse& use, const Call& c
 void complete_thing(World& world, Thing& thing, bool made, uint64_t answer);
 
 void release_things(World& world, Strand& strand, bool cancelled);
-void release_oldest_loose(World& world, Cast& cast, uint32_t step);
+// The oldest from that step, unless that is the one just made.
+void release_oldest_loose(World& world, Cast& cast, uint32_t step, uint64_t newest);
 void stop_thing(World& world, Cast& cast, Type type, uint64_t id);
 
 // The host has reported it gone.

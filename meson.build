@@ -8,10 +8,13 @@ cpp = meson.get_compiler('cpp')
 # A fused multiply-add rounds once, not twice, so results would depend on the processor.
 add_project_arguments(cpp.get_supported_arguments('-ffp-contract=off'), language: ['c', 'cpp'])
 
+# Lets the linker drop the functions that a library or a game does not use.
+add_project_arguments(cpp.get_supported_arguments('-ffunction-sections', '-fdata-sections'), language: 'cpp')
+
 source_root = include_directories('.')
 
 # Hidden visibility does not reach the standard library's templates, so the shared libraries have a version script too.
-export_args = cpp.get_supported_link_arguments(
+shared_link_args = cpp.get_supported_link_arguments('-Wl,--gc-sections',
   '-Wl,--version-script=' + meson.current_source_dir() / 'packaging/exports.map')
 
 subdir('vm')

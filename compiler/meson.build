@@ -81,7 +81,7 @@ compiler_lib = both_libraries('spellvm-compiler', 'api.cpp',
   include_directories: [source_root, compiler_headers],
   dependencies: compiler_deps,
   link_whole: [compiler_core, format_lib],
-  link_args: export_args,
+  link_args: shared_link_args,
   gnu_symbol_visibility: 'inlineshidden',
   version: meson.project_version(),
   install: true)

@@ -129,7 +129,7 @@ world_lib = static_library('spellvm-world',
 
 spellvm_libs = both_libraries('spellvm',
   link_whole: [world_lib, dispatch_lib, format_lib],
-  link_args: export_args,
+  link_args: shared_link_args,
   version: meson.project_version(),
   install: true)
 install_subdir('include/spellvm', install_dir: get_option('includedir'))

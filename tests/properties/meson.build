@@ -1,4 +1,4 @@
-probe_lib = static_library('probe', 'ledger.cpp', 'probe.cpp',
+probe_lib = static_library('probe', 'guards.cpp', 'ledger.cpp', 'probe.cpp',
   dependencies: scene_dep,
   override_options: ['optimization=1'])
 
@@ -13,6 +13,7 @@ foreach name, build : builds
   probes += executable('probe-' + name, build[0],
     cpp_args: runtime_args + build[1],
     link_whole: probe_lib,
+    link_args: '-Wl,--wrap=spell_world_create',
     dependencies: scene_dep,
     override_options: ['optimization=1'])
 endforeach

@@ -1,4 +1,4 @@
-// Plays scenes for the tests in this folder: probe trace|interrupt|rewind FAMILY_INSTRUCTIONS SCENE...
+// Plays scenes for the tests in this folder: probe trace|interrupt|rewind GUARDS SCENE...
 #include <cstdio>
 #include <memory>
 #include <set>
@@ -9,6 +9,7 @@
 #include "compiler/cli/rollback.h"
 #include "compiler/cli/scene/project.h"
 #include "compiler/cli/timeline/timeline.h"
+#include "tests/properties/guards.h"
 #include "tests/properties/ledger.h"
 
 namespace spellvm::tests {
@@ -161,14 +162,10 @@ void check_replay(const cli::Project& project) {
   if (replayed != played) throw std::runtime_error("the replay has another timeline");
 }
 
-void probe(const std::string& mode, uint64_t family_instructions, const std::string& path) {
+void probe(const std::string& mode, const std::string& path) {
   cli::Files files;
-  const cli::Project project = [&] {
-    cli::Project loaded = cli::load_project(files, {{}, path, ""});
-    if (loaded.error_count != 0) loaded.report();
-    loaded.scene.max_instructions = family_instructions;
-    return loaded;
-  }();
+  const cli::Project project = cli::load_project(files, {{}, path, ""});
+  if (project.error_count != 0) project.report();
   if (mode == "trace") {
     trace(project);
   } else if (mode == "interrupt") {
@@ -189,7 +186,8 @@ int main(int argc, char** argv) {
   int status = argc > 3 ? 0 : 2;
   for (int index = 3; index < argc; ++index) {
     try {
-      spellvm::tests::probe(argv[1], std::stoull(argv[2]), argv[index]);
+      spellvm::tests::use_guards(argv[2]);
+      spellvm::tests::probe(argv[1], argv[index]);
     } catch (const std::exception& fault) {
       std::fprintf(stderr, "%s: %s\n", argv[index], fault.what());
       status = 1;

@@ -5,14 +5,13 @@ import os
 import subprocess
 from pathlib import Path
 
-DEFAULT_BUDGET = 100_000
 OTHER_BUILDS = ["switch", "general"]
 
 
-def probe(mode, scenes, budget=DEFAULT_BUDGET, build="default"):
+def probe(mode, scenes, guards="usual", build="default"):
     """Returns the lines that were printed for each scene."""
     program = Path(os.environ["PROBES"]) / f"probe-{build}"
-    result = subprocess.run([program, mode, str(budget), *scenes], capture_output=True, encoding="utf-8")
+    result = subprocess.run([program, mode, guards, *scenes], capture_output=True, encoding="utf-8")
     outputs = [[]]
     for line in result.stdout.splitlines():
         if line:
@@ -22,18 +21,18 @@ def probe(mode, scenes, budget=DEFAULT_BUDGET, build="default"):
     outputs.pop()
     if result.returncode != 0:
         stopped = f" in {scenes[len(outputs)]}" if len(outputs) < len(scenes) else ""
-        raise AssertionError(f"{program.name} {mode} {budget} gave {result.returncode}{stopped}\n{result.stderr}")
+        raise AssertionError(f"{program.name} {mode} {guards} gave {result.returncode}{stopped}\n{result.stderr}")
     return outputs
 
 
-def timeline(scene, budget=DEFAULT_BUDGET):
-    return [json.loads(line) for line in probe("trace", [scene], budget)[0]]
+def timeline(scene, guards="usual"):
+    return [json.loads(line) for line in probe("trace", [scene], guards)[0]]
 
 
-def check_builds_agree(scenes, budget=DEFAULT_BUDGET):
+def check_builds_agree(scenes, guards="usual"):
     """Compares the timelines, and each tick's checksum and count of instructions."""
-    expected = probe("trace", scenes, budget)
+    expected = probe("trace", scenes, guards)
     for build in OTHER_BUILDS:
-        for scene, ours, theirs in zip(scenes, expected, probe("trace", scenes, budget, build)):
+        for scene, ours, theirs in zip(scenes, expected, probe("trace", scenes, guards, build)):
             for our_line, their_line in zip(ours + ["the end"], theirs + ["the end"]):
-                assert our_line == their_line, f"{scene}, budget {budget}:\ndefault {our_line}\n{build} {their_line}"
+                assert our_line == their_line, f"{scene}, guards {guards}:\ndefault {our_line}\n{build} {their_line}"

@@ -5,8 +5,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from probes import DEFAULT_BUDGET, check_builds_agree, probe, timeline
+from probes import check_builds_agree, probe, timeline
 
+FAMILY_INSTRUCTIONS = 100_000
 FAMILY_CASTS = 1024
 CHAIN = 1000
 SOUND = {"op": "loop_sfx", "path": "hum.ogg"}
@@ -32,7 +33,7 @@ class Floods(unittest.TestCase):
         self.assertEqual(beats, [(-(-beat * 5 // 4), beat / 8) for beat in range(1, 11)])
         for state in self.only("state", lines):
             self.assertLessEqual(state["casts"], FAMILY_CASTS + 1)
-            self.assertLess(state["instructions"], 11 * DEFAULT_BUDGET)
+            self.assertLess(state["instructions"], 11 * FAMILY_INSTRUCTIONS)
         return [line for line in lines if line.get("spell") != "metronome"]
 
     def flood(self, steps):

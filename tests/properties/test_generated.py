@@ -10,7 +10,7 @@ import generator
 from probes import check_builds_agree, probe
 
 SEEDS = range(*map(int, os.environ.get("SEEDS", "0:60").split(":")))
-BUDGETS = [40, 300, 5000]  # of a family, in a tick
+GUARDS = ["roomy", "pausing", "holding_back", "few", "little_memory"]  # see guards.cpp
 STEPS = """let set push remove if loop while repeat for_each break continue call return finish log wait wait_until every
            parallel race fork defer on wait_for emit stop cast cancel set_cooldown""".split()
 
@@ -25,8 +25,8 @@ class Generated(unittest.TestCase):
             path.write_text(json.dumps(generator.scene(seed)))
 
     def groups(self):
-        for index, budget in enumerate(BUDGETS):
-            yield self.scenes[index::len(BUDGETS)], budget
+        for index, guards in enumerate(GUARDS):
+            yield self.scenes[index::len(GUARDS)], guards
 
     def test_the_programs_have_every_step_and_every_fate(self):
         text = "".join(path.read_text() for path in self.scenes)
@@ -40,13 +40,13 @@ class Generated(unittest.TestCase):
         self.assertGreater(sum(line.get("pauses", 0) for line in lines), len(SEEDS))
 
     def test_an_interruption_at_any_tick_leaves_nothing(self):
-        for scenes, budget in self.groups():
-            probe("interrupt", scenes, budget)
+        for scenes, guards in self.groups():
+            probe("interrupt", scenes, guards)
 
     def test_rollback_and_replay_change_nothing(self):
-        for scenes, budget in self.groups():
-            probe("rewind", scenes, budget)
+        for scenes, guards in self.groups():
+            probe("rewind", scenes, guards)
 
     def test_builds_agree(self):
-        for scenes, budget in self.groups():
-            check_builds_agree(scenes, budget)
+        for scenes, guards in self.groups():
+            check_builds_agree(scenes, guards)

@@ -175,6 +175,23 @@ bool read_guards(ByteReader& in, spell_config& config) {
 
 bool exceeds(uint64_t guard, uint64_t most) { return most != 0 && (guard == 0 || guard > most); }
 
+// A cast that runs out of memory only fails, which would look like a replay that differs. This tells the two apart.
+struct WatchedAllocator {
+  Allocator source;
+  bool has_failed = false;
+
+  static void* allocate(void* user, size_t size) {
+    auto& self = *static_cast<WatchedAllocator*>(user);
+    void* memory = self.source.allocate(size);
+    self.has_failed = self.has_failed || memory == nullptr;
+    return memory;
+  }
+
+  static void free(void* user, void* memory, size_t size) {
+    static_cast<WatchedAllocator*>(user)->source.free(memory, size);
+  }
+};
+
 }  // namespace
 
 spell_status replay(Bytes file, const spell_replay_config& config, Allocator allocator, uint64_t& tick,
@@ -194,13 +211,15 @@ spell_status replay(Bytes file, const spell_replay_config& config, Allocator all
     return SPELL_INVALID;
   }
 
-  auto* world = allocator.create<World>(guards, allocator);
+  WatchedAllocator watched{allocator};
+  auto* world =
+      allocator.create<World>(guards, Allocator(WatchedAllocator::allocate, WatchedAllocator::free, &watched));
   if (world == nullptr) return refuse_file(ReadResult::NoMemory, error);
   const spell_status status =
       Player(*world, stream, config, simulation_version == kSimulationVersion, error).play(tick);
   destroy_history(*world);
   allocator.destroy(world);
-  return status;
+  return watched.has_failed ? refuse_file(ReadResult::NoMemory, error) : status;
 }
 
 }  // namespace spellvm

@@ -81,6 +81,7 @@ class Attempt {
     return world_.refuse(SPELL_REFUSED_RUNNING, "the spell already runs on that owner");
   }
   spell_status no_room() const { return world_.ran_out ? SPELL_NO_MEMORY : SPELL_REFUSED_LIMIT; }
+  spell_status formula_failed() const { return world_.ran_out ? SPELL_NO_MEMORY : SPELL_REFUSED_ERROR; }
 
   bool has_owner() {
     return owner_ == 0 ? program_->code->owner != Owner::Target : is_alive(world_, owner_, nullptr, &request_);
@@ -137,12 +138,13 @@ class Attempt {
   spell_status evaluate_formulas() {
     const Code& code = *program_->code;
     has_run_code_ = true;
+    world_.ran_out = false;
     Slot result{1};
     if (code.requirement != 0 && !run_formula(world_, cast_->main, code.requirement, cast_->main.frame, result))
-      return SPELL_REFUSED_ERROR;
+      return formula_failed();
     if (result.bits == 0) return world_.refuse(SPELL_REFUSED_REQUIRES, "what the spell requires is not met");
     if (code.cooldown == 0) return SPELL_OK;
-    if (!run_formula(world_, cast_->main, code.cooldown, cast_->main.frame, result)) return SPELL_REFUSED_ERROR;
+    if (!run_formula(world_, cast_->main, code.cooldown, cast_->main.frame, result)) return formula_failed();
     if (!std::isfinite(result.number))
       return world_.refuse(SPELL_REFUSED_ERROR, "the cooldown is infinite or not a number");
     cooldown_ = to_flicks(result.number);

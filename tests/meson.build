@@ -9,6 +9,7 @@ doctest_main_dep = declare_dependency(
 python = find_program('python3')
 
 subdir('ability')
+subdir('api')
 subdir('cli')
 subdir('compiler')
 subdir('maths')

@@ -52,6 +52,19 @@ TEST_CASE("a family has at most 1,024 live casts, whatever other families have")
   CHECK(game.refusals == std::vector<spell_status>(4, SPELL_REFUSED_LIMIT));
 }
 
+TEST_CASE("a loop that is over its budget in every tick is a runaway, wherever among its waits the budget runs out") {
+  const auto pack = compile({{"spin", "[{`op`: `loop`, `do`: [{`op`: `wait`, `seconds`: 1e-7}]}]"}});
+  for (const uint64_t budget : {100, 101, 102}) {
+    spell_config config = default_config();
+    config.family_instructions = budget;
+    Game game(pack, config);
+    game.cast("spin");
+    game.tick(70);
+    REQUIRE(game.errors.size() == 1);
+    CHECK(game.errors[0].find("runaway") != std::string::npos);
+  }
+}
+
 TEST_CASE("what the world's budget holds back goes first in the next tick") {
   spell_config config = default_config();
   config.world_instructions = 100;

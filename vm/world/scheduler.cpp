@@ -81,12 +81,16 @@ SPELLVM_COLD void hold_back(World& world, Strand& strand) {
   enqueue(world, strand, Waiting::Held);
 }
 
+// A runaway may always use up its budget just before a wait. It is let through, to fail at its next loop turn.
+SPELLVM_INLINE bool must_hold_back(const World& world, const Cast& cast) {
+  if (world.spent >= world.limits.world_instructions) return true;
+  const Family& family = current_family(world, cast);
+  return family.spent >= world.limits.family_instructions && family.ticks_over < world.limits.runaway_ticks;
+}
+
 // The strand is due, and in no queue.
 SPELLVM_INLINE void resume_inline(World& world, Strand& strand, const Op* from) {
-  if (SPELLVM_RARELY(world.spent >= world.limits.world_instructions ||
-                     current_family(world, *strand.cast).spent >= world.limits.family_instructions)) {
-    return hold_back(world, strand);
-  }
+  if (SPELLVM_RARELY(must_hold_back(world, *strand.cast))) return hold_back(world, strand);
   drive(world, {&strand, from, false});
 }
 

@@ -6,24 +6,22 @@
 namespace spellvm::compiler {
 namespace {
 
-using enum Builtin;
-
-constexpr Type kNumber = Type::Number;
-constexpr Type kVec3 = Type::Vec3;
-constexpr Type kNumbers = list_of(Type::Number);
-
 constexpr std::array<BuiltinName, 8> kNames = {{
-    {Caster, "caster", Type::Entity, "Who cast the spell, or none."},
-    {Target, "target", Type::Entity, "Whom the spell was cast at, or none."},
-    {Point, "point", kVec3, "Where the spell was cast at, or the zero vector."},
-    {Owner, "owner", Type::Entity, "The caster, the target or none, as the spell's owner says."},
-    {Elapsed, "elapsed", kNumber, "Seconds since the cast started."},
-    {Dt, "dt", kNumber, "The length of the latest tick, in seconds."},
-    {Cancelled, "cancelled", Type::Bool, "Inside defer only: whether the block was cut short."},
-    {Pi, "pi", kNumber, "Half a turn, in radians."},
+    {Builtin::Caster, "caster", Type::Entity, "Who cast the spell, or none."},
+    {Builtin::Target, "target", Type::Entity, "Whom the spell was cast at, or none."},
+    {Builtin::Point, "point", Type::Vec3, "Where the spell was cast at, or the zero vector."},
+    {Builtin::Owner, "owner", Type::Entity, "The caster, the target or none, as the spell's owner says."},
+    {Builtin::Elapsed, "elapsed", Type::Number, "Seconds since the cast started."},
+    {Builtin::Dt, "dt", Type::Number, "The length of the latest tick, in seconds."},
+    {Builtin::Cancelled, "cancelled", Type::Bool, "Inside defer only: whether the block was cut short."},
+    {Builtin::Pi, "pi", Type::Number, "Half a turn, in radians."},
 }};
 
 std::vector<BuiltinFunction> make_functions() {
+  using enum Builtin;
+  constexpr Type kNumber = Type::Number;
+  constexpr Type kVec3 = Type::Vec3;
+  constexpr Type kNumbers = list_of(Type::Number);
   const Signature of_one{{kNumber}, kNumber};
   const Signature of_two{{kNumber, kNumber}, kNumber};
   const Signature of_three{{kNumber, kNumber, kNumber}, kNumber};

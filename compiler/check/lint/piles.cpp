@@ -15,7 +15,7 @@ constexpr Loops kAllLoops = ~Loops{0};
 constexpr uint32_t kMaxDepth = 62;
 constexpr Loops kCallersLoops = Loops{1} << 63U;
 
-struct Surroundings {
+struct Enclosure {
   uint32_t depth = 0;
   Loops repeating = kCalls;  // those that bring the same strand here again
   Loops guarded = 0;         // those that the conditions on the way here depend on
@@ -72,7 +72,7 @@ class PileLint {
     return any_part(cond, asks) ? kAllLoops : loops_of(cond);
   }
 
-  void check_block(const Block& block, Surroundings around) {
+  void check_block(const Block& block, Enclosure around) {
     const Activity whole = activities_.of(block);
     if (!whole.goes_on && !whole.continues) {
       const Loops innermost = Loops{1} << around.depth;
@@ -87,7 +87,7 @@ class PileLint {
     }
   }
 
-  void check_step(const Step& step, Surroundings around) {
+  void check_step(const Step& step, Enclosure around) {
     if (is_loop(step)) enter_loop(step, around);
     switch (step.kind) {
       case StepKind::Let: variables_.insert_or_assign(step.variable, loops_of(step.fields)); break;
@@ -104,7 +104,7 @@ class PileLint {
   }
 
   // One modifier for each item of a list is taken to be deliberate, so for_each does not count as repeating.
-  void enter_loop(const Step& loop, Surroundings& around) {
+  void enter_loop(const Step& loop, Enclosure& around) {
     around.depth = std::min(around.depth + 1, kMaxDepth);
     const Loops bit = Loops{1} << around.depth;
     around.guarded &= ~bit;
@@ -117,7 +117,7 @@ class PileLint {
     if (constant_number(loop.field("times")).value_or(2) >= 2) around.repeating |= bit;
   }
 
-  void check_op(const Step& op, const Surroundings& around) {
+  void check_op(const Step& op, const Enclosure& around) {
     const bool may_be_stopped = op.variable != nullptr && op.variable->reads > 0;
     if (!makes_lasting_thing(op) || op.host->returns != Type::Handle || may_be_stopped) return;
     Loops subject = 0;
@@ -127,7 +127,7 @@ class PileLint {
     check_repetition(op, subject, around);
   }
 
-  void check_call(const Step& call, const Surroundings& around) {
+  void check_call(const Step& call, const Enclosure& around) {
     const Leftover leftover = leftovers_[call.function->id];
     if (leftover.op == nullptr || spell_.file->abstract || linted_.site_of(call).allows(Rule::PilesUp)) return;
     Loops subject = 0;
@@ -137,7 +137,7 @@ class PileLint {
     check_repetition(*leftover.op, subject, around);
   }
 
-  void check_repetition(const Step& op, Loops subject, const Surroundings& around) {
+  void check_repetition(const Step& op, Loops subject, const Enclosure& around) {
     const Loops differs = subject | around.guarded;
     if ((around.repeating & ~differs & ~kCalls) != 0) {
       linted_.warn(Rule::PilesUp, op,

@@ -36,15 +36,33 @@ void little_memory(spell_config& config) {
   config.world_memory = 5000;
 }
 
+// As on a server, no cosmetic op is bound.
+void pausing_and_silent(spell_config& config) {
+  static spell_engine engine;
+  engine = *config.engine;
+  engine.play_sfx = nullptr;
+  engine.loop_sfx = nullptr;
+  engine.spawn_fx = nullptr;
+  engine.move_fx = nullptr;
+  engine.attach_fx = nullptr;
+  config.engine = &engine;
+  config.allow_unbound_cosmetics = 1;
+  pausing(config);
+}
+
 Adjustment adjust = nullptr;
 
 }  // namespace
 
 void use_guards(std::string_view name) {
   const std::map<std::string_view, Adjustment> all = {
-      {"usual", nullptr},   {"roomy", roomy},
-      {"pausing", pausing}, {"holding_back", holding_back},
-      {"few", few},         {"little_memory", little_memory},
+      {"usual", nullptr},
+      {"roomy", roomy},
+      {"pausing", pausing},
+      {"pausing_and_silent", pausing_and_silent},
+      {"holding_back", holding_back},
+      {"few", few},
+      {"little_memory", little_memory},
   };
   adjust = all.at(name);
 }

@@ -1,4 +1,4 @@
-// Plays scenes for the tests in this folder: probe trace|interrupt|rewind GUARDS SCENE...
+// Plays scenes for the tests in this folder: probe trace|checksums|interrupt|rewind GUARDS SCENE...
 #include <cstdio>
 #include <memory>
 #include <set>
@@ -58,6 +58,16 @@ void trace(const cli::Project& project) {
   }
   runner.close();
   report();
+}
+
+void print_checksums(const cli::Project& project) {
+  arena::Runner runner(project.scene, project.pack.get());
+  while (!runner.done()) {
+    runner.step();
+    uint64_t checksum = 0;
+    runner.require(spell_checksum(runner.world(), &checksum));
+    std::puts(std::to_string(checksum).c_str());
+  }
 }
 
 // At every tick, tries in turn to cancel each live cast and to remove each caster and target.
@@ -168,6 +178,8 @@ void probe(const std::string& mode, const std::string& path) {
   if (project.error_count != 0) project.report();
   if (mode == "trace") {
     trace(project);
+  } else if (mode == "checksums") {
+    print_checksums(project);
   } else if (mode == "interrupt") {
     std::printf("%d\n", Interrupter(project).run());
   } else if (mode == "rewind") {

@@ -50,3 +50,9 @@ class Generated(unittest.TestCase):
     def test_builds_agree(self):
         for scenes, guards in self.groups():
             check_builds_agree(scenes, guards)
+
+    def test_neither_a_listener_nor_cosmetic_ops_change_a_checksum(self):
+        traces = probe("trace", self.scenes, "pausing")
+        for scene, trace, silent in zip(self.scenes, traces, probe("checksums", self.scenes, "pausing_and_silent")):
+            heard = [str(line["checksum"]) for line in map(json.loads, trace) if line["type"] == "state"]
+            self.assertEqual(silent, heard[:-1], scene)  # the last is of the closed world

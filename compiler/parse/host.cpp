@@ -8,6 +8,7 @@
 
 #include "compiler/parse/builtins.h"
 #include "compiler/parse/fields.h"
+#include "compiler/parse/lexer.h"
 #include "compiler/parse/steps.h"
 #include "compiler/read/text.h"
 
@@ -32,26 +33,35 @@ bool is_reserved_param(Section section, std::string_view name) {
 
 class HostParser {
  public:
-  HostParser(bool standard, Diagnostics& diagnostics) : standard_(standard), diagnostics_(diagnostics) {}
+  HostParser(bool standard, Host& host, Diagnostics& diagnostics)
+      : standard_(standard), host_(host), diagnostics_(diagnostics) {}
 
   void parse_section(Section section, const Json* json, Host::Entries& entries) {
     for (const Member& member : read_members(json, diagnostics_)) {
       if (!check_name(member.key, member.key_place, diagnostics_)) continue;
-      const auto earlier = entries.find(member.key);
+      Host::Entries& rivals = rivals_of(section, member.key);
+      const auto earlier = rivals.find(member.key);
       if (is_reserved_entry(section, member.key)) {
         diagnostics_.error(member.key_place, "bad-name", in_quotes(member.key) + " is the name of a built-in",
                            "choose another name");
-      } else if (earlier != entries.end() && !earlier->second.standard) {
+      } else if (earlier != rivals.end() && !earlier->second.standard) {
         diagnostics_.error(member.key_place, "name-in-use",
                            in_quotes(member.key) + " is already declared in " + earlier->second.place.source->name(),
                            "keep one of the two");
       } else {
+        rivals.erase(member.key);
         entries[member.key] = parse_entry(section, member);
       }
     }
   }
 
  private:
+  // Where an earlier entry with the name would be. A game binds by name alone, so ops and queries share their names.
+  Host::Entries& rivals_of(Section section, std::string_view name) {
+    if (section == Section::Events) return host_.events;
+    return host_.ops.contains(name) ? host_.ops : host_.queries;
+  }
+
   void check_entry_keys(Section section, const Json& json) {
     if (section == Section::Ops) {
       check_keys(json, "an op", {{"params"}, {"returns"}, {"owned"}, {"cosmetic"}, {"cost"}, {"description"}},
@@ -136,7 +146,8 @@ class HostParser {
     param.asset = read_flag(json.find("asset"), diagnostics_);
     param.changeable = read_flag(json.find("changeable"), diagnostics_);
     param.description = read_text(json.find("description"), diagnostics_).value_or("");
-    if (is_field || name->empty()) check_name(*name, param.place, diagnostics_);
+    // A parameter is only ever a step's key, so it may be a word such as "for".
+    if (is_field || !is_keyword(*name)) check_name(*name, param.place, diagnostics_);
 
     const bool holds_text = item_of(param.type) == Type::String || param.type == Type::Nothing;
     if (!holds_text && (param.asset || !param.one_of.empty())) {
@@ -147,6 +158,7 @@ class HostParser {
   }
 
   bool standard_;
+  Host& host_;
   Diagnostics& diagnostics_;
 };
 
@@ -154,7 +166,7 @@ class HostParser {
 
 void parse_host(const Json& file, bool standard, Host& host, Diagnostics& diagnostics) {
   check_keys(file, "a host file", {{"ops"}, {"queries"}, {"events"}, {"description"}, {"$schema"}}, diagnostics);
-  HostParser parser(standard, diagnostics);
+  HostParser parser(standard, host, diagnostics);
   parser.parse_section(Section::Ops, file.find("ops"), host.ops);
   parser.parse_section(Section::Queries, file.find("queries"), host.queries);
   parser.parse_section(Section::Events, file.find("events"), host.events);

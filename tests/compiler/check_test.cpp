@@ -197,6 +197,15 @@ TEST_CASE("host files") {
   const auto errors_of = [](const std::string& file) { return Compiled({"[]"}, file).codes(); };
   CHECK(errors_of("{`ops`: {`wait`: {}}}") == "bad-name");
   CHECK(errors_of("{`ops`: {`x`: {`params`: [{`name`: `keep`, `type`: `bool`}]}}}") == "bad-name");
+  const auto errors_of_param = [&](const std::string& name) {
+    return errors_of("{`ops`: {`x`: {`params`: [{`name`: `" + name + "`, `type`: `bool`}]}}}");
+  };
+  for (const char* name : {"", "a\\tb", "a\\n", "a b", "//a", "1st"}) CHECK(errors_of_param(name) == "bad-name");
+  CHECK(errors_of_param("for").empty());
+  CHECK(errors_of("{`events`: {`x`: {`fields`: [{`name`: `a\\tb`, `type`: `bool`}]}}}") == "bad-name");
+  CHECK(errors_of("{`ops`: {`x`: {}}, `queries`: {`x`: {`returns`: `bool`}}}") == "name-in-use");
+  CHECK(errors_of("{`ops`: {`x`: {}}, `events`: {`x`: {}}}").empty());
+  CHECK(Compiled({logging("target.health")}, "{`ops`: {`health`: {}}}").codes() == "unknown-field");
   CHECK(errors_of("{`ops`: {`x`: {`owned`: true}}}") == "bad-value");
   CHECK(errors_of("{`ops`: {`x`: {`cosmetic`: true, `returns`: `number`}}}") == "bad-value");
   CHECK(errors_of("{`ops`: {`x`: {`params`: [{`name`: `n`, `type`: `bool`, `default`: 1}]}}}") == "type");

@@ -150,6 +150,11 @@ void Files::check_output(const std::string& path) const {
   for (const auto& [input, stamp] : stamps_) {
     if (fs::equivalent(input, path, error)) cannot("write", path, "it is one of the inputs");
   }
+  // In `-o *.json`, the first spell would be taken for the output.
+  if (path.ends_with(".json") && fs::is_regular_file(status)) {
+    const std::string old = read_up_to(path, 0);
+    if (!old.empty() && !is_binary(old)) cannot("write", path, "it would replace a JSON file");
+  }
 }
 
 std::string read_whole_file(const std::string& path) { return read_up_to(path, SIZE_MAX); }

@@ -17,7 +17,7 @@ namespace {
 constexpr std::array kSpellings = {"+", "-", "*", "/", "%", "^", "==", "!=", "<", "<=", ">", ">=", "in", "not in"};
 
 // Habits from other languages, and what to write here.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 13> kForeignHints = {{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 15> kForeignHints = {{
     {"=", "compare with ==; a set step changes a variable"},
     {"===", "compare with =="},
     {"!==", "write != instead"},
@@ -30,6 +30,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 13> kForeign
     {"\u2018", "put text in straight quotes: 'fire'"},
     {"\u201C", "put text in straight quotes: 'fire'"},
     {"\u00D7", "multiply with *"},
+    {"\u2013", "this is a dash; type a plain -"},
+    {"\u2212", "this is a typeset minus; type a plain -"},
     {"\u00A0", "this is a no-break space; type a plain one"},
 }};
 

@@ -119,6 +119,20 @@ void parse_object_form(const Json& json, SpellFile& file, Diagnostics& diagnosti
   check_keys(json, "a spell", json.place, keys, diagnostics);
 }
 
+// Only its name tells a host file or a scene from a spell, so a wrong name would give an error for every key.
+bool report_misnamed(const Json& json, Diagnostics& diagnostics) {
+  if (json.object() == nullptr || json.find("steps") != nullptr) return false;
+  for (const Member& member : *json.object()) {
+    const bool of_host = member.key == "ops" || member.key == "queries" || member.key == "events";
+    if (!of_host && member.key != "spells" && member.key != "units") continue;
+    diagnostics.error(member.key_place, "unknown-key", "a spell has no field " + in_quotes(member.key),
+                      of_host ? "if this is a host file, end its name in .host.json"
+                              : "if this is a scene, end its name in .scene.json");
+    return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 SpellFile parse_spell_file(const Json& json, std::string default_name, Diagnostics& diagnostics) {
@@ -130,6 +144,8 @@ SpellFile parse_spell_file(const Json& json, std::string default_name, Diagnosti
     file.steps = &json;
   } else if (json.find("op") != nullptr) {
     diagnostics.error(json.place, "bad-value", "this is one step, but a spell is a list of steps", "put it in [ ]");
+    file.broken = true;
+  } else if (report_misnamed(json, diagnostics)) {
     file.broken = true;
   } else if (json.object() != nullptr) {
     parse_object_form(json, file, diagnostics);

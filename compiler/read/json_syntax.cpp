@@ -116,6 +116,7 @@ class Explainer {
     if (text_.substr(offset_, 2) == "/*") return fail_at(offset_, 2, "this comment is never closed", "end it with */");
     const Character first = character_at(token_, 0);
     if (first.code == '#') return fail("# does not start a comment", "write // instead");
+    if (text_.substr(offset_, 3) == "```") return fail_at(offset_, 3, "this is a Markdown fence", "remove its line");
     if (first.code == '\'' || first.code == '`' || (first.code >= 0x2018 && first.code <= 0x201F)) {
       return fail_at(offset_, first.size, "JSON strings need straight double quotes", "replace this quote with \"");
     }

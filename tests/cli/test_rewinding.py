@@ -51,6 +51,7 @@ class Recordings(ProgramTest):
         self.refused(1, "newer", "replay", self.write("newer.rec", self.recording[:8] + b"\x63" + self.recording[9:]))
         self.refused(1, "not a", "replay", "pulse.json")
         self.refused(1, "spellvm replay", "run", "run.rec")
+        self.refused(1, "is a save", "run", self.write("game.save", b"\x89SSAVE\r\n" + self.recording[8:]))
 
     def test_a_run_with_an_error_is_recorded_too(self):
         self.spellvm("run", self.write("failing.json", FAILING), "--record", "failing.rec", status=1)

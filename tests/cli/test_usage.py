@@ -57,6 +57,17 @@ class Usage(ProgramTest):
         for command in TAKE_SPELLS[1:]:
             self.refused(1, "broken.json:4:3: error[unknown-", *command, "broken.json")
 
+    def test_a_slip_is_named(self):
+        slips = [({"ops": {}, "events": {}}, "end its name in .host.json"),
+                 ({"spells": [], "actions": []}, "end its name in .scene.json"),
+                 ("```json\n[]\n```\n", "Markdown fence"),
+                 ([log("3 \u2013 1")], "type a plain -"),
+                 ([log("\u22121")], "type a plain -")]
+        for contents, words in slips:
+            with self.subTest(contents=contents):
+                done = self.spellvm("lint", self.write("slip.json", contents), "--format", "json", status=1)
+                self.assertIn(words, json.loads(done.stdout)["message"])
+
     def test_an_endless_file_is_refused(self):
         self.refused(1, "16 MiB", "run", "/dev/zero")
 
@@ -110,6 +121,14 @@ class OutputFiles(ProgramTest):
             self.refused(2, "folder does not exist", *command, "nowhere/out", "fireball.json")
             self.refused(2, "it is a folder", *command, ".", "fireball.json")
             self.refused(2, "one of the inputs", *command, "./fireball.json", "fireball.json")
+
+    def test_a_spell_is_not_taken_for_the_output(self):
+        self.write("first.json", [])
+        for command in self.WRITERS:
+            self.refused(2, "would replace a JSON file", *command, "first.json", "fireball.json")
+        self.assertEqual(self.read("first.json"), b"[]")
+        for _ in range(2):
+            self.spellvm("build", "fireball.json", "-o", "pack.json")
 
     def test_a_link_and_permissions_survive(self):
         (self.folder / self.write("real.pack", "old")).chmod(0o640)

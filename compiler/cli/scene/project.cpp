@@ -111,6 +111,8 @@ class Loader {
       parts_.push_back({path, std::move(contents)});
     } else if (starts_like(FileKind::Recording, bytes_of(contents))) {
       report_file(path, "wrong-file", "this is a recording, not a spell or a pack", "play it with `spellvm replay`");
+    } else if (starts_like(FileKind::Save, bytes_of(contents))) {
+      report_file(path, "wrong-file", "this is a save, not a spell or a pack", "only a game can load it");
     } else if (kind == Input::Kind::Host) {
       compiler_.add_host(path, std::move(contents));
     } else {

@@ -95,7 +95,6 @@ void Diagnostics::report(Severity severity, const Place& place, std::string_view
   if (!file.seen.emplace(place.offset, code).second) return;
   file.has_error |= severity == Severity::Error;
   if (severity == Severity::Error) ++errors_;
-  if (severity == Severity::Warning) ++warnings_;
   if (file.kept.size() == kMaxDiagnosticsInFile) return;
 
   Diagnostic& diagnostic = file.kept.emplace_back(diagnostic_at(place));

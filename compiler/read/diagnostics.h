@@ -51,9 +51,8 @@ class Diagnostics {
   // Whether to search a long list of names for a hint. Saying no in the end keeps a flood of mistakes linear.
   bool worth_a_search(const Place& place);
 
-  // These count what is past a file's limit too.
+  // It counts those past a file's limit too.
   size_t error_count() const { return errors_; }
-  size_t warning_count() const { return warnings_; }
 
   bool has_error_in(const Source& source) const;
 
@@ -72,7 +71,6 @@ class Diagnostics {
   std::vector<File> files_;
   std::map<std::string, size_t> file_numbers_;
   size_t errors_ = 0;
-  size_t warnings_ = 0;
   size_t searches_ = 0;
 };
 

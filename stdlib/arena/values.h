@@ -19,12 +19,6 @@ inline spell_value number_value(double number) {
   return value;
 }
 
-inline spell_value bool_value(bool truth) {
-  spell_value value = empty_value(SPELL_BOOL);
-  value.id = truth ? 1 : 0;
-  return value;
-}
-
 inline spell_value entity_value(spell_entity entity) {
   spell_value value = empty_value(SPELL_ENTITY);
   value.id = entity;

@@ -52,6 +52,10 @@ runtime_args += cpp.get_supported_arguments('-fno-tree-loop-distribute-patterns'
 # Each of these was measured to cost the dispatch loop a fifth of its speed or more: clang merges the handlers' jumps into
 # one, and branch protection puts an instruction before every handler.
 dispatch_args = cpp.get_supported_arguments('-fcf-protection=none', '-fno-stack-protector', '-fno-crossjumping', '-fno-gcse')
+# SSE4.1 makes floor and % several times as fast. Every x86-64 processor since 2011 has it.
+if host_machine.cpu_family() == 'x86_64'
+  dispatch_args += cpp.get_supported_arguments('-msse4.1')
+endif
 tail_duplication = ['-mllvm', '-tail-dup-pred-size=5000', '-mllvm', '-tail-dup-succ-size=5000']
 if cpp.get_id() == 'clang' and cpp.has_multi_arguments(tail_duplication)
   dispatch_args += tail_duplication
@@ -78,6 +82,7 @@ setup_lib = static_library('spellvm-setup',
   'api/inspection.cpp',
   'api/state.cpp',
   'api/worlds.cpp',
+  'interp/accumulator.cpp',
   'interp/selector.cpp',
   'state/cast_reader.cpp',
   'state/cast_writer.cpp',

@@ -70,7 +70,8 @@ Label Builder::label() {
 void Builder::bind(Label label) { labels_[label] = static_cast<uint32_t>(instructions_.size()); }
 
 void Builder::append(Opcode opcode, Operands operands, Type type, Arguments arguments) {
-  instructions_.push_back({opcode, type, operands, tables_.position(place_), tables_.arena().copy(arguments)});
+  instructions_.push_back(
+      {opcode, type, operands, tables_.position(place_, inlined_), tables_.arena().copy(arguments)});
 }
 
 Operand Builder::copy_to_frame(Operand operand, Type type) {

@@ -7,6 +7,7 @@
 #include <array>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "compiler/emit/tables.h"
@@ -56,6 +57,11 @@ class Builder {
 
   // The source of the instructions that follow.
   void at(const Place& place) { place_ = place; }
+  // They are inside a function that is inlined at the present place, until leave_inlined() gets what this returned.
+  uint32_t enter_inlined(std::string_view function) {
+    return std::exchange(inlined_, tables_.inlined_call(function, tables_.position(place_, inlined_)));
+  }
+  void leave_inlined(uint32_t outer) { inlined_ = outer; }
 
   Label label();
   void bind(Label label);
@@ -88,6 +94,7 @@ class Builder {
   Mark top_;
   Mark highest_;
   Place place_;
+  uint32_t inlined_ = 0;
 };
 
 }  // namespace spellvm::compiler

@@ -73,7 +73,8 @@ class Emitter {
   };
 
   // What return does in an inlined function: store the result and go to `end` or, in a condition, jump on it.
-  struct InlinedCall {
+  struct OpenCall {
+    bool may_pause = false;  // it is a call step, and so are all those around it
     size_t open_lists = 0;
     Operand result = 0;
     Label end = 0;
@@ -123,8 +124,8 @@ class Emitter {
   void for_each_item(const Expr& comprehension, Walk& walk, const std::function<void(Operand)>& use);
   bool is_inlined(const Expr& expr) const;
   Operand call(const Expr& expr, Target target);
-  void emit_inlined(const Function& function, Arguments arguments, const Place& place, InlinedCall call);
-  void inline_into(Operand result, const Function& function, Arguments arguments, const Place& place);
+  void emit_inlined(const Function& function, Arguments arguments, const Place& place, OpenCall call);
+  void inline_into(const Function& function, Arguments arguments, const Place& place, OpenCall call);
 
   // builtins.cpp
   Operand builtin(const Expr& expr, Target target);
@@ -175,7 +176,7 @@ class Emitter {
   void end(const Walk& walk, const Place& place);
   void turn(Label top, const Place& place);
   Way loop_way();
-  Operand may_pause() const { return comprehensions_ == 0 && inlined_.empty() ? 1 : 0; }
+  Operand may_pause() const { return comprehensions_ == 0 && (inlined_.empty() || inlined_.back().may_pause) ? 1 : 0; }
   void emit_loop(const Step& step);
   void emit_loop_body(const Step& step, const Way& way);
   void emit_loop_jump(const Step& step);
@@ -206,7 +207,7 @@ class Emitter {
   uint32_t comprehensions_ = 0;  // that are open
   std::vector<OpenList> open_lists_;
   std::vector<OpenLoop> loops_;
-  std::vector<InlinedCall> inlined_;
+  std::vector<OpenCall> inlined_;
 };
 
 }  // namespace spellvm::compiler

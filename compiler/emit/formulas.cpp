@@ -210,7 +210,7 @@ Operand Emitter::call(const Expr& expr, Target target) {
   const std::vector<spellvm::Argument> arguments = arguments_of(expr.operands);
   code_.at(expr.place);
   if (is_inlined(expr)) {
-    inline_into(*target, *expr.function, arguments, expr.place);
+    inline_into(*expr.function, arguments, expr.place, {.result = *target});
     code_.release(mark);
     return *target;
   }
@@ -223,7 +223,7 @@ Operand Emitter::call(const Expr& expr, Target target) {
 }
 
 // Parameters are read-only, so each can borrow the place of its argument.
-void Emitter::emit_inlined(const Function& function, Arguments arguments, const Place& place, InlinedCall call) {
+void Emitter::emit_inlined(const Function& function, Arguments arguments, const Place& place, OpenCall call) {
   code_.at(place);
   for (size_t i = 0; i < arguments.size(); ++i) {
     bind(function.params[i], code_.load(arguments[i].operand, arguments[i].type));
@@ -231,16 +231,20 @@ void Emitter::emit_inlined(const Function& function, Arguments arguments, const 
   call.open_lists = open_lists_.size();
   inlined_.push_back(call);
   const auto depth = static_cast<uint32_t>(inlined_.size());
-  if (call_depth_ + depth > kUncheckedCallDepth) code_.emit(Opcode::CheckDepth, {depth});
+  if (call.may_pause || call_depth_ + depth > kUncheckedCallDepth) {
+    code_.emit(Opcode::InlinedCall, {depth, call.may_pause ? 1U : 0U});
+  }
+  const uint32_t outer = code_.enter_inlined(function.declaration->name);
   emit_list(function.steps);
+  code_.leave_inlined(outer);
   inlined_.pop_back();
   code_.at(place);
 }
 
-void Emitter::inline_into(Operand result, const Function& function, Arguments arguments, const Place& place) {
-  const Label end = code_.label();
-  emit_inlined(function, arguments, place, {.result = result, .end = end});
-  code_.bind(end);
+void Emitter::inline_into(const Function& function, Arguments arguments, const Place& place, OpenCall call) {
+  call.end = code_.label();
+  emit_inlined(function, arguments, place, call);
+  code_.bind(call.end);
 }
 
 }  // namespace spellvm::compiler

@@ -44,13 +44,17 @@ std::vector<const Function*> callees_first(const Spell& spell) {
   return order;
 }
 
+// A frame that waits should stay small, and a block reaches the variables of a real frame.
+bool needs_own_frame(const Step& step) { return step.kind >= StepKind::Wait && step.kind <= StepKind::WaitFor; }
+
+// Just past the limit if it cannot be inlined.
 size_t size_of(const Function& function, const std::vector<size_t>& sizes) {
   size_t size = 0;
   const auto count_part = [&](const Expr& expr) {
     size += 1 + (expr.kind == ExprKind::Function ? sizes[expr.function->id] : 0);
   };
   const auto count_step = [&](const Step& step) {
-    ++size;
+    size += needs_own_frame(step) ? kMaxInlinedSize + 1 : 1;
     if (step.kind == StepKind::Call) size += sizes[step.function->id];
     if (step.kind == StepKind::While) visit_exprs(*step.field("cond"), count_part);  // It is emitted twice.
   };
@@ -76,7 +80,7 @@ std::vector<InlinePlan> plan_inlining(const Spell& spell) {
   std::vector<size_t> sizes(spell.functions.size());
   for (const Function* function : callees_first(spell)) {
     sizes[function->id] = size_of(*function, sizes);
-    plans[function->id].is_inlined = function->effects == 0 && sizes[function->id] <= kMaxInlinedSize;
+    plans[function->id].is_inlined = sizes[function->id] <= kMaxInlinedSize;
   }
   return plans;
 }

@@ -1,4 +1,4 @@
-// Decides which calls in formulas are replaced by the function's steps.
+// Decides which calls are replaced by the function's steps.
 #pragma once
 
 #include <cstdint>
@@ -8,12 +8,12 @@
 
 namespace spellvm::compiler {
 
-// An inlined call counts toward the guard on call depth only where it could lie deeper than this, so that the usual
-// ones cost nothing.
+// An inlined call in a formula counts toward the guard on call depth only where it could lie deeper than this, so that
+// the usual ones cost nothing.
 constexpr uint32_t kUncheckedCallDepth = 8;
 
 struct InlinePlan {
-  bool is_inlined = false;  // it is small, only computes, and calls nothing that is not inlined
+  bool is_inlined = false;  // it is small, has no wait or block, and calls nothing that is not inlined
   uint32_t call_depth = 0;  // the most calls that can be open while it runs, or just past kUncheckedCallDepth
 };
 

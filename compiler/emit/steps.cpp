@@ -15,6 +15,14 @@ const Expr* appended_item(const Variable& variable, const Expr& value) {
   return extends_itself && right.kind == ExprKind::List && right.operands.size() == 1 ? right.operands.data() : nullptr;
 }
 
+// Whether an argument names a variable that the function, a handler or another strand could change.
+bool may_change_during_call(const Expr& argument) {
+  if (argument.kind == ExprKind::Component) return may_change_during_call(argument.operands[0]);
+  if (argument.kind != ExprKind::Variable) return false;
+  const Variable& variable = *argument.variable;
+  return variable.writes > 0 && (variable.kind != Variable::Kind::Let || variable.shared);
+}
+
 }  // namespace
 
 void Emitter::emit_steps(const Block& steps) {
@@ -140,12 +148,17 @@ std::vector<spellvm::Argument> Emitter::arguments_of(const Step& step) {
 }
 
 void Emitter::emit_call(const Step& step) {
-  if (inlined_.empty()) return emit_invocation(step, Opcode::Call, {unit_.number_of(*step.function)});
-  // In an inlined function: nothing may pause there, and all that it calls is inlined too.
-  const Type type = step.function->declaration->returns.value_or(Type::Nothing);
-  const Operand result = code_.allocate(type);
+  const Function& function = *step.function;
+  if (!unit_.plans[function.id].is_inlined) return emit_invocation(step, Opcode::Call, {unit_.number_of(function)});
+  const Operand result = code_.allocate(function.declaration->returns.value_or(Type::Nothing));
   const Mark mark = code_.mark();
-  inline_into(result, *step.function, arguments_of(step), step.place);
+  std::vector<spellvm::Argument> arguments = arguments_of(step);
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    auto& [type, operand] = arguments[i];
+    if (!may_change_during_call(step.arguments[i].value)) continue;
+    operand = code_.produce(code_.mark(), {}, type, Opcode::Move, {operand}, type);
+  }
+  inline_into(function, arguments, step.place, {.may_pause = may_pause() != 0, .result = result});
   code_.release(mark);
   bind(step.variable, result);
 }
@@ -176,7 +189,7 @@ void Emitter::emit_return(const Step& step) {
 }
 
 void Emitter::emit_inlined_return(const Expr* result) {
-  const InlinedCall call = inlined_.back();
+  const OpenCall call = inlined_.back();
   if (!call.if_true) {
     if (result != nullptr) assign(*result, call.result);
     leave_lists(call.open_lists);

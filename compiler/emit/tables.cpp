@@ -67,17 +67,23 @@ uint32_t Tables::signature(std::string_view name, std::span<const Field> fields,
   return static_cast<uint32_t>(known->second);
 }
 
-SourcePosition Tables::position(const Place& place) {
+SourcePosition Tables::position(const Place& place, uint32_t inlined) {
   const auto [file, is_new] = file_numbers_.try_emplace(place.source, files_.size());
   if (is_new) files_.push_back(text(place.source->name()));
   const LineColumn where = place.source->locate(place.offset);
-  return {static_cast<uint32_t>(file->second), where.line, where.column};
+  return {static_cast<uint32_t>(file->second), where.line, where.column, inlined};
+}
+
+uint32_t Tables::inlined_call(std::string_view function, const SourcePosition& position) {
+  inlined_calls_.push_back({text(function), position});
+  return static_cast<uint32_t>(inlined_calls_.size());
 }
 
 void Tables::fill(Code& code) {
   code.constants = arena_.copy(constants_);
   code.texts = arena_.copy(texts_);
   code.files = arena_.copy(files_);
+  code.inlined_calls = arena_.copy(inlined_calls_);
   code.imports = arena_.copy(imports_);
   code.signatures = arena_.copy(signatures_);
 }

@@ -34,7 +34,9 @@ class Tables {
 
   uint32_t import(const HostEntry& entry, bool is_query);
   uint32_t signature(std::string_view name, std::span<const Field> fields, uint8_t flags);
-  SourcePosition position(const Place& place);
+  SourcePosition position(const Place& place, uint32_t inlined);
+  // Gives what SourcePosition::inlined is inside the call.
+  uint32_t inlined_call(std::string_view function, const SourcePosition& position);
 
   void fill(Code& code);
 
@@ -46,6 +48,7 @@ class Tables {
   std::vector<uint64_t> constants_;
   std::vector<Text> texts_;
   std::vector<Text> files_;
+  std::vector<spellvm::InlinedCall> inlined_calls_;
   std::vector<spellvm::Signature> imports_;
   std::vector<spellvm::Signature> signatures_;
 

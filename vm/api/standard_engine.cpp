@@ -3,7 +3,7 @@
 #include <initializer_list>
 
 #include "vm/api/checks.h"
-#include "vm/world/simple_op.h"
+#include "vm/world/short_op.h"
 
 namespace spellvm {
 namespace {
@@ -18,13 +18,15 @@ struct GatheredWords {
 
 // The arguments of a Host instruction, where they lie.
 struct OperandWords {
-  const Slot* spaces[3];
+  const Slot* const* spaces;
   const Argument* next;
+  Slot* read;  // Receives a copy of each.
+  size_t count = 0;
   bool are_finite = true;
 
   SPELLVM_INLINE Slot word() {
-    const Operand operand = (next++)->operand;
-    return spaces[operand & 0xFF][index_of(operand)];
+    const Operand operand = next[count].operand;
+    return read[count++] = spaces[operand & 0xFF][index_of(operand)];
   }
 
   SPELLVM_INLINE double number() {
@@ -97,20 +99,24 @@ void invoke(World& world, const Slot* slots, Call& call) {
   call_typed(world.engine.*kCallback, world, args, call);
 }
 
-template <auto kCallback>
-bool run_step(Run& base, const Step& step) {
+template <auto kCallback, uint8_t kFlags, Type kReturns>
+bool short_way(Run& base, const Step& step, const Link& link) {
   Activity& run = Activity::of(base);
   World& world = run.world();
-  const Program& program = run.cast->program();
-  const Link& link = program.links[step.operands[1]];
-  Slot* slots = run.frame->slots();
-  Arguments<OperandWords> in{{{slots, program.constants, run.cast->slots()}, step.words.data()}, world};
+  const bool is_kept = kReturns == Type::Handle && step.operands[2] != 0;
+  if (!may_take_short_way(run, kFlags) || SPELLVM_RARELY(is_kept)) return call_in_full(run, step, link);
+
+  const Slot* spaces[] = {run.frame->slots(), run.threaded().constants, run.instance->root()->slots()};
+  Slot words[kFewWords];
+  Arguments<OperandWords> in{{spaces, step.words.data(), words}, world};
   decltype(args_of(kCallback)) args;
   read(in, args);
-  if (SPELLVM_RARELY(!in.are_finite) || !may_take_short_way(run, link)) return call_host(run, step);
-  return call_simple_op(
-      run, step, link, [&](Call& call) { call_typed(world.engine.*kCallback, world, args, call); },
-      [&](const Call& call) { copy_plain(slots + index_of(step.operands[0]), call.result, step.type); });
+  if (SPELLVM_RARELY(!in.are_finite)) return call_in_full(run, step, link);
+
+  Call call(run.cast, link.binding, kReturns);
+  const auto invoke = [&] { call_typed(world.engine.*kCallback, world, args, call); };
+  if constexpr (kReturns == Type::Handle) return call_handle_op(run, step, call, kFlags, {words, in.count}, invoke);
+  return call_simple_op(run, step, call, kFlags, invoke);
 }
 
 void invoke_alive(World& world, const Slot* slots, Call& call) {
@@ -136,14 +142,15 @@ class Binder {
     if (world_.engine.*kCallback != nullptr) add(invoke<kCallback>, nullptr, name, flags, returns, parameters);
   }
 
-  // For those that make no thing and return no list.
-  template <auto kCallback>
-  void add_simple(const char* name, uint32_t flags, spell_type returns, Parameters parameters) {
-    if (world_.engine.*kCallback != nullptr)
-      add(invoke<kCallback>, run_step<kCallback>, name, flags, returns, parameters);
+  // For those that return no list and no entity.
+  template <auto kCallback, uint8_t kFlags, spell_type kReturns>
+  void add_short(const char* name, Parameters parameters) {
+    if (world_.engine.*kCallback == nullptr) return;
+    add(invoke<kCallback>, short_way<kCallback, kFlags, static_cast<Type>(kReturns)>, name, kFlags, kReturns,
+        parameters);
   }
 
-  SPELLVM_NOINLINE void add(Binding::Invoke function, StepFunction short_way, const char* name, uint32_t flags,
+  SPELLVM_NOINLINE void add(Binding::Invoke function, Link::Function shorter, const char* name, uint32_t flags,
                             spell_type returns, Parameters parameters) {
     const spell_signature signature{
         sizeof(spell_signature), name, parameters.begin(), static_cast<uint32_t>(parameters.size()), returns, flags};
@@ -151,7 +158,7 @@ class Binder {
     Binding* binding = add_binding(world_, signature, status);
     if (binding != nullptr) {
       binding->invoke = function;
-      binding->run_step = short_way;
+      binding->short_way = shorter;
     }
     succeeded_ = succeeded_ && binding != nullptr;
   }
@@ -181,35 +188,34 @@ SPELLVM_COLD void bind_ops(Binder& bind) {
   static constexpr spell_value kZero = constant(SPELL_NUMBER, 0);
   static constexpr spell_value kHalf = constant(SPELL_NUMBER, 0.5);
   static constexpr spell_value kOne = constant(SPELL_NUMBER, 1);
-  constexpr uint32_t kShown = SPELL_OP_OWNED | SPELL_OP_COSMETIC;
+  constexpr uint8_t kShown = SPELL_OP_OWNED | SPELL_OP_COSMETIC;
   using Engine = spell_engine;
-  bind.add<&Engine::play_sfx>("play_sfx", kShown, SPELL_HANDLE, {string("path")});
-  bind.add<&Engine::loop_sfx>("loop_sfx", kShown, SPELL_HANDLE, {string("path")});
-  bind.add<&Engine::spawn_fx>("spawn_fx", kShown, SPELL_HANDLE, {string("model"), vector("at")});
-  bind.add<&Engine::move_fx>("move_fx", SPELL_OP_COSMETIC, SPELL_NOTHING, {handle("fx"), vector("to")});
-  bind.add<&Engine::attach_fx>("attach_fx", SPELL_OP_COSMETIC, SPELL_NOTHING, {handle("fx"), entity("to")});
-  bind.add_simple<&Engine::deal_damage>("deal_damage", 0, SPELL_NUMBER,
-                                        {number("amount"), entity("target"), string("kind", &kNoText)});
-  bind.add_simple<&Engine::heal>("heal", 0, SPELL_NUMBER, {number("amount"), entity("target")});
+  bind.add_short<&Engine::play_sfx, kShown, SPELL_HANDLE>("play_sfx", {string("path")});
+  bind.add_short<&Engine::loop_sfx, kShown, SPELL_HANDLE>("loop_sfx", {string("path")});
+  bind.add_short<&Engine::spawn_fx, kShown, SPELL_HANDLE>("spawn_fx", {string("model"), vector("at")});
+  bind.add_short<&Engine::move_fx, SPELL_OP_COSMETIC, SPELL_NOTHING>("move_fx", {handle("fx"), vector("to")});
+  bind.add_short<&Engine::attach_fx, SPELL_OP_COSMETIC, SPELL_NOTHING>("attach_fx", {handle("fx"), entity("to")});
+  bind.add_short<&Engine::deal_damage, 0, SPELL_NUMBER>("deal_damage",
+                                                        {number("amount"), entity("target"), string("kind", &kNoText)});
+  bind.add_short<&Engine::heal, 0, SPELL_NUMBER>("heal", {number("amount"), entity("target")});
   bind.add<&Engine::spawn>("spawn", SPELL_OP_OWNED, SPELL_ENTITY,
                            {string("kind"), vector("at"), vector("velocity", &kAtRest), number("radius", &kHalf)});
-  bind.add_simple<&Engine::move>("move", 0, SPELL_NOTHING, {entity("entity"), vector("to")});
-  bind.add_simple<&Engine::set_velocity>("set_velocity", 0, SPELL_NOTHING, {entity("entity"), vector("velocity")});
-  bind.add_simple<&Engine::add_stat>("add_stat", 0, SPELL_NOTHING,
-                                     {string("stat"), number("amount"), entity("target")});
-  bind.add<&Engine::modify_stat>("modify_stat", SPELL_OP_OWNED, SPELL_HANDLE,
-                                 {string("stat"), number("add", &kZero), number("multiply", &kOne), entity("target")});
+  bind.add_short<&Engine::move, 0, SPELL_NOTHING>("move", {entity("entity"), vector("to")});
+  bind.add_short<&Engine::set_velocity, 0, SPELL_NOTHING>("set_velocity", {entity("entity"), vector("velocity")});
+  bind.add_short<&Engine::add_stat, 0, SPELL_NOTHING>("add_stat", {string("stat"), number("amount"), entity("target")});
+  bind.add_short<&Engine::modify_stat, SPELL_OP_OWNED, SPELL_HANDLE>(
+      "modify_stat", {string("stat"), number("add", &kZero), number("multiply", &kOne), entity("target")});
 }
 
 SPELLVM_COLD void bind_queries(Binder& bind) {
   constexpr spell_type kEntities = SPELL_LIST | SPELL_ENTITY;
   using Engine = spell_engine;
   bind.add(invoke_alive, nullptr, "alive", SPELL_OP_QUERY, SPELL_BOOL, {entity("entity")});
-  bind.add_simple<&Engine::position>("position", SPELL_OP_QUERY, SPELL_VEC3, {entity("entity")});
-  bind.add_simple<&Engine::health>("health", SPELL_OP_QUERY, SPELL_NUMBER, {entity("entity")});
-  bind.add_simple<&Engine::max_health>("max_health", SPELL_OP_QUERY, SPELL_NUMBER, {entity("entity")});
-  bind.add_simple<&Engine::stat>("stat", SPELL_OP_QUERY, SPELL_NUMBER, {entity("entity"), string("stat")});
-  bind.add_simple<&Engine::is_enemy>("is_enemy", SPELL_OP_QUERY, SPELL_BOOL, {entity("entity")});
+  bind.add_short<&Engine::position, SPELL_OP_QUERY, SPELL_VEC3>("position", {entity("entity")});
+  bind.add_short<&Engine::health, SPELL_OP_QUERY, SPELL_NUMBER>("health", {entity("entity")});
+  bind.add_short<&Engine::max_health, SPELL_OP_QUERY, SPELL_NUMBER>("max_health", {entity("entity")});
+  bind.add_short<&Engine::stat, SPELL_OP_QUERY, SPELL_NUMBER>("stat", {entity("entity"), string("stat")});
+  bind.add_short<&Engine::is_enemy, SPELL_OP_QUERY, SPELL_BOOL>("is_enemy", {entity("entity")});
   bind.add<&Engine::enemies_near>("enemies_near", SPELL_OP_QUERY, kEntities, {vector("at"), number("radius")});
   bind.add<&Engine::allies_near>("allies_near", SPELL_OP_QUERY, kEntities, {vector("at"), number("radius")});
 }

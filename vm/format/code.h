@@ -90,6 +90,12 @@ struct Signature {
   bool has(Flags flag) const { return (flags & flag) != 0; }
 };
 
+// A call that the compiler replaced by the function's steps. It is only kept for call stacks.
+struct InlinedCall {
+  Text function;
+  SourcePosition position;  // If that is inlined too, it is in an earlier call.
+};
+
 enum class Owner : uint8_t { Caster, Target, None };
 enum class Recast : uint8_t { Stack, Ignore, Restart, Signal };
 
@@ -111,6 +117,7 @@ struct Code {
   std::span<const uint64_t> constants;    // A number's bits, a string's hash, 0 or 1, or three numbers for a vec3.
   std::span<const Text> texts;            // The text of each string in constants and initial values.
   std::span<const Text> files;
+  std::span<const InlinedCall> inlined_calls;
 };
 
 }  // namespace spellvm

@@ -57,6 +57,7 @@ struct SourcePosition {
   uint32_t file = 0;  // An index into Code::files.
   uint32_t line = 0;
   uint32_t column = 0;
+  uint32_t inlined = 0;  // 1 + an index into Code::inlined_calls, or 0.
 };
 
 struct Instruction {
@@ -90,6 +91,9 @@ struct OpcodeInfo {
 // Null if the number is no opcode.
 const OpcodeInfo* find_opcode(uint8_t number);
 const OpcodeInfo& info_of(Opcode opcode);
+
+// Whether a strand that the budget pauses there has yet to run the instruction. A loop's turn has only to jump.
+constexpr bool pauses_before(Opcode opcode) { return opcode == Opcode::Call || opcode == Opcode::InlinedCall; }
 
 constexpr bool is_place(OperandKind kind) { return kind >= OperandKind::Number && kind <= OperandKind::Cursor; }
 constexpr bool is_written(OperandKind kind) { return kind >= OperandKind::SetNumber && kind <= OperandKind::Cursor; }

@@ -23,6 +23,7 @@ class SpellReader {
     code.texts = all(&SpellReader::text);
     open(SpellSection::Lines);
     code.files = all(&SpellReader::text);
+    code.inlined_calls = all(&SpellReader::inlined_call);
     lines_ = in_;
     open(SpellSection::Functions);
     code.functions = all(&SpellReader::function);
@@ -57,6 +58,10 @@ class SpellReader {
   Field field() { return {text(), type(), in_.flag()}; }
   Signature signature() { return {text(), all(&SpellReader::field), type(), in_.byte(), in_.number32()}; }
   Argument argument() { return {type(), in_.number32()}; }
+  static SourcePosition position(ByteReader& in) {
+    return {in.number32(), in.number32(), in.number32(), in.number32()};
+  }
+  InlinedCall inlined_call() { return {text(), position(in_)}; }
 
   Instruction instruction() {
     Instruction result;
@@ -72,7 +77,7 @@ class SpellReader {
       if (info->operands[i] > OperandKind::Arguments) result.operands[i] = in_.number32();
     }
     if (info->has_arguments()) result.arguments = all(&SpellReader::argument);
-    result.position = {lines_.number32(), lines_.number32(), lines_.number32()};
+    result.position = position(lines_);
     return result;
   }
 

@@ -72,14 +72,23 @@ void write_spell_header(ByteWriter& out, const Code& code) {
   out.number(code.cooldown);
 }
 
+void write_position(ByteWriter& out, const SourcePosition& position) {
+  out.number(position.file);
+  out.number(position.line);
+  out.number(position.column);
+  out.number(position.inlined);
+}
+
+void write_inlined_call(ByteWriter& out, const InlinedCall& call) {
+  write_text(out, call.function);
+  write_position(out, call.position);
+}
+
 void write_lines(ByteWriter& out, const Code& code) {
   write_all(out, code.files, write_text);
+  write_all(out, code.inlined_calls, write_inlined_call);
   for (const Function& function : code.functions) {
-    for (const Instruction& instruction : function.instructions) {
-      out.number(instruction.position.file);
-      out.number(instruction.position.line);
-      out.number(instruction.position.column);
-    }
+    for (const Instruction& instruction : function.instructions) write_position(out, instruction.position);
   }
 }
 

@@ -46,6 +46,10 @@ bool is_sound(const Signature& signature) {
                       [](const Field& field) { return field.type == Type::Nothing; });
 }
 
+bool is_known(const SourcePosition& position, const Code& code, size_t inlined_calls) {
+  return position.file < code.files.size() && position.inlined <= inlined_calls;
+}
+
 // Checks the instructions of one function, once the spell's tables are known to be sound.
 class FunctionVerifier {
  public:
@@ -56,7 +60,7 @@ class FunctionVerifier {
     const Instruction& instruction = function_.instructions[at];
     const OpcodeInfo& info = info_of(instruction.opcode);
     if (!allows(info.types, instruction.type)) return "its type is not allowed";
-    if (instruction.position.file >= code_.files.size()) return "its file is unknown";
+    if (!is_known(instruction.position, code_, code_.inlined_calls.size())) return "its place in the source is unknown";
     for (size_t i = 0; i < info.operands.size(); ++i) {
       if (!operand_fits(info.operands[i], instruction.operands[i], instruction.type, at)) {
         return "an operand is out of range";
@@ -223,6 +227,9 @@ const char* check_tables(const Code& code) {
   }
   for (const std::span<const Signature> signatures : {code.imports, code.signatures}) {
     if (!std::all_of(signatures.begin(), signatures.end(), is_sound)) return "a signature is malformed";
+  }
+  for (size_t i = 0; i < code.inlined_calls.size(); ++i) {
+    if (!is_known(code.inlined_calls[i].position, code, i)) return "an inlined call is malformed";
   }
   if (!is_start_formula(code, code.requirement, Type::Bool) || !is_start_formula(code, code.cooldown, Type::Number)) {
     return "its requires or cooldown is malformed";

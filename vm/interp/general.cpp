@@ -120,6 +120,11 @@ bool check_depth(Run& run, uint64_t calls) {
   return run.frame->depth + calls <= limit || run.fail("calls are nested deeper than the limit of ", limit);
 }
 
+bool run_inlined_call(Run& run, const Step& step) {
+  const bool may_pause = step.operands[1] != 0 && !run.frame->has(Frame::kAtomic);
+  return may_pause && run.fuel() <= 0 ? run.halt(Stop::Paused) : check_depth(run, step.operands[0]);
+}
+
 bool run_call(Run& run, const Step& step) {
   const bool atomic = step.opcode == Opcode::Evaluate || run.frame->has(Frame::kAtomic);
   if (run.fuel() <= 0) {
@@ -189,7 +194,7 @@ bool run_straight_step(Run& run, const Step& step) {
   if (opcode <= Opcode::Rotate) return run_vector_step(run, step);
   if (opcode <= Opcode::Largest) return run_list_step(run, step);
   if (opcode <= Opcode::Roll) return run_chance_step(run, step);
-  if (opcode == Opcode::CheckDepth) return check_depth(run, step.operands[0]);
+  if (opcode == Opcode::InlinedCall) return run_inlined_call(run, step);
   if (opcode == Opcode::Host) return call_host(run, step);
   if (opcode >= Opcode::Wait && opcode <= Opcode::WaitForever) return run_wait(run, step);
   return run_world_step(run, step);

@@ -18,10 +18,9 @@ enum class From : uint8_t { Slot, Constant, Accumulator };
 // A far operand is in the root frame if the Op's `d` is 0, and otherwise that many parents out.
 enum class Reach : uint8_t { Near, Far };
 
-void set_handler(Op& op, Handler handler);
+Entry entry_of(Handler handler);
 
-// Fills in the Op's operands for the fastest handler that suits the step. `accumulated` says whether the accumulator is
-// sure to hold the slot Step::accumulated.
-Handler select_handler(const Threaded& threaded, const Step& step, bool accumulated, Op& op);
+// Fills in the Op's operands for the fastest handler that suits the step.
+Handler select_handler(const Threaded& threaded, const Step& step, Op& op);
 
 }  // namespace spellvm

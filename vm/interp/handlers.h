@@ -2,6 +2,7 @@
 // instruction and leaves the rest, errors included, to the general path, which is the definition of what it must do.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -17,6 +18,15 @@
 namespace spellvm::handlers {
 
 SPELLVM_INLINE Next general(Machine& /*unused*/) { return Next::General; }
+
+// Loads what the instruction expects in the accumulator, and goes on with the handler that does its work.
+SPELLVM_INLINE Next enter(Machine& m) {
+  const Step& step = m.run.threaded().step_of(m.ip);
+  const Slot* held = m.slots + step.held.slot;
+  m.accumulator = step.held.width == 3 ? load_vec3(held) : maths::Vec3{held->number, 0, 0};
+  m.next = step.handler;
+  return Next::Chosen;
+}
 
 // ---- Moving values. A slot of any type goes through the accumulator, which keeps every bit. ----
 
@@ -51,35 +61,23 @@ SPELLVM_INLINE uint64_t bits_of(double number) {
   return bits;
 }
 
-// From +0 up to 2^52, where converting to an integer is the quickest floor. One comparison also rules out NaN.
-SPELLVM_INLINE bool is_small_positive(double number) { return bits_of(number) < bits_of(0x1p52); }
-SPELLVM_INLINE double truncated(double number) { return static_cast<double>(static_cast<int64_t>(number)); }
-
-SPELLVM_INLINE double floor(double number) {
-  return SPELLVM_RARELY(!is_small_positive(number)) ? std::floor(number) : truncated(number);
-}
+// One comparison rules out what is negative, infinite or NaN.
+SPELLVM_INLINE bool is_plain_count(double number) { return bits_of(number) < bits_of(0x1p52); }
 
 // Half away from zero. Adding a half would be wrong just below one, so this adds the number before a half.
 SPELLVM_INLINE double round(double number) {
-  const double size = std::fabs(number);
-  return SPELLVM_RARELY(!is_small_positive(size)) ? number
-                                                  : std::copysign(truncated(size + 0x1.fffffffffffffp-2), number);
+  return std::copysign(std::floor(std::fabs(number) + 0x1.fffffffffffffp-2), number);
 }
 
 template <From kDivisor>
 SPELLVM_INLINE Next modulo(Machine& m, double left, double right) {
-  const double quotient = left / right;
+  const double whole = std::floor(left / right);
   if constexpr (kDivisor == From::Constant) {
     // Guesses by a reciprocal that errs upward. The division only confirms the guess, so nothing has to wait for it.
-    const double guess = left * (0x1.0000000000002p0 / right);
-    if (!SPELLVM_RARELY(!is_small_positive(guess))) {
-      const double whole = truncated(guess);
-      if (!SPELLVM_RARELY(!(whole <= quotient && quotient < whole + 1))) return m.give(left - whole * right);
-    }
-  } else if (is_small_positive(quotient)) {
-    return m.give(left - truncated(quotient) * right);
+    const double guess = std::floor(left * (0x1.0000000000002p0 / right));
+    if (!SPELLVM_RARELY(guess != whole)) return m.give(left - guess * right);
   }
-  return right == 0 ? Next::General : m.give(left - std::floor(quotient) * right);
+  return SPELLVM_RARELY(bits_of(right) << 1 == 0) ? Next::General : m.give(left - whole * right);
 }
 
 template <Opcode kOpcode, From kLeft, From kRight>
@@ -96,10 +94,10 @@ SPELLVM_INLINE Next binary(Machine& m) {
     case Opcode::Modulo: return modulo<kRight>(m, left, right);
     case Opcode::Power:
       if (right == 2) return m.give(left * left);
-      return left > 0 ? m.give(maths::pow(left, right)) : Next::General;
+      return left > 0 ? m.give_after_call(maths::pow(left, right)) : Next::General;
     case Opcode::Min: return m.give(maths::min(left, right));
     case Opcode::Max: return m.give(maths::max(left, right));
-    default: return m.give(maths::atan2(left, right));
+    default: return m.give_after_call(maths::atan2(left, right));
   }
 }
 
@@ -110,18 +108,18 @@ SPELLVM_INLINE Next unary(Machine& m) {
     case Opcode::Negate: return m.give(-x);
     case Opcode::Abs: return m.give(std::fabs(x));
     case Opcode::Sign: return m.give(maths::sign(x));
-    case Opcode::Floor: return m.give(floor(x));
+    case Opcode::Floor: return m.give(std::floor(x));
     case Opcode::Ceil: return m.give(std::ceil(x));
     case Opcode::Round: return m.give(round(x));
     case Opcode::Sqrt: return SPELLVM_RARELY(x < 0) ? Next::General : m.give(std::sqrt(x));
-    case Opcode::Exp: return m.give(maths::exp(x));
-    case Opcode::Logarithm: return x <= 0 ? Next::General : m.give(maths::log(x));
-    case Opcode::Sin: return m.give(maths::sin(x));
-    case Opcode::Cos: return m.give(maths::cos(x));
-    case Opcode::Tan: return m.give(maths::tan(x));
-    case Opcode::Asin: return std::fabs(x) > 1 ? Next::General : m.give(maths::asin(x));
-    case Opcode::Acos: return std::fabs(x) > 1 ? Next::General : m.give(maths::acos(x));
-    default: return is_small_positive(x) ? m.give(truncated(x)) : Next::General;  // Count
+    case Opcode::Exp: return m.give_after_call(maths::exp(x));
+    case Opcode::Logarithm: return x <= 0 ? Next::General : m.give_after_call(maths::log(x));
+    case Opcode::Sin: return m.give_after_call(maths::sin(x));
+    case Opcode::Cos: return m.give_after_call(maths::cos(x));
+    case Opcode::Tan: return m.give_after_call(maths::tan(x));
+    case Opcode::Asin: return std::fabs(x) > 1 ? Next::General : m.give_after_call(maths::asin(x));
+    case Opcode::Acos: return std::fabs(x) > 1 ? Next::General : m.give_after_call(maths::acos(x));
+    default: return is_plain_count(x) ? m.give(std::floor(x)) : Next::General;  // Count
   }
 }
 
@@ -161,8 +159,11 @@ SPELLVM_INLINE Next scale(Machine& m) {
   return SPELLVM_RARELY(number == 0) ? Next::General : m.give(vector / number);
 }
 
-SPELLVM_INLINE Next length(Machine& m) { return m.give(maths::length(m.vector<From::Slot>(m.ip->b))); }
-SPELLVM_INLINE Next normalize(Machine& m) { return m.give(maths::normalize(m.vector<From::Slot>(m.ip->b))); }
+template <Opcode kOpcode, From kFrom>
+SPELLVM_INLINE Next one_vector(Machine& m) {
+  const maths::Vec3 vector = m.vector<kFrom>(m.ip->b);
+  return kOpcode == Opcode::Length ? m.give(maths::length(vector)) : m.give(maths::normalize(vector));
+}
 
 // ---- Jumps and loops ----
 
@@ -193,13 +194,30 @@ SPELLVM_INLINE Next compare_words(Machine& m) {
   return same == kWhen ? m.jump() : Next::Fall;
 }
 
-SPELLVM_INLINE Next loop(Machine& m) { return SPELLVM_RARELY(m.is_out_of_fuel()) ? Next::General : m.jump(); }
+SPELLVM_INLINE Next loop(Machine& m) { return SPELLVM_RARELY(m.is_out_of_fuel()) ? Next::General : m.turn(); }
 
+// Unless the counter is in the accumulator, what is there stays for the next turn.
+template <Opcode, From kCounter>
 SPELLVM_INLINE Next loop_count(Machine& m) {
   if (SPELLVM_RARELY(m.is_out_of_fuel())) return Next::General;
   Slot* state = m.slots + m.ip->a;
-  state[0].number = m.accumulator = state[0].number + 1;
-  return SPELLVM_RARELY(!(m.accumulator < state[1].number)) ? Next::Fall : m.jump();
+  const double counter = state[0].number = m.number<kCounter>(m.ip->a) + 1;
+  if constexpr (kCounter == From::Accumulator) m.accumulator.x = counter;
+  return SPELLVM_RARELY(!(counter < state[1].number)) ? Next::Fall : m.turn();
+}
+
+// Copies an item of a list to a slot and, unless it is a bool, to the accumulator.
+template <Type kItem>
+SPELLVM_INLINE void take_item(Machine& m, Slot* to, const List* list, uint64_t index) {
+  const uint8_t* item = list->bytes() + index * item_size(kItem);
+  if constexpr (kItem == Type::Bool) to->bits = *item;
+  if constexpr (kItem == Type::Number) to->number = m.accumulator.x = reinterpret_cast<const Slot*>(item)->number;
+  if constexpr (kItem == Type::Vec3) store_vec3(to, m.accumulator = load_vec3(reinterpret_cast<const Slot*>(item)));
+}
+
+template <Type kItem>
+SPELLVM_INLINE bool has_item(const List* list, uint64_t index) {
+  return !SPELLVM_RARELY(list == nullptr) && !SPELLVM_RARELY(index >= list->size / item_size(kItem));
 }
 
 template <Type kItem>
@@ -208,10 +226,10 @@ SPELLVM_INLINE Next loop_each(Machine& m) {
   Slot* state = m.slots + m.ip->a;
   const List* list = m.slots[m.ip->b].list;
   const uint64_t index = state[0].bits;
-  if (SPELLVM_RARELY(list == nullptr || index >= list->size / item_size(kItem))) return Next::Fall;
+  if (!has_item<kItem>(list, index)) return Next::Fall;
   state[0].bits = index + 1;
-  load_item(state + 1, list->bytes() + index * item_size(kItem), kItem);
-  return m.jump();
+  take_item<kItem>(m, state + 1, list, index);
+  return m.turn();
 }
 
 // ---- Lists ----
@@ -225,8 +243,7 @@ SPELLVM_INLINE bool find_index(const List* list, double number, uint64_t& index)
 #else
   index = bits_of(number + 0x1p52) - bits_of(0x1p52);
 #endif
-  if (SPELLVM_RARELY(list == nullptr)) return false;
-  if (SPELLVM_RARELY(index >= list->size / item_size(kItem))) return false;
+  if (!has_item<kItem>(list, index)) return false;
   return !SPELLVM_RARELY(std::islessgreater(static_cast<double>(static_cast<int64_t>(index)), number));
 }
 
@@ -240,9 +257,7 @@ SPELLVM_INLINE Next get_item(Machine& m) {
   const List* list = m.reach<kReach>(m.ip->b)->list;
   uint64_t index = 0;
   if (!find_index<kItem>(list, m.number<kIndex>(m.ip->more.c), index)) return Next::General;
-  const uint8_t* item = list->bytes() + index * item_size(kItem);
-  if constexpr (kItem == Type::Number) return m.give(reinterpret_cast<const Slot*>(item)->number);
-  load_item(m.slots + m.ip->a, item, kItem);
+  take_item<kItem>(m, m.slots + m.ip->a, list, index);
   return Next::Fall;
 }
 
@@ -319,75 +334,98 @@ SPELLVM_INLINE Next drop(Machine& m) { return give_list(m, nullptr); }
 
 // ---- Calls ----
 
-// With kOneWord, the only argument is the slot b, and the callee's frame is of the smallest size.
-template <Opcode kOpcode, bool kOneWord>
-SPELLVM_INLINE Next call(Machine& m) {
+// The callee's new frame, or null if the general path must make it.
+SPELLVM_INLINE Frame* open_frame(Machine& m, const Routine& callee, size_t frame_class, uint16_t flags) {
   Environment& environment = m.environment();
   Frame* caller = m.frame();
-  const Routine& callee = kOneWord ? *m.ip->routine : *m.ip->step->callee;
-  const bool counted = kOpcode == Opcode::Call && !caller->has(Frame::kAtomic);
-  if (SPELLVM_RARELY(m.is_out_of_fuel() || caller->depth >= environment.call_depth_limit)) return Next::General;
-  if (counted && SPELLVM_RARELY(!environment.has_room(*m.run.account(), callee.memory))) return Next::General;
-  void* block = environment.heap.reuse(kOneWord ? kSmallestFrameClass : callee.frame_class);
-  if (SPELLVM_RARELY(block == nullptr)) return Next::General;
+  if (SPELLVM_RARELY(m.is_out_of_fuel() || caller->depth >= environment.call_depth_limit)) return nullptr;
+  void* block = environment.heap.reuse(frame_class);
+  if (SPELLVM_RARELY(block == nullptr)) return nullptr;
+  const auto called_at = reinterpret_cast<uintptr_t>(m.ip) - reinterpret_cast<uintptr_t>(callee.spell_entry);
+  return new (block) Frame{caller, static_cast<uint32_t>(called_at), static_cast<uint16_t>(caller->depth + 1), flags};
+}
 
-  const auto flags = static_cast<uint16_t>(counted ? Frame::kCalled : Frame::kCalled | Frame::kAtomic);
-  auto* frame =
-      new (block) Frame{caller, static_cast<uint32_t>(m.ip->jump), static_cast<uint16_t>(caller->depth + 1), flags};
-  std::memset(frame->slots(), 0, kSmallestFrame * sizeof(Slot));
-  if constexpr (kOneWord) {
-    frame->slots()[0].number = m.accumulator = m.slots[m.ip->b].number;
-  } else {
-    if (counted) environment.charge(m.run.account(), callee.memory);
-    if (callee.slots > kSmallestFrame) std::memset(frame->slots(), 0, callee.slots * sizeof(Slot));
-    m.run.frame = caller;
-    pass_arguments(m.run, *m.ip->step, frame);
-    m.limit -= callee.work * kOpSize;
-    m.accumulator = frame->slots()[0].number;
-  }
-  m.slots = frame->slots();
+// The arguments are the first kWords of the slots b, c and d, and the callee's frame is of the smallest size.
+template <uint32_t kWords>
+SPELLVM_INLINE Next evaluate_small(Machine& m) {
+  const Routine& callee = *m.ip->routine;
+  Frame* frame = open_frame(m, callee, kSmallestFrameClass, Frame::kCalled | Frame::kAtomic);
+  if (SPELLVM_RARELY(frame == nullptr)) return Next::General;
+  Slot* slots = frame->slots();
+  std::memset(slots, 0, kSmallestFrame * sizeof(Slot));
+  slots[0].number = m.accumulator.x = m.slots[m.ip->b].number;
+  if constexpr (kWords > 1) slots[1] = m.slots[m.ip->more.c];
+  if constexpr (kWords > 2) slots[2] = m.slots[m.ip->more.d];
+  m.slots = slots;
   return m.go_to(callee.entry);
 }
 
-// The Op's `jump` is the frame's Heap class if it holds no lists, and otherwise 0.
+template <Opcode kOpcode>
+SPELLVM_INLINE Next call(Machine& m) {
+  Environment& environment = m.environment();
+  const Routine& callee = *m.ip->step->callee;
+  const bool counted = kOpcode == Opcode::Call && !m.frame()->has(Frame::kAtomic);
+  if (counted && SPELLVM_RARELY(!environment.has_room(*m.run.account(), callee.memory))) return Next::General;
+  Frame* frame = open_frame(m, callee, callee.frame_class, counted ? Frame::kCalled : Frame::kCalled | Frame::kAtomic);
+  if (SPELLVM_RARELY(frame == nullptr)) return Next::General;
+  if (counted) environment.count(*m.run.account(), callee.memory);
+  std::memset(frame->slots(), 0, kSmallestFrame * sizeof(Slot));
+  if (callee.slots > kSmallestFrame) std::memset(frame->slots(), 0, callee.slots * sizeof(Slot));
+  m.run.frame = m.frame();
+  pass_arguments(m.run, *m.ip->step, frame);
+  m.limit -= callee.work * kOpSize;
+  m.slots = frame->slots();
+  m.accumulator = {m.slots[0].number, 0, 0};
+  return m.go_to(callee.entry);
+}
+
+// The Op's `jump` is its own offset. Its `b` is the frame's size in words, or 0 if it is large or holds lists.
 template <Type kType, From kFrom>
 SPELLVM_INLINE Next return_to_caller(Machine& m) {
   Frame* frame = m.frame();
   if (SPELLVM_RARELY(frame->has(Frame::kFarResult))) return Next::General;
-  const Op* call = m.run.threaded().call_of(*frame);
+  const auto* call = reinterpret_cast<const Op*>(reinterpret_cast<const char*>(m.ip) - m.ip->jump + frame->called_at);
   Slot* result = frame->link->slots() + call->a;
   if constexpr (kType == Type::Vec3) store_vec3(result, m.vector<kFrom>(m.ip->a));
-  if constexpr (kType == Type::Number) result->number = m.accumulator = m.number<kFrom>(m.ip->a);
+  if constexpr (kType == Type::Number) result->number = m.accumulator.x = m.number<kFrom>(m.ip->a);
   m.slots = frame->link->slots();
-  if (SPELLVM_RARELY(m.ip->jump == 0 || !frame->has(Frame::kAtomic))) {
+  if (const uint32_t words = m.ip->b; SPELLVM_RARELY(words == 0)) {
     m.environment().free_frame(*m.run.account(), *m.run.threaded().step_of(m.ip).routine, frame);
-    m.accumulator = kType == Type::Number ? result->number : 0;
+    m.accumulator = {kType == Type::Number ? result->number : 0, 0, 0};
   } else {
-    m.environment().heap.recycle(frame, static_cast<size_t>(m.ip->jump));
+    if (!frame->has(Frame::kAtomic)) m.environment().refund(m.run.account(), words);
+    m.environment().heap.recycle(frame, std::max(words, kSmallestFrameClass));
   }
   return m.go_to(call + 1);
 }
 
-SPELLVM_INLINE Next check_depth(Machine& m) {
-  const bool fits = m.frame()->depth + m.ip->constant.bits <= m.environment().call_depth_limit;
-  return SPELLVM_RARELY(!fits) ? Next::General : Next::Fall;
+// The constant is the depth of the inlined call.
+SPELLVM_INLINE Next inlined_call(Machine& m) {
+  const bool is_too_deep = m.frame()->depth + m.ip->constant.bits > m.environment().call_depth_limit;
+  return SPELLVM_RARELY(is_too_deep || m.is_out_of_fuel()) ? Next::General : Next::Fall;
 }
 
 // ---- Leaving the loop ----
 
-// Calls a step's own function, without the general path's search for it. `a` is the slot of its result, if any.
-SPELLVM_INLINE Next call_out(Machine& m, StepFunction function) {
-  m.save();
-  const bool goes_on = function(m.run, *m.ip->step);
+// After a step's own function, which spares the general path's search for it. `a` is the slot of its result, if any.
+SPELLVM_INLINE Next come_back(Machine& m, bool goes_on) {
   m.limit = m.run.limit;
-  m.accumulator = m.slots[m.ip->a].number;
+  m.accumulator = {m.slots[m.ip->a].number, 0, 0};
   return SPELLVM_RARELY(!goes_on) ? Next::Leave : Next::Fall;
 }
 
-SPELLVM_INLINE Next list_step(Machine& m) { return call_out(m, run_list_step); }
+SPELLVM_INLINE Next list_step(Machine& m) {
+  m.save();
+  return come_back(m, run_list_step(m.run, *m.ip->step));
+}
 
-// The Op's `jump` is the import.
-SPELLVM_INLINE Next host(Machine& m) { return call_out(m, m.run.threaded().imports[m.ip->jump]); }
+// The Op's `jump` is the link's offset in bytes.
+SPELLVM_INLINE Next host(Machine& m) {
+  const auto& link = *reinterpret_cast<const Link*>(reinterpret_cast<const char*>(m.run.threaded().links) + m.ip->jump);
+  m.limit -= link.cost;
+  m.save();
+  return come_back(m, link.function(m.run, *m.ip->step, link));
+}
 
 SPELLVM_INLINE Next end(Machine& m) {
   m.save();

@@ -33,10 +33,12 @@ SPELLVM_INLINE Next handle_pair(Machine& m) {
 
 #ifdef SPELLVM_COMPUTED_GOTO
 #define LABEL(name) on_##name:
-#define DISPATCH() goto* m.ip->handler.address
+#define GO_TO(entry) goto*(entry).address
 #else
 #define LABEL(name) case Handler::name:
-#define DISPATCH() goto dispatch
+#define GO_TO(entry) \
+  m.next = entry;    \
+  goto dispatch
 #endif
 
 // Labels cannot be named outside their function, so without a run this only gives a handler's address.
@@ -52,8 +54,8 @@ SPELLVM_NOINLINE const void* dispatch_loop(Run* run, [[maybe_unused]] Handler wa
   if (SPELLVM_RARELY(run == nullptr)) return static_cast<char*>(&&general) + kDistances[static_cast<size_t>(wanted)];
 #endif
 
-  Machine m{run->ip, run->frame->slots(), run->limit, 0, *run};
-  DISPATCH();
+  Machine m{run->ip, run->frame->slots(), run->limit, {}, {}, *run};
+  GO_TO(m.ip->handler);
 
 general:
   m.save();
@@ -61,20 +63,21 @@ general:
   m.ip = run->ip;
   m.slots = run->frame->slots();
   m.limit = run->limit;
-  m.accumulator = m.slots[run->step().accumulated].number;
-  DISPATCH();
+  handlers::enter(m);
+  GO_TO(m.next);
 
 #ifndef SPELLVM_COMPUTED_GOTO
 dispatch:
-  switch (static_cast<Handler>(m.ip->handler.number))
+  switch (static_cast<Handler>(m.next.number))
 #endif
   {
-#define HANDLER(name, ...)                        \
-  LABEL(name) switch (handle<Handler::name>(m)) { \
-    case Next::Fall: ++m.ip; DISPATCH();          \
-    case Next::Jumped: DISPATCH();                \
-    case Next::General: goto general;             \
-    default: return nullptr;                      \
+#define HANDLER(name, ...)                         \
+  LABEL(name) switch (handle<Handler::name>(m)) {  \
+    case Next::Fall: ++m.ip; GO_TO(m.ip->handler); \
+    case Next::Jumped: GO_TO(m.ip->handler);       \
+    case Next::Chosen: GO_TO(m.next);              \
+    case Next::General: goto general;              \
+    default: return nullptr;                       \
   }
 #define PAIR(first, second) HANDLER(first##Then##second, )
 #include "vm/interp/handlers.def"
@@ -87,11 +90,11 @@ dispatch:
 
 void interpret(Run& run) { handlers::dispatch_loop(&run, Handler::General); }
 
-void set_handler(Op& op, Handler handler) {
+Entry entry_of(Handler handler) {
 #ifdef SPELLVM_COMPUTED_GOTO
-  op.handler.address = handlers::dispatch_loop(nullptr, handler);
+  return {.address = handlers::dispatch_loop(nullptr, handler)};
 #else
-  op.handler.number = static_cast<uint64_t>(handler);
+  return {.number = static_cast<uint64_t>(handler)};
 #endif
 }
 

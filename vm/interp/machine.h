@@ -13,6 +13,7 @@ namespace spellvm::handlers {
 enum class Next : uint8_t {
   Fall,     // Goes on to the next Op.
   Jumped,   // Goes on at `ip`.
+  Chosen,   // The same, with the handler in `next`.
   General,  // The handler has done nothing, and the general path must run this instruction.
   Leave,    // The run has stopped, and is saved.
 };
@@ -22,8 +23,10 @@ struct Machine {
   const Op* ip;
   Slot* slots;
   int64_t limit;
-  // The latest number that was written to a slot. Reading it here spares the round trip through memory.
-  double accumulator;
+  // The latest vec3 that was written to the frame or, in x, the latest number. Reading it here spares the round trip
+  // through memory. accumulator.cpp must know what each instruction does to it.
+  maths::Vec3 accumulator;
+  Entry next;
   Run& run;
 
   SPELLVM_INLINE void save() const {
@@ -42,7 +45,7 @@ struct Machine {
 
   template <From kFrom>
   SPELLVM_INLINE double number(uint16_t slot) const {
-    if constexpr (kFrom == From::Accumulator) return accumulator;
+    if constexpr (kFrom == From::Accumulator) return accumulator.x;
     return kFrom == From::Constant ? ip->constant.number : slots[slot].number;
   }
 
@@ -55,6 +58,7 @@ struct Machine {
 
   template <From kFrom>
   SPELLVM_INLINE maths::Vec3 vector(uint16_t slot) const {
+    if constexpr (kFrom == From::Accumulator) return accumulator;
     return load_vec3(value<Type::Vec3, kFrom>(slot));
   }
 
@@ -65,12 +69,12 @@ struct Machine {
   }
 
   SPELLVM_INLINE Next give(double result) {
-    slots[ip->a].number = accumulator = result;
+    slots[ip->a].number = accumulator.x = result;
     return Next::Fall;
   }
 
-  SPELLVM_INLINE Next give(maths::Vec3 result) const {
-    store_vec3(slots + ip->a, result);
+  SPELLVM_INLINE Next give(maths::Vec3 result) {
+    store_vec3(slots + ip->a, accumulator = result);
     return Next::Fall;
   }
 
@@ -81,6 +85,12 @@ struct Machine {
     return Next::Jumped;
   }
 
+  SPELLVM_INLINE Next turn() {
+    next = ip->top;
+    jump();
+    return Next::Chosen;
+  }
+
   SPELLVM_INLINE Next go_to(const Op* target) {
     limit += reinterpret_cast<const char*>(target) - reinterpret_cast<const char*>(ip + 1);
     ip = target;
@@ -88,10 +98,15 @@ struct Machine {
   }
 
   // For handlers that call a function. No floating-point register survives a call, and if the accumulator had to, the
-  // compiler would keep it in memory throughout. The threader knows which handlers lose it.
+  // compiler would keep it in memory throughout.
   SPELLVM_INLINE Next forget() {
-    accumulator = 0;
+    accumulator = {};
     return Next::Fall;
+  }
+
+  SPELLVM_INLINE Next give_after_call(double result) {
+    forget();
+    return give(result);
   }
 };
 

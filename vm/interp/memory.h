@@ -24,6 +24,12 @@ class Memory {
     return account.words + words <= cast_limit && used + words <= world_limit;
   }
 
+  // For what is known to have room.
+  SPELLVM_INLINE void count(Account& account, uint64_t words) {
+    account.words += static_cast<uint32_t>(words);
+    used += words;
+  }
+
   SPELLVM_INLINE bool charge(Account* account, uint64_t words) {
     if (SPELLVM_RARELY(account != nullptr ? !has_room(*account, words) : used + words > world_limit)) {
       return refuse(account, words);

@@ -29,8 +29,7 @@ constexpr Form kForms[] = {{From::Slot, From::Slot},           {From::Slot, From
 // The methods that lay out an operand note in `fits_` when no handler could read it.
 class Selector {
  public:
-  Selector(const Threaded& threaded, const Step& step, bool accumulated, Op& op)
-      : threaded_(threaded), step_(step), accumulated_(accumulated), op_(op) {}
+  Selector(const Threaded& threaded, const Step& step, Op& op) : threaded_(threaded), step_(step), op_(op) {}
 
   Handler select() {
     const Handler handler = choose();
@@ -73,10 +72,11 @@ class Selector {
       return From::Constant;
     }
     field = near_slot(which);
-    return type == Type::Number && accumulated_ && field == step_.accumulated ? From::Accumulator : From::Slot;
+    const bool is_held = (type == Type::Number || type == Type::Vec3) && step_.held.width >= width_of(type);
+    return is_held && field == step_.held.slot ? From::Accumulator : From::Slot;
   }
 
-  // The offset among the forms S, K and, for a number, A.
+  // The offset among the forms S, K and A.
   int one_source(size_t which, Type type, uint16_t& field) { return static_cast<int>(source(which, type, field)); }
 
   // The last of the first `count` forms that can read both operands. What is in the accumulator is in its slot too.
@@ -101,6 +101,11 @@ class Selector {
     op_.a = near_slot(0);
     op_.b = near_slot(1);
     return handler;
+  }
+
+  // The same, with the forms S and A.
+  Handler unary(Handler first, Type type) {
+    return unary(first) + (source(1, type, op_.b) == From::Accumulator ? 1 : 0);
   }
 
   void aim(size_t which) {
@@ -134,13 +139,14 @@ class Selector {
 
   Handler number_step() {
     if (step_.opcode <= Opcode::Atan2) {
-      if (step_.opcode == Opcode::Divide && is_constant(operand(2)) && constant_number(2) == 0) return general();
+      const bool divides = step_.opcode == Opcode::Divide || step_.opcode == Opcode::Modulo;
+      if (divides && is_constant(operand(2)) && constant_number(2) == 0) return general();
       const Handler first = Handler::AddSS + 7 * (step_.opcode - Opcode::Add);
       const Handler handler = binary(first, 7, Type::Number, Type::Number);
+      if (handler == Handler::MultiplyAS && op_.b == op_.more.c) return Handler::MultiplyAA;
       return step_.opcode == Opcode::Add || step_.opcode == Opcode::Multiply ? commuted(first, handler) : handler;
     }
-    const Handler from_slot = unary(Handler::NegateS + 2 * (step_.opcode - Opcode::Negate));
-    return from_slot + (source(1, Type::Number, op_.b) == From::Accumulator ? 1 : 0);
+    return unary(Handler::NegateS + 2 * (step_.opcode - Opcode::Negate), Type::Number);
   }
 
   Handler make_vec3() {
@@ -172,8 +178,10 @@ class Selector {
     return step_.type == Type::Vec3 ? 2 : 0;
   }
 
-  // The item's type where it must not come from the accumulator.
-  Type stored_item() const { return step_.type == Type::Vec3 ? Type::Vec3 : Type::Entity; }
+  // An item is stored from a slot or a constant, never from the accumulator.
+  From stored_item(size_t which, uint16_t& field) {
+    return source(which, step_.type, field) == From::Constant ? From::Constant : From::Slot;
+  }
 
   Handler list_variant(Handler first, int forms, size_t which, uint16_t& field) {
     return first + (item_kind() * 2 + reach(which, field)) * forms;
@@ -190,20 +198,22 @@ class Selector {
   Handler host() {
     const auto is_outer = [](const Argument& word) { return space_of(word.operand) == Space::Outer; };
     if (std::any_of(step_.words.begin(), step_.words.end(), is_outer) || !is_near(operand(0))) return general();
-    op_.jump = static_cast<int32_t>(operand(1));
+    op_.jump = static_cast<int32_t>(operand(1) * sizeof(Link));
     return call_out(Handler::Host);
   }
 
   Handler call() {
     if ((called_frame_flags(step_, false) & Frame::kFarResult) != 0) return general();
     op_.a = near_slot(0);
-    op_.jump = static_cast<int32_t>(threaded_.offset_of(&op_));
-    const bool has_one_word =
-        step_.words.size() == 1 && !is_list(step_.words[0].type) && is_near(step_.words[0].operand);
-    if (step_.opcode == Opcode::Evaluate && has_one_word && step_.callee->slots <= kSmallestFrame) {
-      op_.b = static_cast<uint16_t>(index_of(step_.words[0].operand));
+    const std::span<const Argument> words = step_.words;
+    const auto is_near_word = [](const Argument& word) { return !is_list(word.type) && is_near(word.operand); };
+    const bool has_few_words =
+        !words.empty() && words.size() <= 3 && std::all_of(words.begin(), words.end(), is_near_word);
+    if (step_.opcode == Opcode::Evaluate && has_few_words && step_.callee->slots <= kSmallestFrame) {
+      uint16_t* fields[] = {&op_.b, &op_.more.c, &op_.more.d};
+      for (size_t i = 0; i < words.size(); ++i) *fields[i] = static_cast<uint16_t>(index_of(words[i].operand));
       op_.routine = step_.callee;
-      return Handler::EvaluateOne;
+      return Handler::Evaluate1 + static_cast<int>(words.size() - 1);
     }
     op_.step = &step_;
     return step_.opcode == Opcode::Evaluate ? Handler::Evaluate : Handler::Call;
@@ -213,7 +223,9 @@ class Selector {
     const Routine& routine = *step_.routine;
     if (routine.function->kind != FunctionKind::Called) return step_.type == Type::Nothing ? Handler::End : general();
     if (routine.has_exits || is_list(step_.type)) return general();
-    op_.jump = routine.function->lists == 0 ? static_cast<int32_t>(routine.frame_class) : 0;
+    op_.jump = static_cast<int32_t>(threaded_.offset_of(&op_));
+    const bool is_plain = routine.function->lists == 0 && routine.memory * sizeof(Slot) <= Heap::kLargestExact;
+    op_.b = static_cast<uint16_t>(is_plain ? routine.memory : 0);
     if (step_.type == Type::Nothing) return Handler::ReturnNothing;
     if (step_.type == Type::Vec3) return Handler::ReturnVec3S + one_source(0, Type::Vec3, op_.a);
     return Handler::ReturnWordS + one_source(0, Type::Number, op_.a);
@@ -238,9 +250,9 @@ class Selector {
         aim(1);
         return step_.opcode == Opcode::JumpIf ? Handler::JumpIf : Handler::JumpIfNot;
       case Opcode::LoopCount:
-        op_.a = near_slot(0);
         aim(1);
-        return Handler::LoopCount;
+        return source(0, Type::Number, op_.a) == From::Accumulator && step_.held.width == 1 ? Handler::LoopCountA
+                                                                                            : Handler::LoopCountS;
       case Opcode::LoopEach: aim(2); return unary(Handler::LoopEachWord + item_kind());
       default: return compare();
     }
@@ -260,16 +272,23 @@ class Selector {
     }
   }
 
+  Handler set_item() {
+    const Handler first = list_variant(Handler::SetNearWordSS, 5, 0, op_.a);
+    const From index = source(1, Type::Number, op_.b);
+    const From item = stored_item(2, op_.more.c);
+    if (index == From::Accumulator) return first + (item == From::Constant ? 4 : 3);
+    return best_form(first, 3, index, item);
+  }
+
   Handler list_step() {
     switch (step_.opcode) {
       case Opcode::Size: op_.a = near_slot(0); return list_variant(Handler::SizeNearWord, 1, 1, op_.b);
       case Opcode::GetItem:
         op_.a = near_slot(0);
         return list_variant(Handler::GetNearWordS, 3, 1, op_.b) + one_source(2, Type::Number, op_.more.c);
-      case Opcode::SetItem:
-        return best_form(list_variant(Handler::SetNearWordSS, 3, 0, op_.a), 3, source(1, Type::Number, op_.b),
-                         source(2, stored_item(), op_.more.c));
-      case Opcode::Push: return list_variant(Handler::PushNearWordS, 2, 0, op_.a) + one_source(1, stored_item(), op_.b);
+      case Opcode::SetItem: return set_item();
+      case Opcode::Push:
+        return list_variant(Handler::PushNearWordS, 2, 0, op_.a) + static_cast<int>(stored_item(1, op_.b));
       default: return walk_list();
     }
   }
@@ -284,20 +303,20 @@ class Selector {
       case Opcode::MoveList: return unary(Handler::MoveList);
       case Opcode::Drop: op_.a = near_slot(0); return Handler::Drop;
       case Opcode::MakeVec3: return make_vec3();
-      case Opcode::AddVec3: return binary(Handler::AddVec3SS, 3, Type::Vec3, Type::Vec3);
-      case Opcode::SubtractVec3: return binary(Handler::SubtractVec3SS, 3, Type::Vec3, Type::Vec3);
-      case Opcode::MultiplyVec3: return binary(Handler::MultiplyVec3SS, 4, Type::Vec3, Type::Number);
-      case Opcode::DivideVec3: return binary(Handler::DivideVec3SS, 4, Type::Vec3, Type::Number);
-      case Opcode::Dot: return binary(Handler::DotSS, 3, Type::Vec3, Type::Vec3);
+      case Opcode::AddVec3: return commuted(Handler::AddVec3SS, binary(Handler::AddVec3SS, 7, Type::Vec3, Type::Vec3));
+      case Opcode::SubtractVec3: return binary(Handler::SubtractVec3SS, 7, Type::Vec3, Type::Vec3);
+      case Opcode::MultiplyVec3: return binary(Handler::MultiplyVec3SS, 7, Type::Vec3, Type::Number);
+      case Opcode::DivideVec3: return binary(Handler::DivideVec3SS, 7, Type::Vec3, Type::Number);
+      case Opcode::Dot: return binary(Handler::DotSS, 7, Type::Vec3, Type::Vec3);
       case Opcode::Cross: return binary(Handler::CrossSS, 3, Type::Vec3, Type::Vec3);
-      case Opcode::Distance: return binary(Handler::DistanceSS, 3, Type::Vec3, Type::Vec3);
-      case Opcode::Length: return unary(Handler::Length);
-      case Opcode::Normalize: return unary(Handler::Normalize);
+      case Opcode::Distance: return binary(Handler::DistanceSS, 7, Type::Vec3, Type::Vec3);
+      case Opcode::Length: return unary(Handler::LengthS, Type::Vec3);
+      case Opcode::Normalize: return unary(Handler::NormalizeS, Type::Vec3);
       case Opcode::Random: op_.a = near_slot(0); return Handler::Random;
       case Opcode::Call:
       case Opcode::Evaluate: return call();
       case Opcode::Return: return return_step();
-      case Opcode::CheckDepth: op_.constant.bits = operand(0); return Handler::CheckDepth;
+      case Opcode::InlinedCall: op_.constant.bits = operand(0); return Handler::InlinedCall;
       case Opcode::Host: return host();
       case Opcode::Wait:
       case Opcode::WaitFrames: return wait();
@@ -307,7 +326,7 @@ class Selector {
 
   const Threaded& threaded_;
   const Step& step_;
-  bool accumulated_;
+
   Op& op_;
   bool fits_ = true;
   int constants_ = 0;  // An Op has room for one.
@@ -315,8 +334,8 @@ class Selector {
 
 }  // namespace
 
-Handler select_handler(const Threaded& threaded, const Step& step, bool accumulated, Op& op) {
-  return Selector(threaded, step, accumulated, op).select();
+Handler select_handler(const Threaded& threaded, const Step& step, Op& op) {
+  return Selector(threaded, step, op).select();
 }
 
 }  // namespace spellvm

@@ -12,15 +12,20 @@
 
 namespace spellvm {
 
+struct Binding;
 struct Routine;
+struct Run;
 struct Step;
+
+// Where a handler is in the dispatch loop: its address or, for a switch, its number.
+union Entry {
+  const void* address;
+  uint64_t number;
+};
 
 // What the dispatch loop reads. Which fields mean what is between a handler and the threader.
 struct Op {
-  union {
-    const void* address;
-    uint64_t number;
-  } handler;
+  Entry handler;
   uint16_t a;
   uint16_t b;
   union {
@@ -35,6 +40,7 @@ struct Op {
     const Slot* constants;
     const Step* step;
     const Routine* routine;
+    Entry top;  // Of a loop's turn: the handler to go on with.
   };
 };
 
@@ -45,10 +51,11 @@ constexpr int64_t kOpSize = sizeof(Op);
 struct Routine {
   const Function* function;
   const Op* entry;
-  uint32_t frame_class;  // The Heap's, for one of its frames.
-  uint32_t slots;        // Plain slots and lists together.
-  uint32_t memory;       // What a frame counts toward the memory guard, in words.
-  uint32_t work;         // What making a frame counts toward the budget.
+  const Op* spell_entry;  // The main function's, from which places in the code are counted.
+  uint32_t frame_class;   // The Heap's, for one of its frames.
+  uint32_t slots;         // Plain slots and lists together.
+  uint32_t memory;        // What a frame counts toward the memory guard, in words.
+  uint32_t work;          // What making a frame counts toward the budget.
   bool has_exits;
 };
 
@@ -56,14 +63,24 @@ struct Routine {
 constexpr uint32_t kSmallestFrame = 8;
 constexpr uint32_t kSmallestFrameClass = Heap::class_of(sizeof(Frame) + kSmallestFrame * sizeof(Slot));
 
+// The slots that the accumulator has a copy of: none, a number or a vec3.
+struct Held {
+  uint16_t slot = 0;
+  uint8_t width = 0;
+
+  bool operator==(const Held&) const = default;
+};
+
 // An instruction as the general path reads it. Its list operands are numbered after the plain slots of their frames.
 struct Step : Instruction {
   const Routine* routine = nullptr;
   // The arguments, slot by slot: each vec3 as three numbers. For a call, the lists come after all the rest.
   std::span<const Argument> words;
   const Routine* callee = nullptr;
+  Entry handler = {};  // The one that does its work. At the top of a loop, its Op may have another in front.
   uint32_t index = 0;
-  uint32_t accumulated = 0;  // The slot that its handler may expect in the accumulator.
+  Held held;  // What that handler may expect.
+  bool starts_loop = false;
 };
 
 // The flags of the frame that a Call or Evaluate makes.
@@ -73,8 +90,19 @@ inline uint16_t called_frame_flags(const Step& call, bool atomic) {
   return Frame::kCalled | (atomic ? Frame::kAtomic : 0) | (is_far ? Frame::kFarResult : 0);
 }
 
-// Returns false if the run must stop.
-using StepFunction = bool (*)(struct Run& run, const Step& step);
+// One of a spell's imports, joined to what one world has bound.
+struct Link {
+  // Runs a Host that reaches no outer frame, and whose cost is counted. False if the run must stop.
+  using Function = bool (*)(Run& run, const Step& step, const Link& link);
+  static constexpr uint32_t kUseDefault = UINT32_MAX;
+
+  Function function = nullptr;
+  int64_t cost = 0;  // As fuel.
+  const Binding* binding = nullptr;
+  // For each of the binding's parameters, its first word among the spell's arguments. Null if both have the same order.
+  uint32_t* sources = nullptr;
+  uint8_t flags = 0;  // Signature::Flags
+};
 
 struct Threaded {
   const Code* code = nullptr;
@@ -82,8 +110,7 @@ struct Threaded {
   std::span<const Op> ops;
   std::span<const Step> steps;
   std::span<const Routine> routines;
-  // In a world's own copy: for each import, what runs a Host that reaches no outer frame and has its result in its own.
-  StepFunction* imports = nullptr;
+  Link* links = nullptr;  // Only in a world's own copy.
 
   const Step& step_of(const Op* op) const { return steps[static_cast<size_t>(op - ops.data())]; }
 

@@ -1,17 +1,12 @@
 // Turns verified code into its threaded form.
 #include <algorithm>
 
+#include "vm/interp/accumulator.h"
 #include "vm/interp/handler.h"
 #include "vm/interp/threaded.h"
 
 namespace spellvm {
 namespace {
-
-// What the accumulator holds on the way into an instruction: a slot, or one of these.
-constexpr int32_t kUnknown = -1;
-constexpr int32_t kUnreached = -2;
-
-void merge(int32_t& into, int32_t held) { into = into == kUnreached || into == held ? held : kUnknown; }
 
 struct Pair {
   Handler first;
@@ -49,23 +44,6 @@ Handler longest_match(std::span<const Handler> singles) {
   return best;
 }
 
-// The slot whose value an instruction's handler leaves in the accumulator, when it goes on to the next one.
-int32_t accumulated_after(const Step& step, int32_t before) {
-  const Operand first = step.operands[0];
-  const OperandKind kind = info_of(step.opcode).operands[0];
-  const Extent extent = extent_of(kind, step.type);
-  const bool is_near = space_of(first) == Space::Frame;
-  const bool gives_number =
-      kind == OperandKind::SetNumber || (kind == OperandKind::SetValue && step.type == Type::Number);
-  // A strand that has waited for a race starts with an empty accumulator.
-  if (gives_number && is_near && step.opcode != Opcode::Race) return static_cast<int32_t>(index_of(first));
-
-  const bool only_tests = step.opcode >= Opcode::Jump && step.opcode <= Opcode::JumpIfNotEqual;
-  const bool only_stores = step.opcode == Opcode::SetItem || step.opcode == Opcode::Push ||
-                           (step.opcode == Opcode::Move && !is_near && !extent.list);
-  return only_tests || only_stores ? before : kUnknown;
-}
-
 class Threader {
  public:
   Threader(const Code& code, Arena& arena, Threaded& threaded) : code_(code), arena_(arena), threaded_(threaded) {}
@@ -94,13 +72,14 @@ class Threader {
   }
 
  private:
-  static void describe(Routine& routine, const Function& function, const Op* entry) {
+  void describe(Routine& routine, const Function& function, const Op* entry) const {
     const uint32_t slots = function.slots + function.lists;
     const size_t size = sizeof(Frame) + std::max(slots, kSmallestFrame) * sizeof(Slot);
     const bool has_exits =
         std::any_of(function.instructions.begin(), function.instructions.end(),
                     [](const Instruction& at) { return at.opcode == Opcode::Defer || at.opcode == Opcode::On; });
-    routine = {&function, entry, static_cast<uint32_t>(Heap::class_of(size)), slots, 2 + slots, slots / 16, has_exits};
+    const auto frame_class = static_cast<uint32_t>(Heap::class_of(size));
+    routine = {&function, entry, ops_.data(), frame_class, slots, 2 + slots, slots / 16, has_exits};
   }
 
   std::span<Step> steps_of(const Routine& routine) const {
@@ -156,39 +135,27 @@ class Threader {
     step.words = words;
   }
 
-  static const Operand* target_of(const Step& step, OperandKind kind) {
-    const OpcodeInfo& info = info_of(step.opcode);
-    for (size_t i = 0; i < info.operands.size(); ++i) {
-      if (info.operands[i] == kind) return &step.operands[i];
-    }
-    return nullptr;
-  }
-
-  // One pass suffices, as the top of a loop takes the accumulator to be unknown. That is also where a pause resumes.
   bool choose_handlers(const Routine& routine) {
     const std::span<Step> steps = steps_of(routine);
-    Vector<int32_t> held(arena_.allocator());
-    Vector<Handler> handlers(arena_.allocator());
-    if (!held.resize(steps.size() + 1) || !handlers.resize(steps.size())) return false;
-    std::fill(held.begin(), held.end(), kUnreached);
-    const Function& function = *routine.function;
-    held[0] = function.kind == FunctionKind::Called && function.parameter_slots > 0 ? 0 : kUnknown;
-    for (const Step& step : steps) {
-      if (const Operand* target = target_of(step, OperandKind::Back)) held[*target] = kUnknown;
-    }
+    Vector<Held> after(arena_.allocator());
+    Vector<Handler> singles(arena_.allocator());
+    if (!after.resize(steps.size()) || !singles.resize(steps.size())) return false;
+    trace_accumulator(steps, after.span());
 
-    for (size_t i = 0; i < steps.size(); ++i) {
+    // From the end, so that no pair runs on into the top of a loop that must load the accumulator first.
+    for (size_t i = steps.size(); i-- > 0;) {
       Step& step = steps[i];
-      step.accumulated = static_cast<uint32_t>(std::max(held[i], 0));
-      handlers[i] = select_handler(threaded_, step, held[i] >= 0, ops_[step.index]);
-      const int32_t after = accumulated_after(step, std::max(held[i], kUnknown));
-      if (const Operand* target = target_of(step, OperandKind::Forward)) merge(held[*target], after);
-      if (step.opcode != Opcode::Jump && step.opcode != Opcode::Loop && step.opcode != Opcode::Return)
-        merge(held[i + 1], after);
+      Op& op = ops_[step.index];
+      singles[i] = select_handler(threaded_, step, op);
+      op.handler = step.handler = entry_of(kUseHandlers ? longest_match(singles.span().subspan(i)) : Handler::General);
+      if (step.starts_loop && step.held.width > 0) op.handler = entry_of(singles[i] = Handler::EnterLoop);
     }
 
     for (size_t i = 0; i < steps.size(); ++i) {
-      set_handler(ops_[steps[i].index], kUseHandlers ? longest_match(handlers.span().subspan(i)) : Handler::General);
+      const Operand* target = target_of(steps[i], OperandKind::Back);
+      if (target == nullptr) continue;
+      const Step& top = steps[*target];
+      ops_[steps[i].index].top = after[i] == top.held ? top.handler : ops_[top.index].handler;
     }
     return true;
   }

@@ -5,12 +5,13 @@
 #include "vm/world/branches.h"
 #include "vm/world/lifetime.h"
 #include "vm/world/scheduler.h"
+#include "vm/world/things.h"
 
 namespace spellvm {
 namespace {
 
 bool can_pause_at(Opcode opcode) {
-  return (opcode >= Opcode::Loop && opcode <= Opcode::LoopEach) || opcode == Opcode::Call;
+  return (opcode >= Opcode::Loop && opcode <= Opcode::LoopEach) || pauses_before(opcode);
 }
 
 bool can_wait_at(Waiting waiting, Opcode opcode) {

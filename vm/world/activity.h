@@ -29,7 +29,7 @@ struct Activity : Run {
   Cast* cast;
   Strand* strand;  // For an `on` or a `defer`, the one that declared it.
   CleanUpBudget* clean_up = nullptr;
-  Activity* outer;
+
   int64_t counted;  // The fuel when its spending was last added to the budgets.
   Mode mode;
   // Something happened during a callback that the run must look at: it costs nothing to check when nothing did.
@@ -60,10 +60,10 @@ SPELLVM_INLINE void settle(World& world, Activity& activity) {
   if (activity.clean_up != nullptr) activity.clean_up->left -= spent;
 }
 
-SPELLVM_INLINE void refuel(World& world, Activity& activity) {
+SPELLVM_INLINE void refuel(World& world, Activity& activity, const Family& family) {
   const Limits& limits = world.limits;
   const int64_t factor = activity.mode == Activity::Mode::Strand ? 1 : Limits::kHardFactor;
-  const int64_t own = limits.family_instructions * factor - current_family(world, *activity.cast).spent;
+  const int64_t own = limits.family_instructions * factor - family.spent;
   const int64_t shared = limits.world_instructions * Limits::kHardFactor - world.spent;
   activity.counted = std::min(activity.clean_up != nullptr ? activity.clean_up->left : own, shared) * kOpSize;
   activity.set_fuel(activity.counted);
@@ -79,11 +79,11 @@ SPELLVM_INLINE void disturb(World& world) {
 // Runs the interpreter. What cannot pause is refused at the start if it is already past the hard limit.
 SPELLVM_INLINE void run_activity(World& world, Activity& activity, bool check_first) {
   disturb(world);
-  activity.outer = std::exchange(world.activity, &activity);
-  refuel(world, activity);
+  Activity* outer = std::exchange(world.activity, &activity);
+  refuel(world, activity, current_family(world, *activity.cast));
   if (!check_first || spend(activity, 1 + activity.step().routine->work)) interpret(activity);
   settle(world, activity);
-  world.activity = activity.outer;
+  world.activity = outer;
 }
 
 // After a step that may have run other code. False if the run must stop because its cast has ended.
@@ -91,7 +91,7 @@ SPELLVM_INLINE bool may_go_on(Activity& activity) {
   if (!activity.is_disturbed) return true;
   activity.is_disturbed = false;
   settle(activity.world(), activity);
-  refuel(activity.world(), activity);
+  refuel(activity.world(), activity, current_family(activity.world(), *activity.cast));
   return !activity.cast->has_ended() || activity.mode == Activity::Mode::Defer || activity.halt(Stop::Ended);
 }
 

@@ -148,13 +148,8 @@ spell_status link_import(World& world, const Signature& import, Link& link) {
   }
   if (!matches(*binding, import, world.error)) return SPELL_UNBOUND;
 
-  link = {binding, nullptr, import.cost * kOpSize, import.flags, false};
-  if (has_same_order(*binding, import)) {
-    const bool makes_thing = import.has(Signature::kOwned) || import.returns == Type::Handle;
-    link.is_simple = binding->invoke != nullptr && binding->words <= kFewWords && !binding->takes_lists &&
-                     !is_list(import.returns) && !makes_thing;
-    return SPELL_OK;
-  }
+  link = {nullptr, import.cost * kOpSize, binding, nullptr, import.flags};
+  if (has_same_order(*binding, import)) return SPELL_OK;
   link.sources = static_cast<uint32_t*>(world.scratch.allocate(binding->parameters.size() * sizeof(uint32_t)));
   if (link.sources == nullptr) return world.no_memory();
   for (size_t i = 0; i < binding->parameters.size(); ++i) link.sources[i] = source_of(binding->parameters[i], import);

@@ -4,6 +4,7 @@
 #include "vm/world/lifetime.h"
 #include "vm/world/notices.h"
 #include "vm/world/scheduler.h"
+#include "vm/world/things.h"
 
 namespace spellvm {
 namespace {

@@ -22,8 +22,8 @@ class FrameQueue {
   // False if memory ran out.
   bool push(Heap& heap, Strand* strand, uint32_t& ticket) {
     if (SPELLVM_RARELY(tail_ - head_ == capacity_) && !grow(heap)) return false;
+    at(tail_) = strand;
     ticket = tail_++;
-    at(ticket) = strand;
     return true;
   }
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "vm/world/notices.h"
-#include "vm/world/simple_op.h"
+#include "vm/world/short_op.h"
 
 namespace spellvm {
 namespace {
@@ -96,17 +96,38 @@ SPELLVM_NOINLINE bool call_rearranged(Activity& run, const Step& step, const Lin
   return goes_on;
 }
 
-SPELLVM_NOINLINE bool call_simply(Activity& run, const Step& step, const Link& link) {
+// For a simple op or query that has no typed callback.
+bool call_simply(Run& base, const Step& step, const Link& link) {
+  Activity& run = Activity::of(base);
+  if (!may_take_short_way(run, link.flags)) return call_in_full(run, step, link);
   Slot arguments[kFewWords];
-  const auto invoke = [&](Call& call) { link.binding->invoke(run.world(), arguments, call); };
-  const auto give = [&](const Call& call) { copy_plain(run.at(step.operands[0]), call.result, step.type); };
-  if (gather(run, step, arguments)) return call_simple_op(run, step, link, invoke, give);
-  run.limit -= link.cost;  // As on the long way, since tracing must not change what is counted.
-  return false;
+  Call call(run.cast, link.binding, link.binding->returns);
+  call.clear_result();
+  const auto invoke = [&] { link.binding->invoke(run.world(), arguments, call); };
+  return gather(run, step, arguments) && call_simple_op(run, step, call, link.flags, invoke);
 }
 
-SPELLVM_NOINLINE bool call_in_full(Activity& run, const Step& step, const Link& link) {
-  run.limit -= link.cost;
+Thing* make_room_for_thing(World& world, Strand& strand, const OpUse& use, const Call& call, const Slot* arguments) {
+  const bool is_kept = use.keep || (use.flags & Signature::kOwned) == 0;
+  const bool is_loose = is_kept || (use.flags & Signature::kCosmetic) != 0;
+  const auto flags = static_cast<uint8_t>((call.handle == 0 ? Thing::kEntity : 0) | (is_loose ? Thing::kLoose : 0) |
+                                          (is_kept ? Thing::kKept : 0) | (use.is_parting ? Thing::kParting : 0));
+  return create_thing(world, is_kept ? strand.cast->main : strand, *use.binding, flags, arguments);
+}
+
+}  // namespace
+
+Link::Function choose_link_function(const Link& link) {
+  const Binding& binding = *link.binding;
+  const bool has_plain_arguments = link.sources == nullptr && binding.words <= kFewWords && !binding.takes_lists;
+  if (!has_plain_arguments || binding.invoke == nullptr || is_list(binding.returns)) return call_in_full;
+  if (binding.short_way != nullptr && binding.flags == link.flags) return binding.short_way;
+  const bool makes_thing = (link.flags & Signature::kOwned) != 0 || binding.returns == Type::Handle;
+  return makes_thing ? call_in_full : call_simply;
+}
+
+SPELLVM_NOINLINE bool call_in_full(Run& base, const Step& step, const Link& link) {
+  Activity& run = Activity::of(base);
   if (run.mode == Activity::Mode::Formula && (link.flags & Signature::kQuery) == 0)
     return run.fail("a formula cannot perform an op");
   if (link.sources != nullptr || link.binding->takes_lists || link.binding->words > kFewWords) {
@@ -116,16 +137,15 @@ SPELLVM_NOINLINE bool call_in_full(Activity& run, const Step& step, const Link& 
   return gather(run, step, arguments) && call_with(run, step, link, arguments);
 }
 
-}  // namespace
-
-bool call_host(Run& base, const Step& step) {
-  Activity& run = Activity::of(base);
-  const Link& link = run.cast->program().links[step.operands[1]];
-  return link.is_simple && may_take_short_way(run, link) ? call_simply(run, step, link) : call_in_full(run, step, link);
+bool call_host(Run& run, const Step& step) {
+  const Link& link = run.threaded().links[step.operands[1]];
+  run.limit -= link.cost;
+  return call_in_full(run, step, link);
 }
 
-SPELLVM_NOINLINE bool finish_eventful_op(Activity& run, const Link& link, Call& call) {
-  return (!call.has_failed || handle_failure(run, failed_op(run.world(), call, link.flags))) && may_go_on(run);
+SPELLVM_NOINLINE bool finish_eventful_op(Activity& run, const Step& step, Call& call) {
+  const uint8_t flags = run.threaded().links[step.operands[1]].flags;
+  return (!call.has_failed || handle_failure(run, failed_op(run.world(), call, flags))) && may_go_on(run);
 }
 
 OpResult perform_op(World& world, Strand& strand, const OpUse& use, const Slot* arguments, Slot* result) {
@@ -133,16 +153,17 @@ OpResult perform_op(World& world, Strand& strand, const OpUse& use, const Slot* 
   const bool is_op = (use.flags & Signature::kQuery) == 0;
   const bool is_owned = is_op && (use.flags & Signature::kOwned) != 0;
   const bool makes_handle = is_op && binding.returns == Type::Handle;
-  Call call{strand.cast, &binding};
-  call.returns = binding.returns;
+  Call call(strand.cast, &binding, binding.returns);
+  call.clear_result();
   begin_op(call, use.flags, use.step);
   if (makes_handle) call.handle = ++world.last_handle;
 
   // The thing's place is made first, so that nothing can fail between the host's making it and the cast's owning it.
   Thing* thing = nullptr;
   if ((is_owned && !use.keep) || (makes_handle && use.wants_result)) {
-    thing = begin_thing(world, strand, use, call, arguments);
+    thing = make_room_for_thing(world, strand, use, call, arguments);
     if (thing == nullptr) return OpResult::Failed;
+    begin_thing(world, *thing, call);
   }
 
   if (SPELLVM_RARELY(is_op && wants_notice(world, SPELL_NOTICE_OP))) notify_op(world, call, arguments);
@@ -180,8 +201,8 @@ void invoke_by_name(World& world, const Slot* arguments, Call& call) {
 }
 
 bool ask_alive(World& world, Entity entity, Cast* cast, const Command* request) {
-  Call call{cast, nullptr, request};
-  call.returns = Type::Bool;
+  Call call(cast, nullptr, Type::Bool);
+  call.request = request;
   call_back(world, call, [&] {
     const spell_entity_args args{entity};
     const bool alive = world.engine.alive == nullptr || world.engine.alive(world.user, &world.call_handle, &args) != 0;
@@ -195,8 +216,7 @@ bool ask_alive(World& world, Entity entity, Cast* cast, const Command* request) 
 }
 
 void fail_call(World& world, Call& call, std::string_view message) {
-  call.has_failed = true;
-  if (call.failure == nullptr) call.failure = world.scratch.create<Message>();
+  if (!std::exchange(call.has_failed, true)) call.failure = world.scratch.create<Message>();
   if (call.failure != nullptr) call.failure->set(message);
 }
 

@@ -5,22 +5,26 @@
 
 namespace spellvm {
 
-// One callback in progress.
+// One callback in progress. What few callbacks need is left unset, as filling it would slow all the others.
 struct Call {
-  Cast* cast = nullptr;
-  const Binding* binding = nullptr;
-  const Command* request = nullptr;  // For a cast that does not exist yet.
-  Call* outer = nullptr;
+  SPELLVM_INLINE Call(Cast* by, const Binding* op, Type type = Type::Nothing) : cast(by), binding(op), returns(type) {}
+
+  // For a callback that may give no answer.
+  SPELLVM_INLINE void clear_result() { result[0].bits = result[1].bits = result[2].bits = 0; }
+
+  Cast* cast;
+  const Binding* binding;
   uint64_t handle = 0;
   uint32_t step = 0;
   uint32_t ordinal = 0;  // With `step`, it makes an op's key. 0 if this is no op.
-
-  // The answer. For an op that makes a handle, the result is the host's value. A list is on the cast's account.
-  Type returns = Type::Nothing;
+  Type returns;
   bool is_declined = false;
   bool has_failed = false;
-  Message* failure = nullptr;
-  Slot result[3] = {};
+
+  Call* outer;
+  const Command* request;  // Set if there is no cast: the one that does not exist yet, or null.
+  Message* failure;        // Set if it has failed; null without the memory.
+  Slot result[3];          // For an op that makes a handle, the host's value. A list is on the cast's account.
 };
 
 // Every callback goes through here, so that a tape misses none.
@@ -56,6 +60,11 @@ enum class OpResult : uint8_t { Done, Failed, Report };
 
 // Calls it, and makes its thing. Unless that is Done, the world's error says why; Report does not fail the cast.
 OpResult perform_op(World& world, Strand& strand, const OpUse& use, const Slot* arguments, Slot* result);
+
+// The Link::Function that suits a link.
+Link::Function choose_link_function(const Link& link);
+// The one that suits any.
+bool call_in_full(Run& run, const Step& step, const Link& link);
 
 // `cast` and `request` are only for the callback's context.
 bool ask_alive(World& world, Entity entity, Cast* cast, const Command* request);

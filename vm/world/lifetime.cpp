@@ -6,6 +6,7 @@
 #include "vm/world/blocks.h"
 #include "vm/world/notices.h"
 #include "vm/world/scheduler.h"
+#include "vm/world/things.h"
 
 namespace spellvm {
 namespace {

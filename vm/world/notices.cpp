@@ -7,12 +7,18 @@ namespace {
 
 constexpr uint32_t kLongestStack = 32;
 
+spell_location location_of(const Step& step, const Code& code, const SourcePosition& position) {
+  const Text& function =
+      position.inlined != 0 ? code.inlined_calls[position.inlined - 1].function : step.routine->function->name;
+  return {code.files[position.file].data, function.data, position.line, position.column};
+}
+
 // A notice, with the room for what it points at.
 class Notice {
  public:
-  Notice(World& world, uint32_t kind, Cast* cast) : world_(world), exporter_(world) {
+  Notice(World& world, uint32_t kind, Cast* cast) : call(cast, nullptr), world_(world), exporter_(world) {
     fields.kind = kind;
-    call.cast = cast;
+    call.request = nullptr;
   }
 
   Notice(World& world, uint32_t kind, const Call& op) : Notice(world, kind, op.cast) {
@@ -48,15 +54,20 @@ class Notice {
 
   void set_stack(Frame* frame, const Op* at) {
     const Threaded& threaded = call.cast->program();
-    const std::span<spell_location> stack =
-        exporter_.array<spell_location>(std::min<uint32_t>(frame->depth + 1, kLongestStack));
+    const std::span<spell_location> stack = exporter_.array<spell_location>(kLongestStack);
     fields.stack = stack.data();
+    const SourcePosition* position = &threaded.step_of(at).position;
     for (spell_location& location : stack) {
-      location = location_of(threaded, at);
+      location = location_of(threaded.step_of(at), *threaded.code, *position);
       ++fields.stack_count;
+      if (position->inlined != 0) {
+        position = &threaded.code->inlined_calls[position->inlined - 1].position;
+        continue;
+      }
       if (!frame->has(Frame::kCalled)) break;
       at = threaded.call_of(*frame);
       frame = frame->link;
+      position = &threaded.step_of(at).position;
     }
   }
 
@@ -66,7 +77,7 @@ class Notice {
     call_back(world_, call, [&] {
       if ((world_.listener_kinds & fields.kind) != 0) world_.listener(world_.listener_user, &fields);
     });
-    if (call.failure != nullptr) world_.scratch.destroy(call.failure);
+    if (call.has_failed && call.failure != nullptr) world_.scratch.destroy(call.failure);
   }
 
   spell_notice fields = {};
@@ -165,8 +176,7 @@ void notify_release(World& world, const Call& call, const spell_release_args& re
 
 spell_location location_of(const Threaded& threaded, const Op* at) {
   const Step& step = threaded.step_of(at);
-  return {threaded.code->files[step.position.file].data, step.routine->function->name.data, step.position.line,
-          step.position.column};
+  return location_of(step, *threaded.code, step.position);
 }
 
 }  // namespace spellvm

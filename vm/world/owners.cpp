@@ -1,6 +1,7 @@
 #include "vm/world/owners.h"
 
 #include "vm/world/lifetime.h"
+#include "vm/world/things.h"
 
 namespace spellvm {
 namespace {

@@ -1,19 +1,16 @@
 // Loading spells into a world, and freeing the versions that have been replaced.
 #include <algorithm>
 
-#include "vm/world/world.h"
+#include "vm/world/host.h"
 
 namespace spellvm {
 namespace {
-
-// A program's links and the functions that run them share a block.
-constexpr size_t kImportSize = sizeof(Link) + sizeof(StepFunction);
 
 void free_program(World& world, Program* program) {
   const size_t imports = program->code->imports.size();
   if (program->links != nullptr) {
     for (size_t i = 0; i < imports; ++i) unlink_import(world, program->links[i]);
-    world.scratch.free(program->links, imports * kImportSize);
+    world.scratch.free(program->links, imports * sizeof(Link));
   }
   let_go(program->pack);
   world.scratch.destroy(program);
@@ -40,15 +37,14 @@ SpellEntry* entry_for(World& world, Name name) {
 spell_status link_program(World& world, Program& program, Message& missing) {
   const std::span<const Signature> imports = program.code->imports;
   if (imports.empty()) return SPELL_OK;
-  program.links = static_cast<Link*>(world.scratch.allocate(imports.size() * kImportSize));
+  program.links = static_cast<Link*>(world.scratch.allocate(imports.size() * sizeof(Link)));
   if (program.links == nullptr) return SPELL_NO_MEMORY;
   std::uninitialized_default_construct_n(program.links, imports.size());
-  program.imports = reinterpret_cast<StepFunction*>(program.links + imports.size());
+
   for (size_t i = 0; i < imports.size(); ++i) {
     const spell_status status = link_import(world, imports[i], program.links[i]);
     if (status == SPELL_NO_MEMORY) return status;
-    const Link& link = program.links[i];
-    program.imports[i] = link.is_simple && link.binding->run_step != nullptr ? link.binding->run_step : call_host;
+    if (status == SPELL_OK) program.links[i].function = choose_link_function(program.links[i]);
     if (status != SPELL_OK && missing.view().find(world.error.view()) == std::string_view::npos) {
       missing.add(missing.empty() ? "" : "; ", world.error.view());
     }

@@ -40,24 +40,12 @@ struct Binding {
   Type returns = Type::Nothing;
   uint8_t flags = 0;  // Signature::Flags
   bool takes_lists = false;
-  Invoke invoke = nullptr;          // Null for a cosmetic op that was left unbound.
-  StepFunction run_step = nullptr;  // Optional: a faster call_host() for when the link is simple.
+  Invoke invoke = nullptr;             // Null for a cosmetic op that was left unbound.
+  Link::Function short_way = nullptr;  // Optional, for a link with the same flags and order of parameters.
   spell_callback callback = nullptr;
   void* user = nullptr;
 
   uint64_t key() const { return name.hash; }
-};
-
-// One of a spell's imports, joined to a binding.
-struct Link {
-  static constexpr uint32_t kUseDefault = UINT32_MAX;
-
-  const Binding* binding = nullptr;
-  // For each of the binding's parameters, its first word among the spell's arguments. Null if both have the same order.
-  uint32_t* sources = nullptr;
-  int64_t cost = 0;  // As fuel.
-  uint8_t flags = 0;
-  bool is_simple = false;  // It has few arguments, in the same order; no lists are involved, and it makes no thing.
 };
 
 // The most slots of arguments that a call keeps on the C stack.
@@ -77,7 +65,7 @@ struct SpellEntry {
 struct Program : Threaded {
   Pack* pack = nullptr;
   SpellEntry* entry = nullptr;
-  Link* links = nullptr;
+
   uint64_t digest = 0;
   size_t casts = 0;
   size_t snapshots = 0;  // That have casts of it.

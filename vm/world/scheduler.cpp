@@ -12,7 +12,7 @@ constexpr uint32_t kLookAhead = 8;
 
 bool pause(World& world, Strand& strand) {
   if (strand.cast->family->ticks_over >= world.limits.runaway_ticks) {
-    return world.error.set("this ", strand.step().opcode == Opcode::Call ? "call" : "loop",
+    return world.error.set("this ", pauses_before(strand.step().opcode) ? "call" : "loop",
                            " is a runaway: it has been over the budget of ",
                            static_cast<uint64_t>(world.limits.family_instructions), " instructions for ",
                            world.limits.runaway_ticks, " ticks in a row; it needs a wait");
@@ -57,20 +57,24 @@ SPELLVM_NOINLINE Turn after_stop(World& world, Strand& strand, const Activity& r
   return strand.kind == Strand::Kind::Branch && !run.cast->has_ended() ? after_branch_waits(world, strand) : Turn{};
 }
 
-SPELLVM_INLINE void drive(World& world, Turn turn) {
-  Cast& cast = *turn.strand->cast;
-  ++cast.busy;
+// Notes where the strand has stopped, and gives the one to run next, if any.
+SPELLVM_INLINE Turn after_run(World& world, Strand& strand, const Activity& run) {
+  strand.frame = run.frame;
+  strand.offset = run.threaded().offset_of(run.ip);
+  if (strand.kind != Strand::Kind::Branch) {
+    if (run.stop == Stop::Frames && run.result.bits == 1 && wait_for_next_frame(world, strand)) return {};
+  }
+  return after_stop(world, strand, run);
+}
+
+// The cast is busy.
+SPELLVM_NOINLINE void drive(World& world, Turn turn) {
   do {
     Strand& strand = *turn.strand;
     Activity run(world, strand, Activity::Mode::Strand, strand.frame, turn.from);
     run_activity(world, run, turn.is_new);
-    strand.frame = run.frame;
-    strand.offset = cast.program().offset_of(run.ip);
-    const bool is_usual = run.stop == Stop::Frames && run.result.bits == 1 && strand.kind != Strand::Kind::Branch;
-    if (is_usual && wait_for_next_frame(world, strand)) break;
-    turn = after_stop(world, strand, run);
+    turn = after_run(world, strand, run);
   } while (turn.strand != nullptr);
-  leave_step(world, cast);
 }
 
 SPELLVM_COLD void hold_back(World& world, Strand& strand) {
@@ -81,24 +85,33 @@ SPELLVM_COLD void hold_back(World& world, Strand& strand) {
   enqueue(world, strand, Waiting::Held);
 }
 
-// A runaway may always use up its budget just before a wait. It is let through, to fail at its next loop turn.
-SPELLVM_INLINE bool must_hold_back(const World& world, const Cast& cast) {
-  if (world.spent >= world.limits.world_instructions) return true;
-  const Family& family = current_family(world, cast);
-  return family.spent >= world.limits.family_instructions && family.ticks_over < world.limits.runaway_ticks;
-}
-
-// The strand is due, and in no queue.
+// The strand is due, and in no queue. No other is running.
 SPELLVM_INLINE void resume_inline(World& world, Strand& strand, const Op* from) {
-  if (SPELLVM_RARELY(must_hold_back(world, *strand.cast))) return hold_back(world, strand);
-  drive(world, {&strand, from, false});
+  Cast& cast = *strand.cast;
+  const Family& family = current_family(world, cast);
+  // A runaway may always use up its budget just before a wait. It is let through, to fail at its next loop turn.
+  if (SPELLVM_RARELY(family.spent >= world.limits.family_instructions) &&
+      family.ticks_over < world.limits.runaway_ticks) {
+    return hold_back(world, strand);
+  }
+  if (SPELLVM_RARELY(world.spent >= world.limits.world_instructions)) return hold_back(world, strand);
+
+  ++cast.busy;
+  Activity run(world, strand, Activity::Mode::Strand, strand.frame, from);
+  world.activity = &run;
+  refuel(world, run, family);
+  interpret(run);
+  settle(world, run);
+  world.activity = nullptr;
+  if (const Turn next = after_run(world, strand, run); SPELLVM_RARELY(next.strand != nullptr)) drive(world, next);
+  leave_step(world, cast);
 }
 
 // A strand that was paused has not yet made its call, or its jump back.
 const Op* resume_point(const Strand& strand) {
   const Step& step = strand.step();
+  if (pauses_before(step.opcode)) return strand.op();
   switch (step.opcode) {
-    case Opcode::Call: return strand.op();
     case Opcode::Loop: return step.routine->entry + step.operands[0];
     case Opcode::LoopCount: return step.routine->entry + step.operands[1];
     case Opcode::LoopEach: return step.routine->entry + step.operands[2];
@@ -138,11 +151,11 @@ void run_timers(World& world, Flicks until) {
 
 // The lines that a resume touches, if it is a cast's first strand; most are.
 SPELLVM_INLINE void prefetch(const Strand* strand) {
-  const auto address = reinterpret_cast<uintptr_t>(strand);
-  for (const intptr_t offset : {-32, 32, 96, 120}) {
-    SPELLVM_PREFETCH(
-        reinterpret_cast<const void*>(address + static_cast<uintptr_t>(offset)));  // NOLINT(performance-no-int-to-ptr)
-  }
+  const auto* bytes = reinterpret_cast<const char*>(strand);
+  SPELLVM_PREFETCH(bytes - 40);
+  SPELLVM_PREFETCH(bytes + 24);
+  SPELLVM_PREFETCH(bytes + 88);
+  SPELLVM_PREFETCH(bytes + 120);
 }
 
 // A wait for several frames that is due now began before any wait for one.
@@ -153,7 +166,8 @@ void run_frame_waits(World& world, uint32_t end) {
   }
   FrameQueue& queue = world.next_frame;
   while (queue.head() != end) {
-    if (end - queue.head() > kLookAhead) prefetch(queue.at(queue.head() + kLookAhead));
+    const Strand* coming = end - queue.head() > kLookAhead ? queue.at(queue.head() + kLookAhead) : nullptr;
+    if (coming != nullptr) prefetch(coming);
     Strand* strand = queue.pop();
     if (strand == nullptr) continue;
     strand->waiting = Waiting::No;
@@ -164,7 +178,12 @@ void run_frame_waits(World& world, uint32_t end) {
 
 }  // namespace
 
-void start_strand(World& world, Strand& strand, bool check_first) { drive(world, {&strand, strand.op(), check_first}); }
+void start_strand(World& world, Strand& strand, bool check_first) {
+  Cast& cast = *strand.cast;
+  ++cast.busy;
+  drive(world, {&strand, strand.op(), check_first});
+  leave_step(world, cast);
+}
 
 void run_woken_and_postponed(World& world) {
   for (;;) {

@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "vm/world/host.h"
 #include "vm/world/notices.h"
 
 namespace spellvm {
@@ -62,11 +61,11 @@ SPELLVM_COLD void report_failed_release(World& world, Call& call) {
 
 // It is forgotten before the host hears of it, so nothing that the callback does can release it again.
 void release(World& world, Thing& thing, spell_reason reason) {
-  if (thing.has(Thing::kKept)) return free_thing(world, thing);
+  if (SPELLVM_RARELY(thing.has(Thing::kKept))) return discard_thing(world, thing);
   const bool is_entity = thing.has(Thing::kEntity);
   const spell_release_args args{
       to_string(thing.binding->name), {is_entity ? 0 : thing.id, thing.host_value}, is_entity ? thing.id : 0, reason};
-  Call call{thing.strand->cast, thing.binding};
+  Call call(thing.strand->cast, thing.binding);
   call.step = thing.step;
   call.ordinal = thing.ordinal;
   free_thing(world, thing);
@@ -81,60 +80,22 @@ void release(World& world, Thing& thing, spell_reason reason) {
 
 }  // namespace
 
+void refuse_thing(World& world) {
+  world.error.set("the cast owns more things than the limit of ", world.limits.things);
+}
+
 Thing* create_thing(World& world, Strand& strand, const Binding& binding, uint8_t flags, const Slot* arguments) {
-  Cast& cast = *strand.cast;
-  const bool is_loose = (flags & Thing::kLoose) != 0;
-  if (SPELLVM_RARELY(!is_loose && cast.things >= world.limits.things)) {
-    world.error.set("the cast owns more things than the limit of ", world.limits.things);
-    return nullptr;
-  }
-  const uint32_t words =
-      binding.words + (SPELLVM_RARELY(binding.takes_lists) ? words_for_lists(binding, arguments) : 0);
-  const size_t size = sizeof(Thing) + words * sizeof(Slot);
-  void* block = is_loose ? world.heap.allocate(size) : world.allocate(cast.account(), size, kThingWords + words);
-  if (SPELLVM_RARELY(block == nullptr)) {
-    if (is_loose) world.run_out();
-    return nullptr;
-  }
-  auto* thing = new (block) Thing{nullptr, {}, 0, 0, &strand, &binding, world.now, 0, 0, words, flags};
+  const uint32_t words = binding.words + (binding.takes_lists ? words_for_lists(binding, arguments) : 0);
+  Thing* thing = add_thing(world, strand, binding, flags, words);
+  if (thing == nullptr) return nullptr;
   for (uint32_t i = 0; i < binding.words; ++i) thing->arguments()[i].bits = arguments[i].bits;
-  if (SPELLVM_RARELY(binding.takes_lists)) copy_lists(binding, thing->arguments());
-  strand.things.push(thing);
-  if (is_loose) {
-    ++cast.loose_things;
-  } else {
-    ++cast.things;
-  }
+  if (binding.takes_lists) copy_lists(binding, thing->arguments());
   return thing;
 }
 
 void index_thing(World& world, Thing& thing) { table_for(world, thing.has(Thing::kEntity)).add(world.heap, &thing); }
 
-Thing* begin_thing(World& world, Strand& strand, const OpUse& use, const Call& call, const Slot* arguments) {
-  const bool is_kept = use.keep || (use.flags & Signature::kOwned) == 0;
-  const bool is_loose = is_kept || (use.flags & Signature::kCosmetic) != 0;
-  const auto flags =
-      static_cast<uint8_t>(Thing::kPending | (call.handle == 0 ? Thing::kEntity : 0) | (is_loose ? Thing::kLoose : 0) |
-                           (is_kept ? Thing::kKept : 0) | (use.is_parting ? Thing::kParting : 0));
-  Thing* thing = create_thing(world, is_kept ? strand.cast->main : strand, *use.binding, flags, arguments);
-  if (thing == nullptr) return nullptr;
-  thing->step = call.step;
-  thing->ordinal = call.ordinal;
-  thing->id = call.handle;
-  if (call.handle != 0) index_thing(world, *thing);
-  return thing;
-}
-
-void complete_thing(World& world, Thing& thing, bool made, uint64_t answer) {
-  if (!made || thing.has(Thing::kGone)) return free_thing(world, thing);
-  thing.flags &= ~Thing::kPending;
-  if (!thing.has(Thing::kEntity)) {
-    thing.host_value = answer;
-    return;
-  }
-  thing.id = answer;
-  index_thing(world, thing);
-}
+SPELLVM_NOINLINE void discard_thing(World& world, Thing& thing) { free_thing(world, thing); }
 
 void release_things(World& world, Strand& strand, bool cancelled) {
   while (Thing* thing = strand.things.last()) {
@@ -174,7 +135,7 @@ void forget_thing(World& world, Type type, uint64_t id) {
     if (thing->has(Thing::kPending)) {
       thing->flags |= Thing::kGone;
     } else {
-      free_thing(world, *thing);
+      discard_thing(world, *thing);
     }
   }
 }

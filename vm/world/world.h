@@ -11,7 +11,7 @@
 #include "vm/world/frame_queue.h"
 #include "vm/world/owners.h"
 #include "vm/world/program.h"
-#include "vm/world/things.h"
+#include "vm/world/thing.h"
 #include "vm/world/timers.h"
 
 // There is one for each world, so a pointer that the host keeps too long is still safe to look at.

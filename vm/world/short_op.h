@@ -1,0 +1,71 @@
+// The short way to call the host, for a link whose arguments are few, in the same order, and not lists. It is inline so
+// that each typed callback can have a copy of its own, with what it knows of its op as constants.
+#pragma once
+
+#include "vm/world/activity.h"
+#include "vm/world/host.h"
+#include "vm/world/things.h"
+
+namespace spellvm {
+
+SPELLVM_INLINE bool is_infinite_or_nan(Slot slot) { return slot.bits << 1 >= uint64_t{0x7FF} << 53; }
+
+// A tape traces everything, so it also means the long way. `flags` are Signature::Flags, here and below.
+SPELLVM_INLINE bool may_take_short_way(const Activity& run, uint8_t flags) {
+  const bool is_traced = (run.world().notice_kinds & (SPELL_NOTICE_OP | SPELL_NOTICE_OP_DONE)) != 0;
+  if (SPELLVM_RARELY(is_traced)) return false;
+  return (flags & Signature::kQuery) != 0 || !SPELLVM_RARELY(run.mode == Activity::Mode::Formula);
+}
+
+SPELLVM_INLINE void begin_op(Call& call, uint8_t flags, uint32_t step) {
+  if ((flags & Signature::kQuery) != 0) return;
+  call.step = step;
+  call.ordinal = ++call.cast->instance.ops_performed;
+}
+
+// `invoke` calls the host, and leaves its answer in the call. False if the callback failed.
+template <class Invoke>
+SPELLVM_INLINE bool call_untraced(World& world, Call& call, Invoke invoke) {
+  call.outer = std::exchange(world.call, &call);
+  invoke();
+  world.call = call.outer;
+  return !SPELLVM_RARELY(call.has_failed);
+}
+
+// After a callback that failed or called the world. False if the run must stop.
+bool finish_eventful_op(Activity& run, const Step& step, Call& call);
+
+// For an op or query that makes no thing.
+template <class Invoke>
+SPELLVM_INLINE bool call_simple_op(Activity& run, const Step& step, Call& call, uint8_t flags, Invoke invoke) {
+  const Type returns = call.returns;
+  begin_op(call, flags, step.index);
+  if (!call_untraced(run.world(), call, invoke)) return finish_eventful_op(run, step, call);
+  if (step.type != Type::Nothing) copy_plain(run.at(step.operands[0]), call.result, returns);
+  return !SPELLVM_RARELY(run.is_disturbed) || finish_eventful_op(run, step, call);
+}
+
+// For an owned op that returns a handle, in a step without `keep`.
+template <class Invoke>
+SPELLVM_INLINE bool call_handle_op(Activity& run, const Step& step, Call& call, uint8_t flags,
+                                   std::span<const Slot> arguments, Invoke invoke) {
+  World& world = run.world();
+  begin_op(call, flags, step.index);
+  call.handle = ++world.last_handle;
+  const bool is_cosmetic = (flags & Signature::kCosmetic) != 0;
+  const uint8_t kind = (is_cosmetic ? Thing::kLoose : 0) | (run.mode == Activity::Mode::Defer ? Thing::kParting : 0);
+  Thing* thing = add_thing(world, *run.strand, *call.binding, kind, static_cast<uint32_t>(arguments.size()));
+  if (SPELLVM_RARELY(thing == nullptr)) return run.halt(Stop::Failed);
+  for (size_t i = 0; i < arguments.size(); ++i) thing->arguments()[i].bits = arguments[i].bits;
+  begin_thing(world, *thing, call);
+
+  const bool made = call_untraced(world, call, invoke) && !SPELLVM_RARELY(call.is_declined);
+  complete_thing(world, *thing, made, call.result[0].bits);
+  if (step.type != Type::Nothing) run.at(step.operands[0])->bits = made || is_cosmetic ? call.handle : 0;
+  if (SPELLVM_RARELY(run.cast->loose_things > kMostLooseThings) && made) {
+    release_oldest_loose(world, *run.cast, step.index, call.handle);
+  }
+  return !SPELLVM_RARELY(call.has_failed || run.is_disturbed) || finish_eventful_op(run, step, call);
+}
+
+}  // namespace spellvm

@@ -111,7 +111,7 @@ World::World(const Pack& pack) {
   config.family_instructions = 1'000'000'000;
   config.world_instructions = 1'000'000'000;
   config.world_memory = 1 << 30;
-  check(spell_world_create(&config, &world_));
+  check(spell_world_create(&config, &world_, nullptr));
   check(spell_listen(world_, SPELL_NOTICE_LOG | SPELL_NOTICE_ERROR, hear, this));
   check(spell_load_pack(world_, pack.get()));
   check(spell_request_init(&request_, sizeof request_));

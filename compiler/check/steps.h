@@ -61,6 +61,7 @@ class StepChecker {
   void check_branches(Step& step);
   void check_fork(Step& step);
   void check_defer(Step& step);
+  void note_field_defaults(const Step& listener);
   void check_on(Step& step);
   void check_wait_for(Step& step);
   void check_emit(Step& step);

@@ -98,6 +98,18 @@ void StepChecker::check_defer(Step& step) {
   here = outer;
 }
 
+// A listener carries the constant defaults of the fields that it reads, for a sender that is older than they are.
+void StepChecker::note_field_defaults(const Step& listener) {
+  if (listener.variable == nullptr || listener.host == nullptr) return;
+  for (Variable* field : listener.variable->fields) {
+    for (const HostParam& declared : listener.host->params) {
+      if (declared.name != field->name || declared.default_value == nullptr) continue;
+      Expr value = formulas_.host_default(declared, listener.place);
+      if (is_constant(value)) field->initial = std::move(value);
+    }
+  }
+}
+
 void StepChecker::check_on(Step& step) {
   find_event(step);
   if (const Json* priority = step.json->find("priority")) {
@@ -116,6 +128,7 @@ void StepChecker::check_on(Step& step) {
   declare_event(step);
   step.blocks.push_back(check_apart(step.json->find("do"), "a handler"));
   scope_.close(mark);
+  note_field_defaults(step);
   here = outer;
 }
 
@@ -130,6 +143,7 @@ void StepChecker::check_wait_for(Step& step) {
   }
   step.blocks.push_back(check_block(step.json->find("then")));
   scope_.close(mark);
+  note_field_defaults(step);
   step.blocks.push_back(check_block(step.json->find("else")));
   step.falls_through = falls_through(step.blocks[0]) || falls_through(step.blocks[1]);
 }

@@ -43,7 +43,7 @@ struct Variable {
   std::string name;
   Place place;
   Nesting nesting;
-  std::optional<Expr> initial;  // the constant default of a Param, Var or Parameter
+  std::optional<Expr> initial;  // the constant default of a Param, Var, Parameter or Field
 
   uint32_t reads = 0;
   uint32_t writes = 0;      // by set, push and remove

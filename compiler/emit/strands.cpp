@@ -58,7 +58,9 @@ void Emitter::emit_defer(const Step& step) {
 uint32_t Emitter::listener_signature(const Step& step) {
   std::vector<Field> fields;
   for (const Variable* field : fields_of(step)) {
-    fields.push_back({tables_.text(field->name), field->type, field->writes > 0});
+    std::vector<uint64_t> initial;
+    if (field->initial) tables_.flatten(*field->initial, initial);
+    fields.push_back({tables_.text(field->name), field->type, field->writes > 0, tables_.arena().copy(initial)});
   }
   const int flags = (step.any_subject ? spellvm::Signature::kAnySubject : 0) |
                     (step.field("timeout") != nullptr ? spellvm::Signature::kTimed : 0);

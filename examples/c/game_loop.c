@@ -32,7 +32,7 @@ int main(int argc, char** argv) {
   config.engine = &(spell_engine){sizeof(spell_engine), .release = release,         .play_sfx = play_sfx,
                                   .spawn_fx = spawn_fx, .deal_damage = deal_damage, .position = position};
   spell_world* world = NULL;
-  spell_world_create(&config, &world);
+  spell_world_create(&config, &world, NULL);
   spell_request fireball = {sizeof fireball, .spell = spell_name_of("fireball"), .caster = 1, .target = 2};
   if (spell_load_pack(world, pack) || spell_cast(world, &fireball, NULL)) return puts(spell_last_error(world)), 1;
   spell_pack_close(pack);

@@ -18,7 +18,7 @@ static inline spell_world* create_world(const spell_engine* engine, void* user) 
   config.engine = engine;
   config.user = user;
   spell_world* world = NULL;
-  check(NULL, spell_world_create(&config, &world));
+  check(NULL, spell_world_create(&config, &world, NULL));
   return world;
 }
 

@@ -68,7 +68,8 @@ static class Native {
   }
 
   [DllImport(Library)] public static extern int spell_config_init(out Config config, UIntPtr size);
-  [DllImport(Library)] public static extern int spell_world_create(ref Config config, out IntPtr world);
+  [DllImport(Library)] public static extern int spell_world_create(ref Config config, out IntPtr world,
+                                                                   byte[] error);
   [DllImport(Library)] public static extern int spell_world_destroy(IntPtr world);
   [DllImport(Library)] public static extern IntPtr spell_last_error(IntPtr world);
   [DllImport(Library)] public static extern int spell_pack_open(byte[] bytes, UIntPtr size, IntPtr allocator,
@@ -119,7 +120,7 @@ static class Fireball {
     Native.spell_config_init(out var config, (UIntPtr)Marshal.SizeOf<Native.Config>());
     config.Engine = Marshal.AllocHGlobal((int)engine.Size);
     Marshal.StructureToPtr(engine, config.Engine, false);
-    int status = Native.spell_world_create(ref config, out var world);
+    int status = Native.spell_world_create(ref config, out var world, null);
     Marshal.FreeHGlobal(config.Engine);
     Check(IntPtr.Zero, status);
     return world;

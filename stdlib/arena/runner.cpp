@@ -81,8 +81,10 @@ Runner::~Runner() { destroy_world(); }
 
 void Runner::create_world() {
   const spell_config config = config_of(scene_, arena_);
-  const spell_status status = spell_world_create(&config, &world_);
-  if (status != SPELL_OK) throw std::runtime_error(std::string("cannot create a world: ") + spell_status_name(status));
+  spell_message error;
+  if (spell_world_create(&config, &world_, &error) != SPELL_OK) {
+    throw std::runtime_error(std::string("cannot create a world: ") + error.text);
+  }
   arena_.connect(world_);
   if (bind_other_imports(world_, pack_, arena_) != SPELL_OK || spell_load_pack(world_, pack_) != SPELL_OK) {
     const std::string message = spell_last_error(world_);

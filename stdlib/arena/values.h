@@ -28,7 +28,7 @@ inline spell_value entity_value(spell_entity entity) {
 // It points into the text.
 inline spell_value string_value(std::string_view text) {
   spell_value value = empty_value(SPELL_STRING);
-  value.text = text.data();
+  value.text = text.empty() ? "" : text.data();
   value.count = static_cast<uint32_t>(text.size());
   return value;
 }

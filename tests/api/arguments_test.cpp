@@ -109,8 +109,8 @@ TEST_CASE_FIXTURE(Arguments, "any other null pointer that is not optional is inv
       spell_replay_config_init(nullptr, sizeof replay),
       spell_pack_open(nullptr, 1, nullptr, &pack, nullptr),
       spell_pack_open("", 0, nullptr, nullptr, nullptr),
-      spell_world_create(nullptr, &created),
-      spell_world_create(&config, nullptr),
+      spell_world_create(nullptr, &created, nullptr),
+      spell_world_create(&config, nullptr, nullptr),
       spell_bind(world, nullptr, do_nothing, nullptr),
       spell_bind(world, &signature, nullptr, nullptr),
       spell_load_pack(world, nullptr),
@@ -293,7 +293,7 @@ TEST_CASE_FIXTURE(Arguments, "a struct that is too small, or a guard out of rang
   configs[5].things = 60'001;
   for (const spell_config& config : configs) {
     spell_world* created = world;
-    CHECK(spell_world_create(&config, &created) == SPELL_INVALID);
+    CHECK(spell_world_create(&config, &created, nullptr) == SPELL_INVALID);
     CHECK(created == nullptr);
   }
 }

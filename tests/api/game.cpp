@@ -177,7 +177,7 @@ Game::Game(spell_config config) {
   if (config.engine == nullptr) config.engine = &engine;
   if (config.allocator.allocate == nullptr) config.allocator = memory.allocator();
   config.user = this;
-  creation = spell_world_create(&config, &world);
+  creation = spell_world_create(&config, &world, nullptr);
   spell_listen(world, SPELL_NOTICES_USUAL, listen, this);
 }
 

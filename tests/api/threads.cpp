@@ -39,7 +39,7 @@ spell_world* create_world(Result& result) {
   config.user = &result;
   config.allow_unbound_cosmetics = 1;
   spell_world* world = nullptr;
-  expect_ok(spell_world_create(&config, &world));
+  expect_ok(spell_world_create(&config, &world, nullptr));
   return world;
 }
 

@@ -130,7 +130,7 @@ class Game {
     config.runaway_ticks = 4;
     config.call_depth = config.strands = config.things = config.family_casts = 16;
     config.nesting = 8;
-    require(spell_world_create(&config, &world_) == SPELL_OK, "a world can be made");
+    require(spell_world_create(&config, &world_, nullptr) == SPELL_OK, "a world can be made");
     spell_listen(world_, SPELL_NOTICES_ALL, listen, nullptr);
     for (uint32_t i = 0; const spell_signature* import = spell_pack_import(pack, i); ++i)
       spell_bind(world_, import, answer, const_cast<spell_signature*>(import));

@@ -70,11 +70,13 @@ void use_guards(std::string_view name) {
 }  // namespace spellvm::tests
 
 // NOLINTBEGIN(readability-identifier-naming): the linker's --wrap chooses these names.
-extern "C" spell_status __real_spell_world_create(const spell_config* config, spell_world** world);
+extern "C" spell_status __real_spell_world_create(const spell_config* config, spell_world** world,
+                                                  spell_message* error);
 
-extern "C" spell_status __wrap_spell_world_create(const spell_config* config, spell_world** world) {
+extern "C" spell_status __wrap_spell_world_create(const spell_config* config, spell_world** world,
+                                                  spell_message* error) {
   spell_config adjusted = *config;
   if (spellvm::tests::adjust != nullptr) spellvm::tests::adjust(adjusted);
-  return __real_spell_world_create(&adjusted, world);
+  return __real_spell_world_create(&adjusted, world, error);
 }
 // NOLINTEND(readability-identifier-naming)

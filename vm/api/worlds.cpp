@@ -18,25 +18,32 @@ spell_status command_whole_world(spell_world* world, Command::Kind kind, double 
   return submit(*world, command, ignored);
 }
 
+bool check_config(const spell_config* config, Allocator& allocator, Message& error) {
+  if (!is_set_up(config)) return error.set("the config is null, or was not set up by spell_config_init");
+  if (config->engine != nullptr && !is_set_up(config->engine))
+    return error.set("the engine was not set up by spell_engine_init");
+  if (!read_allocator(&config->allocator, allocator)) return error.set("the allocator needs both of its functions");
+  return check_guards(*config, error);
+}
+
+spell_status create_world(const spell_config* config, World*& world, Message& error) {
+  Allocator allocator;
+  if (!check_config(config, allocator, error)) return SPELL_INVALID;
+  world = allocator.create<World>(*config, allocator);
+  if (world != nullptr && config->engine != nullptr) world->engine = *config->engine;
+  if (world != nullptr && bind_standard_engine(*world)) return SPELL_OK;
+  if (world != nullptr) allocator.destroy(std::exchange(world, nullptr));
+  error.set("out of memory");
+  return SPELL_NO_MEMORY;
+}
+
 }  // namespace
 
-spell_status spell_world_create(const spell_config* config, spell_world** world) {
-  if (world == nullptr) return SPELL_INVALID;
-  *world = nullptr;
-  Allocator allocator;
-  if (!is_set_up(config) || !has_valid_guards(*config) || !read_allocator(&config->allocator, allocator))
-    return SPELL_INVALID;
-  if (config->engine != nullptr && !is_set_up(config->engine)) return SPELL_INVALID;
-
-  auto* created = allocator.create<World>(*config, allocator);
-  if (created == nullptr) return SPELL_NO_MEMORY;
-  if (config->engine != nullptr) created->engine = *config->engine;
-  if (!bind_standard_engine(*created)) {
-    allocator.destroy(created);
-    return SPELL_NO_MEMORY;
-  }
-  *world = created;
-  return SPELL_OK;
+spell_status spell_world_create(const spell_config* config, spell_world** world, spell_message* error) {
+  Message message;
+  message.set("there is no place for the world");
+  if (world != nullptr) *world = nullptr;
+  return pass_on(world != nullptr ? create_world(config, *world, message) : SPELL_INVALID, message, error);
 }
 
 spell_status spell_world_close(spell_world* world) { return command_whole_world(world, Command::Kind::Close, 0); }

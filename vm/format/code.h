@@ -64,14 +64,15 @@ struct Field {
   Text name;
   Type type = Type::Nothing;
   bool changeable = false;
+  std::span<const uint64_t> initial = {};  // For a listener, if the sender leaves it out: as a Variable's, or none.
 };
 
 // The names and types of what crosses a spell's border. They are matched by name with the other side, which may have
 // been built earlier or later.
-//   Host:          an op or query, with every parameter, in the host file's order.
-//   On, WaitFor:   an event, with the fields that are used. `recast` is heard from the cast itself, whatever the
-//   subject. Emit:          an event, with the fields that are sent. A listener reads any other as its type's empty
-//   value. Cast:          the params that `with` gives. The name is unused.
+//   Host:         an op or query, with every parameter, in the host file's order.
+//   On, WaitFor:  an event, with the fields that are used. `recast` comes from the cast itself, whatever the subject.
+//   Emit:         an event, with the fields that are sent.
+//   Cast:         the params that `with` gives. The name is unused.
 struct Signature {
   enum Flags : uint8_t {
     kQuery = 1,

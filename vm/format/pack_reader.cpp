@@ -55,7 +55,7 @@ class SpellReader {
 
   // A braced list is evaluated from left to right, which is the order in the file.
   Variable variable() { return {text(), type(), in_.number32(), all(&SpellReader::word)}; }
-  Field field() { return {text(), type(), in_.flag()}; }
+  Field field() { return {text(), type(), in_.flag(), all(&SpellReader::word)}; }
   Signature signature() { return {text(), all(&SpellReader::field), type(), in_.byte(), in_.number32()}; }
   Argument argument() { return {type(), in_.number32()}; }
   static SourcePosition position(ByteReader& in) {

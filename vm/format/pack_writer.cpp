@@ -24,6 +24,7 @@ void write_field(ByteWriter& out, const Field& field) {
   write_text(out, field.name);
   write_type(out, field.type);
   out.number(field.changeable ? 1 : 0);
+  write_all(out, field.initial, write_word);
 }
 
 void write_signature(ByteWriter& out, const Signature& signature) {

@@ -36,14 +36,22 @@ bool matches(std::span<const Argument> arguments, const Signature& signature) {
                     [](const Argument& argument, const Field& field) { return argument.type == field.type; });
 }
 
+bool is_value_of(Type type, std::span<const uint64_t> words) {
+  if (type == Type::Nothing) return false;
+  return is_list(type) ? words.size() % width_of(item_of(type)) == 0 : words.size() == width_of(type);
+}
+
+bool is_sound_field(const Field& field) {
+  return field.initial.empty() ? field.type != Type::Nothing : is_value_of(field.type, field.initial);
+}
+
 bool is_sound(const Signature& signature) {
   const bool makes_thing = allows(TypeRule::Thing, signature.returns);
   const bool makes_no_difference = signature.returns == Type::Nothing || signature.returns == Type::Handle;
   if (signature.has(Signature::kOwned) && (!makes_thing || signature.has(Signature::kQuery))) return false;
   if (signature.has(Signature::kCosmetic) && (!makes_no_difference || signature.has(Signature::kQuery))) return false;
   return signature.fields.size() <= kMaxFields &&
-         std::none_of(signature.fields.begin(), signature.fields.end(),
-                      [](const Field& field) { return field.type == Type::Nothing; });
+         std::all_of(signature.fields.begin(), signature.fields.end(), is_sound_field);
 }
 
 bool is_known(const SourcePosition& position, const Code& code, size_t inlined_calls) {
@@ -196,12 +204,9 @@ bool has_sound_shape(const Function& function, uint32_t index) {
 }
 
 bool fits_the_root(const Variable& variable, const Function& main) {
-  if (variable.type == Type::Nothing) return false;
-  if (is_list(variable.type)) {
-    return variable.index < main.lists && variable.initial.size() % width_of(item_of(variable.type)) == 0;
-  }
-  const uint32_t width = width_of(variable.type);
-  return variable.index >= kFixedRootSlots && variable.index <= main.slots - width && variable.initial.size() == width;
+  if (!is_value_of(variable.type, variable.initial)) return false;
+  if (is_list(variable.type)) return variable.index < main.lists;
+  return variable.index >= kFixedRootSlots && variable.index <= main.slots - width_of(variable.type);
 }
 
 bool is_start_formula(const Code& code, uint32_t index, Type returns) {

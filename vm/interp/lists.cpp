@@ -34,6 +34,7 @@ class ListStep {
       : run_(run),
         memory_(*run.environment),
         step_(step),
+        operands_{run.at(step.operands[0]), run.at(step.operands[1]), run.at(step.operands[2])},
         type_(step.type == Type::Nothing ? Type::Number : item_of(step.type)),
         item_size_(item_size(type_)) {}
 
@@ -60,12 +61,12 @@ class ListStep {
   }
 
  private:
-  Slot* operand(size_t which) const { return run_.at(step_.operands[which]); }
+  Slot* operand(size_t which) const { return operands_[which]; }
   List* list(size_t which) const { return operand(which)->list; }
   uint32_t length(size_t which) const { return length_of(list(which), type_); }
   uint8_t* item(List* list, uint64_t index) const { return list->bytes() + index * item_size_; }
 
-  bool give(List* result) {
+  SPELLVM_NOINLINE bool give(List* result) {
     memory_.replace(run_.account(), *operand(0), result);
     return true;
   }
@@ -76,7 +77,7 @@ class ListStep {
   }
 
   // A list of that length, to be filled. Its work is counted first, so a huge one is refused before it is built.
-  List* build(uint64_t count) {
+  SPELLVM_NOINLINE List* build(uint64_t count) {
     if (!spend(run_, count)) return nullptr;
     List* result = memory_.create_list(run_.account(), count * item_size_);
     if (result == nullptr) {
@@ -88,7 +89,7 @@ class ListStep {
   }
 
   // Readies operand a to be changed, and to take `more` items.
-  bool own(uint64_t more) {
+  SPELLVM_NOINLINE bool own(uint64_t more) {
     if (list(0) != nullptr && list(0)->holders > 1 && !spend(run_, length(0))) return false;
     return memory_.make_writable(run_.account(), operand(0)->list, more * item_size_) || run_.halt(Stop::Failed);
   }
@@ -292,6 +293,7 @@ class ListStep {
   Run& run_;
   Memory& memory_;
   const Step& step_;
+  Slot* operands_[3];  // One that is unused is the first slot of the frame.
   Type type_;
   uint32_t item_size_;
 };

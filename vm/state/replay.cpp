@@ -170,7 +170,8 @@ bool read_guards(ByteReader& in, spell_config& config) {
     *guard = in.number32();
   }
   config.allow_unbound_cosmetics = in.number_up_to(1);
-  return !in.failed() && has_valid_guards(config);
+  Message ignored;
+  return !in.failed() && check_guards(config, ignored);
 }
 
 bool exceeds(uint64_t guard, uint64_t most) { return most != 0 && (guard == 0 || guard > most); }

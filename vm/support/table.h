@@ -9,13 +9,20 @@
 
 namespace spellvm {
 
+// Serial keys count up. Those that are live together then lie side by side, and seldom share a bucket.
+enum class Keys : uint8_t { Any, Serial };
+
 template <class T>
 class Table {
  public:
-  Table() { buckets_ = first_buckets_; }
+  Table() : Table(Keys::Any) {}
+  explicit Table(Keys keys) : keys_(keys) {
+    buckets_ = first_buckets_;
+    set_shift(61);
+  }
 
   size_t size() const { return size_; }
-  bool is_full() const { return size_ >= bucket_count(); }
+  bool is_full() const { return size_ >= bucket_count_; }
 
   // Any item with the key. Which of several comes first differs between a world and its loaded save.
   T* find(uint64_t key) const { return skip_to(bucket(key), key); }
@@ -39,17 +46,17 @@ class Table {
   // In no set order. The visitor may remove the item that it is given.
   template <class Visit>
   void for_each(Visit visit) const {
-    visit_buckets(buckets_, bucket_count(), visit);
+    visit_buckets(buckets_, bucket_count_, visit);
   }
 
   // Without memory for more buckets, the chains just get longer.
   SPELLVM_COLD void grow(Heap& heap) {
-    const size_t count = bucket_count();
+    const size_t count = bucket_count_;
     T** larger = static_cast<T**>(heap.allocate(count * 2 * sizeof(void*)));
     if (larger == nullptr) return;
     std::fill_n(larger, count * 2, nullptr);
     T** old = std::exchange(buckets_, larger);
-    --shift_;
+    set_shift(shift_ - 1);
     visit_buckets(old, count, [this](T* item) { link(item); });
     if (old != first_buckets_) heap.free(old, count * sizeof(void*));
   }
@@ -67,16 +74,26 @@ class Table {
     return item;
   }
 
-  size_t bucket_count() const { return size_t{1} << (64 - shift_); }
+  // Multiplying by 2^64 over the golden ratio spreads any keys evenly. For serial ones, it only moves each lap of the
+  // buckets along, so that keeping every nth does not crowd them.
+  void set_shift(uint32_t shift) {
+    constexpr uint64_t kGolden = 0x9E3779B97F4A7C15;
+    const uint32_t bits = 64 - shift;
+    shift_ = shift;
+    bucket_count_ = size_t{1} << bits;
+    multiplier_ = keys_ == Keys::Serial ? (uint64_t{1} << shift) + (kGolden >> bits >> bits) : kGolden;
+  }
 
-  // Multiplying by 2^64 over the golden ratio spreads serial numbers evenly.
-  T*& bucket(uint64_t key) const { return buckets_[key * 0x9E3779B97F4A7C15 >> shift_]; }
+  T*& bucket(uint64_t key) const { return buckets_[key * multiplier_ >> shift_]; }
 
   void link(T* item) { item->chain = std::exchange(bucket(item->key()), item); }
 
   T** buckets_;  // May point at first_buckets_, so a copy is only good for copying back to the same place.
   size_t size_ = 0;
-  uint32_t shift_ = 61;
+  size_t bucket_count_ = 0;
+  uint64_t multiplier_ = 0;
+  uint32_t shift_ = 0;
+  Keys keys_;
   T* first_buckets_[8] = {};
 };
 

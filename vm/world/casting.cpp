@@ -10,26 +10,6 @@
 namespace spellvm {
 namespace {
 
-// The slots are zero to begin with.
-bool write_initial(World& world, Account* account, const Variable& variable, Slot* slots) {
-  const std::span<const uint64_t> words = variable.initial;
-  if (!is_list(variable.type)) {
-    for (size_t i = 0; i < words.size(); ++i) slots[i].bits = words[i];
-    return true;
-  }
-  if (words.empty()) return true;
-  const Type word_type = item_of(variable.type) == Type::Bool ? Type::Bool : Type::Number;
-  List* list = world.create_list(account, uint64_t{words.size()} * item_size(word_type));
-  if (list == nullptr) return false;
-  for (const uint64_t word : words) {
-    const Slot slot{word};
-    store_item(list->bytes() + list->size, &slot, word_type);
-    list->size += item_size(word_type);
-  }
-  world.replace(account, *slots, list);
-  return true;
-}
-
 // One attempt to cast. Its methods give SPELL_OK, or the refusal.
 class Attempt {
  public:
@@ -94,12 +74,20 @@ class Attempt {
     return nullptr;
   }
 
+  SPELLVM_COLD bool refuse_param(const NamedValue& field) {
+    const std::string_view spell = program_->code->name.view();
+    for (const Variable& param : program_->code->params) {
+      if (param.name.hash != field.name) continue;
+      return world_.error.set("the param \"", param.name.view(), "\" of ", spell, " is a ", type_name(param.type),
+                              ", not a ", type_name(field.value.type));
+    }
+    const auto index = static_cast<uint64_t>(&field - request_.fields.data());
+    return world_.error.set(spell, " has no param with the name of the one given at index ", index);
+  }
+
   bool params_match() {
     for (const NamedValue& field : request_.fields) {
-      if (find_param(field) != nullptr) continue;
-      const std::string_view name = world_.text_of(field.name).view();
-      return world_.error.set(program_->code->name.view(), " has no ", type_name(field.value.type), " param ",
-                              name.empty() ? "of that name" : name);
+      if (find_param(field) == nullptr) return refuse_param(field);
     }
     return true;
   }
@@ -119,7 +107,8 @@ class Attempt {
   bool fill_variables() {
     for (const std::span<const Variable> variables : {program_->code->params, program_->code->vars}) {
       for (const Variable& variable : variables) {
-        if (!write_initial(world_, cast_->account(), variable, slots_of(*cast_, variable))) return false;
+        if (!write_stored(world_, cast_->account(), slots_of(*cast_, variable), variable.initial, variable.type))
+          return false;
       }
     }
     for (const NamedValue& field : request_.fields) {
@@ -151,7 +140,7 @@ class Attempt {
     return SPELL_OK;
   }
 
-  SPELLVM_NOINLINE spell_status signal(uint64_t& id) {
+  SPELLVM_COLD spell_status signal(uint64_t& id) {
     const std::span<const Variable> params = program_->code->params;
     const Fields fields(world_, 3 + params.size());
     if (fields.failed()) return no_room();
@@ -161,8 +150,9 @@ class Attempt {
     for (size_t i = 0; i < params.size(); ++i) {
       NamedValue& field = fields[3 + i] = {params[i].name.hash, {params[i].type}};
       const Value* given = find_field(request_.fields, field.name, params[i].type);
-      const bool written = given != nullptr ? transfer(world_, nullptr, field.value.slots, given->slots, given->type)
-                                            : write_initial(world_, nullptr, params[i], field.value.slots);
+      const bool written = given != nullptr
+                               ? transfer(world_, nullptr, field.value.slots, given->slots, given->type)
+                               : write_stored(world_, nullptr, field.value.slots, params[i].initial, params[i].type);
       if (!written) return no_room();
     }
     id = signalled_->id();

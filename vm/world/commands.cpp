@@ -83,6 +83,14 @@ spell_status run_for_cast(World& world, const Command& command, Value& result) {
   return status;
 }
 
+spell_status send(World& world, const Command& command) {
+  Event event{command.name, command.subject, command.fields};
+  deliver(world, event);
+  if (event.mistyped == nullptr) return SPELL_OK;
+  return world.refuse(SPELL_INVALID, "the event's field \"", event.mistyped->name.view(), "\" must be a ",
+                      type_name(event.mistyped->type));
+}
+
 spell_status tick(World& world, double seconds) {
   if (!(seconds >= 0 && seconds <= kLongestSeconds) || world.now + to_flicks(seconds) > kEndOfTime) {
     return world.refuse(SPELL_INVALID,
@@ -99,11 +107,7 @@ SPELLVM_INLINE spell_status run(World& world, const Command& command, Value& res
     case Command::Kind::Cast: return start_cast(world, command, nullptr, result.slots[0].bits);
     case Command::Kind::CanCast: return can_cast(world, command);
     case Command::Kind::CancelTagged: cancel_tagged(world, command.subject, command.name, nullptr); return SPELL_OK;
-    case Command::Kind::Send: {
-      Event event{command.name, command.subject, command.fields};
-      deliver(world, event);
-      return SPELL_OK;
-    }
+    case Command::Kind::Send: return send(world, command);
     case Command::Kind::RemoveEntity: remove_entity(world, command.subject); return SPELL_OK;
     case Command::Kind::EndHandle: forget_thing(world, Type::Handle, command.subject); return SPELL_OK;
     case Command::Kind::SetCooldown:

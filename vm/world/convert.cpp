@@ -12,6 +12,8 @@ spell_status import_plain(World& world, const spell_value& given, Slot* slots) {
   if (type == Type::String) {
     if (given.text == nullptr && given.count > 0)
       return world.refuse(SPELL_INVALID, "a string has a length but no text");
+    if (given.text != nullptr && given.count == 0 && given.text[0] != '\0')
+      return world.refuse(SPELL_INVALID, "a string has text but no length; set its count");
     Text known;
     if (!learn_text(world, {given.text, given.count}, known)) return world.no_memory();
     slots->bits = known.hash;
@@ -139,10 +141,6 @@ bool is_finite(const Slot* slots, Type type) {
     if (count > 0) slots = reinterpret_cast<const Slot*>(slots->list->bytes());
   }
   return std::all_of(slots, slots + count, [](const Slot& slot) { return std::isfinite(slot.number); });
-}
-
-bool is_finite(const spell_vec3& vector) {
-  return std::isfinite(vector.x) && std::isfinite(vector.y) && std::isfinite(vector.z);
 }
 
 }  // namespace spellvm

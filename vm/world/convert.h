@@ -3,6 +3,8 @@
 
 #include <spellvm/spellvm.h>
 
+#include <cmath>
+
 #include "vm/world/program.h"
 #include "vm/world/value.h"
 
@@ -50,6 +52,8 @@ inline spell_vec3 export_vec3(const Slot* slots) { return {slots[0].number, slot
 inline maths::Vec3 import_vec3(const spell_vec3& vector) { return {vector.x, vector.y, vector.z}; }
 
 bool is_finite(const Slot* slots, Type type);
-bool is_finite(const spell_vec3& vector);
+inline bool is_finite(const spell_vec3& vector) {
+  return std::isfinite(vector.x) && std::isfinite(vector.y) && std::isfinite(vector.z);
+}
 
 }  // namespace spellvm

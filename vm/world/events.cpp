@@ -35,11 +35,19 @@ Ring<Listener>& list_for(const Listener& listener) {
   return listener.step->opcode == Opcode::On ? listener.channel->handlers : listener.channel->waiters;
 }
 
-// A field that the sender did not give reads as empty.
-bool receive(World& world, Cast& cast, const Event& event, const Field& field, Slot* slots) {
+SPELLVM_COLD bool receive_default(World& world, Cast& cast, Event& event, const Field& field, Slot* slots) {
+  for (const NamedValue& given : event.fields) {
+    if (given.name == field.name.hash) event.mistyped = &field;
+  }
   const Value empty;
+  return transfer(world, cast.account(), slots, empty.slots, field.type) &&
+         write_stored(world, cast.account(), slots, field.initial, field.type);
+}
+
+bool receive(World& world, Cast& cast, Event& event, const Field& field, Slot* slots) {
   const Value* value = find_field(event.fields, field.name.hash, field.type);
-  return transfer(world, cast.account(), slots, (value != nullptr ? value : &empty)->slots, field.type);
+  if (value == nullptr) return receive_default(world, cast, event, field, slots);
+  return transfer(world, cast.account(), slots, value->slots, field.type);
 }
 
 // Gives each of a handler's fields with its slots, until the visitor returns false.
@@ -84,7 +92,7 @@ bool run_handler(World& world, const Listener& listener, Event& event) {
 }
 
 // False, with the world's error set, if the strand could not take the event.
-bool offer_to_waiter(World& world, const Listener& listener, const Event& event, bool& is_taken) {
+bool offer_to_waiter(World& world, const Listener& listener, Event& event, bool& is_taken) {
   Strand& strand = *listener.strand;
   const Step& step = *listener.step;
   const Signature& signature = signature_of(*strand.cast, step);

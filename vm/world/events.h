@@ -55,6 +55,7 @@ struct Event {
   Entity from;
   std::span<NamedValue> fields;  // Handlers change them in place.
   uint64_t to_cast = 0;
+  const Field* mistyped = nullptr;  // One that a listener wanted, and that was sent with another type.
 };
 
 void deliver(World& world, Event& event);

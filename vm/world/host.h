@@ -14,12 +14,12 @@ struct Call {
 
   Cast* cast;
   const Binding* binding;
-  uint64_t handle = 0;
   uint32_t step = 0;
-  uint32_t ordinal = 0;  // With `step`, it makes an op's key. 0 if this is no op.
   Type returns;
   bool is_declined = false;
   bool has_failed = false;
+  uint64_t handle = 0;
+  uint32_t ordinal = 0;  // With `step`, it makes an op's key. 0 if this is no op.
 
   Call* outer;
   const Command* request;  // Set if there is no cast: the one that does not exist yet, or null.

@@ -1,7 +1,6 @@
 #include "vm/world/lifetime.h"
 
 #include <cstddef>
-#include <cstring>
 
 #include "vm/world/blocks.h"
 #include "vm/world/notices.h"
@@ -39,7 +38,7 @@ Cast* create_cast(World& world, Program& program) {
   cast->instance.account = account;
   cast->main.cast = cast;
   cast->main.frame = new (cast->instance.root()) Frame{};
-  if (main.slots > kFixedRootSlots) std::memset(cast->slots(), 0, main.slots * sizeof(Slot));
+  for (Slot& slot : std::span(cast->slots(), main.slots).subspan(kFixedRootSlots)) slot.bits = 0;
   ++program.casts;
   return cast;
 }

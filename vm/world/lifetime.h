@@ -5,7 +5,8 @@
 
 namespace spellvm {
 
-// A proposed cast with a zeroed root frame and a family of its own. Null, with the world's error set, past a guard.
+// A proposed cast with a family of its own, and a root frame that is zeroed past its fixed slots. Null, with the
+// world's error set, past a guard.
 Cast* create_cast(World& world, Program& program);
 bool join_family(World& world, Cast& cast, Cast& relative);
 // For a cast that never went live.
@@ -31,7 +32,7 @@ inline void leave_step(World& world, Cast& cast) {
   if (--cast.busy == 0 && cast.has_ended()) clean_up(world, cast);
 }
 
-void close_world(World& world);
+SPELLVM_COLD void close_world(World& world);
 
 // The casts in the order of their ids. False if memory ran out.
 bool list_casts(const World& world, Vector<Cast*>& casts);

@@ -48,6 +48,25 @@ inline bool transfer(Memory& memory, Account* account, Slot* to, const Slot* fro
   return true;
 }
 
+// The same from the words in which a pack holds a value. It does nothing if there are none.
+inline bool write_stored(Memory& memory, Account* account, Slot* to, std::span<const uint64_t> words, Type type) {
+  if (!is_list(type)) {
+    for (size_t i = 0; i < words.size(); ++i) to[i].bits = words[i];
+    return true;
+  }
+  if (words.empty()) return true;
+  const Type word_type = item_of(type) == Type::Bool ? Type::Bool : Type::Number;
+  List* list = memory.create_list(account, uint64_t{words.size()} * item_size(word_type));
+  if (list == nullptr) return false;
+  for (const uint64_t word : words) {
+    const Slot slot{word};
+    store_item(list->bytes() + list->size, &slot, word_type);
+    list->size += item_size(word_type);
+  }
+  memory.replace(account, *to, list);
+  return true;
+}
+
 // Fields for the length of a scope. Their lists are on the world's account.
 class Fields {
  public:

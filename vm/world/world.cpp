@@ -13,13 +13,14 @@ uint64_t limit_or(uint64_t given, uint64_t most) { return given == 0 ? most : st
 
 }  // namespace
 
-// Nesting costs C stack, so its limit is lower.
-bool spellvm::has_valid_guards(const spell_config& config) {
-  for (const uint32_t guard :
-       {config.runaway_ticks, config.call_depth, config.strands, config.things, config.family_casts}) {
-    if (guard < 1 || guard > kLargestGuard) return false;
-  }
-  return config.nesting >= 1 && config.nesting <= 128;
+bool spellvm::check_guards(const spell_config& config, Message& error) {
+  const auto check = [&](const char* name, uint32_t guard, uint32_t most = kLargestGuard) {
+    return (guard >= 1 && guard <= most) || error.set(name, " is ", guard, ", but must be from 1 to ", most);
+  };
+  // Nesting costs C stack, so its limit is lower.
+  return check("runaway_ticks", config.runaway_ticks) && check("call_depth", config.call_depth) &&
+         check("nesting", config.nesting, 128) && check("strands", config.strands) && check("things", config.things) &&
+         check("family_casts", config.family_casts);
 }
 
 spell_world::spell_world(const spell_config& given, spellvm::Allocator source)

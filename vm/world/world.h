@@ -33,7 +33,8 @@ constexpr uint32_t kLargestGuard = 60'000;
 // More instructions than a tick can ever count, and few enough to turn into fuel without overflow.
 constexpr uint64_t kMostSpent = uint64_t{1} << 56;
 
-bool has_valid_guards(const spell_config& config);
+// False, with the reason, if one is out of range.
+bool check_guards(const spell_config& config, Message& error);
 
 // With the heap, this is all of a world's state. It is plain data, which a snapshot copies and later copies back.
 struct State {
@@ -51,10 +52,10 @@ struct State {
   uint64_t listeners = 0;
   uint64_t command_count = 0;
 
-  Table<Cast> casts;
+  Table<Cast> casts{Keys::Serial};
   Table<Usage> usages;
   Table<Channel> channels;
-  Table<Thing> handles;
+  Table<Thing> handles{Keys::Serial};
   Table<Thing> entities;
 
   TimerQueue timers;

@@ -135,7 +135,7 @@ _RUNTIME: _Prototypes = {
     "spell_pack_close": [None, _pointer],
     "spell_pack_import": [POINTER(spell_signature), _pointer, c_uint32],
     "spell_config_init": [_status, _pointer, c_size_t],
-    "spell_world_create": [_status, _pointer, _pointer],
+    "spell_world_create": [_status, _pointer, _pointer, _pointer],
     "spell_world_close": [_status, _pointer],
     "spell_world_destroy": [_status, _pointer],
     "spell_last_error": [c_char_p, _pointer],

@@ -80,9 +80,10 @@ class World:
             setattr(config, name, value)
             if getattr(config, name) != value:
                 raise OverflowError(f"{name} cannot be {value}")
-        status = _c.runtime().spell_world_create(byref(config), byref(self._world))
+        message = _c.spell_message()
+        status = _c.runtime().spell_world_create(byref(config), byref(self._world), byref(message))
         if status != _c.OK:
-            raise SpellError(status_name(status), f"cannot create a world with the options {options}")
+            raise SpellError(status_name(status), _c.text(message.text))
         self._call("spell_listen", 2**len(KINDS) - 1, self._host.c_listener, None)
 
     def __enter__(self) -> Self:

@@ -185,7 +185,7 @@ class Pack {
 // SPELL_INVALID. It may be destroyed before or after its abilities, or by a task, but not inside a callback.
 class World {
  public:
-  explicit World(const spell_config& config) { spell_world_create(&config, &core_->world); }
+  explicit World(const spell_config& config) { create(config); }
 
   // With the default config. `user` is passed to the engine's callbacks.
   explicit World(const spell_engine& engine, void* user = nullptr) {
@@ -193,7 +193,7 @@ class World {
     spell_config_init(&config, sizeof config);
     config.engine = &engine;
     config.user = user;
-    spell_world_create(&config, &core_->world);
+    create(config);
   }
 
   World(const World&) = delete;
@@ -206,7 +206,7 @@ class World {
   }
 
   explicit operator bool() const { return get() != nullptr; }
-  const char* error() const { return spell_last_error(get()); }
+  const char* error() const { return get() != nullptr ? spell_last_error(get()) : creation_error_.text; }
   spell_world* get() const { return core_->world; }
 
   spell_status load(const Pack& pack) { return spell_load_pack(get(), pack.get()); }
@@ -232,7 +232,11 @@ class World {
 
  private:
   friend class Ability;
+
+  void create(const spell_config& config) { spell_world_create(&config, &core_->world, &creation_error_); }
+
   std::shared_ptr<detail::Core> core_ = std::make_shared<detail::Core>();
+  spell_message creation_error_ = {};
 };
 
 // Override activate(), and start sounds, effects and tasks there. To the VM the ability is a cast like any other, owned

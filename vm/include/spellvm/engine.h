@@ -205,7 +205,8 @@ SPELL_API spell_status spell_signature_init(spell_signature* signature, size_t s
 typedef void (*spell_callback)(void* user, spell_call* call, const spell_value* args, uint32_t count);
 
 /* Supplies an op or query for the packs and saves that are loaded from now on. It takes the place of an earlier one
- * with that name, a standard one too. Whole world. */
+ * with that name, a standard one too. What was loaded before goes on calling the earlier one, so a callback and its
+ * user pointer must stay valid as long as the world. Whole world. */
 SPELL_API spell_status spell_bind(spell_world* world, const spell_signature* signature, spell_callback callback,
                                   void* user);
 

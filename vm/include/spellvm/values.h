@@ -108,6 +108,8 @@ enum {
  *   entity   id                 list     items, count
  *   vec3     vector
  *
+ * If a string's count is 0, its text must be null or "", so that a forgotten count is caught.
+ *
  * Its layout is fixed for good. */
 typedef struct spell_value {
   spell_type type;

@@ -69,7 +69,8 @@ typedef struct spell_config {
 
 SPELL_API spell_status spell_config_init(spell_config* config, size_t size);
 
-SPELL_API spell_status spell_world_create(const spell_config* config, spell_world** world);
+/* The config and its engine are copied. `error` is optional. */
+SPELL_API spell_status spell_world_create(const spell_config* config, spell_world** world, spell_message* error);
 
 /* Cancels every cast, the oldest first and with its clean-up, and refuses new ones from then on. Whole world. */
 SPELL_API spell_status spell_world_close(spell_world* world);
@@ -132,9 +133,10 @@ SPELL_API spell_status spell_set_cooldown(spell_world* world, spell_entity caste
 
 /* ---- What happens in the game ---- */
 
-/* Sends an event: runs its handlers, then wakes the strands that wait for it. A field that is left out, or has another
- * type than the host file declares, reads as empty. What the handlers change is written back to `fields`; the items of
- * a changed list are valid until the next spell_send(), spell_get_var() or spell_perform(). */
+/* Sends an event: runs its handlers, then wakes the strands that wait for it. A field that is left out reads as its
+ * constant default in the host file, or as empty. So does one of the wrong type, and if a listener read it, the status
+ * afterwards is SPELL_INVALID. What the handlers change is written back to `fields`; the items of a changed list are
+ * valid until the next spell_send(), spell_get_var() or spell_perform(). */
 SPELL_API spell_status spell_send(spell_world* world, spell_name event, spell_entity from, spell_field* fields,
                                   uint32_t count);
 
@@ -180,7 +182,7 @@ typedef struct spell_world_info {
   uint64_t tick;
   uint64_t casts; /* With those whose clean-up is not done. */
   uint64_t strands;
-  uint64_t things;
+  uint64_t things;    /* With the handles that spells made with `keep` and can still name. */
   uint64_t listeners; /* `on` and `wait_for` steps in force. */
   uint64_t commands;
   uint64_t memory;       /* As the memory guard counts it: 0 when no cast or command is left. */

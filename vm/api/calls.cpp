@@ -1,13 +1,13 @@
 // The C functions that a callback uses to learn about its call and to answer it.
 #include "vm/api/checks.h"
-#include "vm/world/host.h"
+#include "vm/world/activity.h"
 
 using namespace spellvm;
 
 namespace {
 
 // Null outside a callback.
-Call* call_of(spell_call* handle) { return handle != nullptr ? handle->world->call : nullptr; }
+Call* call_of(spell_call* handle) { return handle != nullptr ? current_call(*handle->world) : nullptr; }
 
 // A wrong answer fails the cast, since going on with an empty value would hide the mistake.
 spell_status reject(World& world, Call& call, spell_status status) {

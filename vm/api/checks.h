@@ -11,7 +11,8 @@ namespace spellvm {
 // For the functions that work on the whole world.
 inline spell_status check_idle(World* world) {
   if (world == nullptr) return SPELL_INVALID;
-  const bool is_busy = world->call != nullptr || world->visitors > 0 || world->is_read_only;
+  const bool is_busy =
+      world->call != nullptr || world->activity != nullptr || world->visitors > 0 || world->is_read_only;
   return is_busy ? world->refuse(SPELL_BUSY, "this works on the whole world, so it cannot be called inside a callback")
                  : SPELL_OK;
 }

@@ -17,16 +17,19 @@ struct GatheredWords {
 };
 
 // The arguments of a Host instruction, where they lie.
+template <bool kKept>
 struct OperandWords {
-  const Slot* const* spaces;
-  const Argument* next;
-  Slot* read;  // Receives a copy of each.
+  const Run& run;
+  const Argument* words;
+  Slot* kept;  // Receives a copy of each.
   size_t count = 0;
   bool are_finite = true;
 
   SPELLVM_INLINE Slot word() {
-    const Operand operand = next[count].operand;
-    return read[count++] = spaces[operand & 0xFF][index_of(operand)];
+    const Slot slot = *run.within_reach(words[count].operand);
+    if constexpr (kKept) kept[count] = slot;
+    ++count;
+    return slot;
   }
 
   SPELLVM_INLINE double number() {
@@ -66,25 +69,25 @@ SPELLVM_INLINE void read(auto& in, spell_entity_args& out) { out = {in.entity()}
 SPELLVM_INLINE void read(auto& in, spell_stat_args& out) { out = {in.entity(), in.string()}; }
 SPELLVM_INLINE void read(auto& in, spell_near_args& out) { out = {in.vector(), in.number()}; }
 
-void answer(Call& call, double result) { call.result[0].number = result; }
-void answer(Call& call, uint64_t result) { call.result[0].bits = result; }
-void answer(Call& call, int32_t result) { call.result[0].bits = result != 0 ? 1 : 0; }
+void answer(Slot* result, double given) { result->number = given; }
+void answer(Slot* result, uint64_t given) { result->bits = given; }
+void answer(Slot* result, int32_t given) { result->bits = given != 0 ? 1 : 0; }
 
 template <class Result, class Args>
 SPELLVM_INLINE void call_typed(Result (*callback)(void*, spell_call*, const Args*), World& world, const Args& args,
-                               Call& call) {
+                               Slot* result) {
   if constexpr (std::is_void_v<Result>) {
     callback(world.user, &world.call_handle, &args);
   } else {
-    answer(call, callback(world.user, &world.call_handle, &args));
+    answer(result, callback(world.user, &world.call_handle, &args));
   }
 }
 
 SPELLVM_INLINE void call_typed(decltype(spell_engine::position) callback, World& world, const spell_entity_args& args,
-                               Call& call) {
-  spell_vec3 result = {};
-  callback(world.user, &world.call_handle, &args, &result);
-  store_vec3(call.result, import_vec3(result));
+                               Slot* result) {
+  spell_vec3 given = {};
+  callback(world.user, &world.call_handle, &args, &given);
+  store_vec3(result, import_vec3(given));
 }
 
 // Only declared, to name the struct of arguments that a callback takes.
@@ -96,7 +99,7 @@ void invoke(World& world, const Slot* slots, Call& call) {
   Arguments<GatheredWords> in{{slots}, world};
   decltype(args_of(kCallback)) args;
   read(in, args);
-  call_typed(world.engine.*kCallback, world, args, call);
+  call_typed(world.engine.*kCallback, world, args, call.result);
 }
 
 template <auto kCallback, uint8_t kFlags, Type kReturns>
@@ -106,17 +109,15 @@ bool short_way(Run& base, const Step& step, const Link& link) {
   const bool is_kept = kReturns == Type::Handle && step.operands[2] != 0;
   if (!may_take_short_way(run, kFlags) || SPELLVM_RARELY(is_kept)) return call_in_full(run, step, link);
 
-  const Slot* spaces[] = {run.frame->slots(), run.threaded().constants, run.instance->root()->slots()};
-  Slot words[kFewWords];
-  Arguments<OperandWords> in{{spaces, step.words.data(), words}, world};
+  Slot kept[kFewWords];
+  Arguments<OperandWords<kReturns == Type::Handle>> in{{run, step.words.data(), kept}, world};
   decltype(args_of(kCallback)) args;
   read(in, args);
   if (SPELLVM_RARELY(!in.are_finite)) return call_in_full(run, step, link);
 
-  Call call(run.cast, link.binding, kReturns);
-  const auto invoke = [&] { call_typed(world.engine.*kCallback, world, args, call); };
-  if constexpr (kReturns == Type::Handle) return call_handle_op(run, step, call, kFlags, {words, in.count}, invoke);
-  return call_simple_op(run, step, call, kFlags, invoke);
+  const auto invoke = [&](Slot* result) { call_typed(world.engine.*kCallback, world, args, result); };
+  if constexpr (kReturns == Type::Handle) return call_handle_op(run, step, link, kFlags, {kept, in.count}, invoke);
+  return call_simple_op(run, step, kFlags, kReturns, invoke);
 }
 
 void invoke_alive(World& world, const Slot* slots, Call& call) {

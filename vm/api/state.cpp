@@ -4,6 +4,7 @@
 #include "vm/state/recorder.h"
 #include "vm/state/replay.h"
 #include "vm/state/save.h"
+#include "vm/world/activity.h"
 
 using namespace spellvm;
 
@@ -90,7 +91,7 @@ spell_status spell_mark(spell_world* world) {
 }
 
 spell_status spell_remember(spell_call* call, const void* bytes, size_t size) {
-  if (call == nullptr || call->world->call == nullptr || (bytes == nullptr && size > 0)) return SPELL_INVALID;
+  if (call == nullptr || current_call(*call->world) == nullptr || (bytes == nullptr && size > 0)) return SPELL_INVALID;
   return remember(*call->world, bytes_at(bytes, size));
 }
 

@@ -71,7 +71,7 @@ bool run_jump(Run& run, const Step& step) {
 
 bool turn(Run& run, const Step& step, Operand target, Operand may_pause) {
   if (run.fuel() <= 0) {
-    if (may_pause != 0 && !run.frame->has(Frame::kAtomic)) return run.halt(Stop::Paused);
+    if (may_pause != 0 && !run.frame()->has(Frame::kAtomic)) return run.halt(Stop::Paused);
     if (!check_hard_limit(run)) return false;
   }
   return go_to(run, step.routine->entry + target);
@@ -117,33 +117,33 @@ bool run_chance_step(Run& run, const Step& step) {
 
 bool check_depth(Run& run, uint64_t calls) {
   const uint32_t limit = run.environment->call_depth_limit;
-  return run.frame->depth + calls <= limit || run.fail("calls are nested deeper than the limit of ", limit);
+  return run.frame()->depth + calls <= limit || run.fail("calls are nested deeper than the limit of ", limit);
 }
 
 bool run_inlined_call(Run& run, const Step& step) {
-  const bool may_pause = step.operands[1] != 0 && !run.frame->has(Frame::kAtomic);
+  const bool may_pause = step.operands[1] != 0 && !run.frame()->has(Frame::kAtomic);
   return may_pause && run.fuel() <= 0 ? run.halt(Stop::Paused) : check_depth(run, step.operands[0]);
 }
 
 bool run_call(Run& run, const Step& step) {
-  const bool atomic = step.opcode == Opcode::Evaluate || run.frame->has(Frame::kAtomic);
+  const bool atomic = step.opcode == Opcode::Evaluate || run.frame()->has(Frame::kAtomic);
   if (run.fuel() <= 0) {
     if (!atomic) return run.halt(Stop::Paused);
     if (!check_hard_limit(run)) return false;
   }
   if (!check_depth(run, 1)) return false;
-  const Frame header{run.frame, run.threaded().offset_of(run.ip), static_cast<uint16_t>(run.frame->depth + 1),
+  const Frame header{run.frame(), run.threaded().offset_of(run.ip), static_cast<uint16_t>(run.frame()->depth + 1),
                      called_frame_flags(step, atomic)};
   Frame* frame = run.environment->create_frame(*run.account(), *step.callee, header);
   if (frame == nullptr) return run.halt(Stop::Failed);
   pass_arguments(run, step, frame);
-  run.frame = frame;
+  run.set_frame(frame);
   run.limit -= step.callee->work * kOpSize;
   return go_to(run, step.callee->entry);
 }
 
 bool run_return(Run& run, const Step& step) {
-  Frame* frame = run.frame;
+  Frame* frame = run.frame();
   const Slot* value = run.at(step.operands[0]);
   if (!frame->has(Frame::kCalled)) {
     if (step.type != Type::Nothing) run.result = *value;
@@ -158,7 +158,7 @@ bool run_return(Run& run, const Step& step) {
     return false;
   }
   const Op* call = run.threaded().call_of(*frame);
-  run.frame = frame->link;
+  run.set_frame(frame->link);
   run.environment->free_frame(*run.account(), *step.routine, frame);
 
   const Step& caller = run.threaded().step_of(call);
@@ -220,7 +220,7 @@ bool spend(Run& run, uint64_t instructions) {
 }
 
 bool check_may_wait(Run& run) {
-  return !run.frame->has(Frame::kAtomic) || run.fail("a formula, an on or a defer cannot wait");
+  return !run.frame()->has(Frame::kAtomic) || run.fail("a formula, an on or a defer cannot wait");
 }
 
 double draw(Run& run) {

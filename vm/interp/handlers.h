@@ -335,21 +335,20 @@ SPELLVM_INLINE Next drop(Machine& m) { return give_list(m, nullptr); }
 // ---- Calls ----
 
 // The callee's new frame, or null if the general path must make it.
-SPELLVM_INLINE Frame* open_frame(Machine& m, const Routine& callee, size_t frame_class, uint16_t flags) {
+SPELLVM_INLINE Frame* open_frame(Machine& m, size_t frame_class, uint16_t flags) {
   Environment& environment = m.environment();
   Frame* caller = m.frame();
   if (SPELLVM_RARELY(m.is_out_of_fuel() || caller->depth >= environment.call_depth_limit)) return nullptr;
   void* block = environment.heap.reuse(frame_class);
   if (SPELLVM_RARELY(block == nullptr)) return nullptr;
-  const auto called_at = reinterpret_cast<uintptr_t>(m.ip) - reinterpret_cast<uintptr_t>(callee.spell_entry);
-  return new (block) Frame{caller, static_cast<uint32_t>(called_at), static_cast<uint16_t>(caller->depth + 1), flags};
+
+  return new (block) Frame{caller, m.run.threaded().offset_of(m.ip), static_cast<uint16_t>(caller->depth + 1), flags};
 }
 
 // The arguments are the first kWords of the slots b, c and d, and the callee's frame is of the smallest size.
 template <uint32_t kWords>
 SPELLVM_INLINE Next evaluate_small(Machine& m) {
-  const Routine& callee = *m.ip->routine;
-  Frame* frame = open_frame(m, callee, kSmallestFrameClass, Frame::kCalled | Frame::kAtomic);
+  Frame* frame = open_frame(m, kSmallestFrameClass, Frame::kCalled | Frame::kAtomic);
   if (SPELLVM_RARELY(frame == nullptr)) return Next::General;
   Slot* slots = frame->slots();
   std::memset(slots, 0, kSmallestFrame * sizeof(Slot));
@@ -357,7 +356,7 @@ SPELLVM_INLINE Next evaluate_small(Machine& m) {
   if constexpr (kWords > 1) slots[1] = m.slots[m.ip->more.c];
   if constexpr (kWords > 2) slots[2] = m.slots[m.ip->more.d];
   m.slots = slots;
-  return m.go_to(callee.entry);
+  return m.go_to(m.ip->entry);
 }
 
 template <Opcode kOpcode>
@@ -366,12 +365,12 @@ SPELLVM_INLINE Next call(Machine& m) {
   const Routine& callee = *m.ip->step->callee;
   const bool counted = kOpcode == Opcode::Call && !m.frame()->has(Frame::kAtomic);
   if (counted && SPELLVM_RARELY(!environment.has_room(*m.run.account(), callee.memory))) return Next::General;
-  Frame* frame = open_frame(m, callee, callee.frame_class, counted ? Frame::kCalled : Frame::kCalled | Frame::kAtomic);
+  Frame* frame = open_frame(m, callee.frame_class, counted ? Frame::kCalled : Frame::kCalled | Frame::kAtomic);
   if (SPELLVM_RARELY(frame == nullptr)) return Next::General;
   if (counted) environment.count(*m.run.account(), callee.memory);
   std::memset(frame->slots(), 0, kSmallestFrame * sizeof(Slot));
   if (callee.slots > kSmallestFrame) std::memset(frame->slots(), 0, callee.slots * sizeof(Slot));
-  m.run.frame = m.frame();
+  m.run.set_frame(m.frame());
   pass_arguments(m.run, *m.ip->step, frame);
   m.limit -= callee.work * kOpSize;
   m.slots = frame->slots();
@@ -379,12 +378,12 @@ SPELLVM_INLINE Next call(Machine& m) {
   return m.go_to(callee.entry);
 }
 
-// The Op's `jump` is its own offset. Its `b` is the frame's size in words, or 0 if it is large or holds lists.
+// The Op's `b` is the frame's size in words, or 0 if it is large or holds lists.
 template <Type kType, From kFrom>
 SPELLVM_INLINE Next return_to_caller(Machine& m) {
   Frame* frame = m.frame();
   if (SPELLVM_RARELY(frame->has(Frame::kFarResult))) return Next::General;
-  const auto* call = reinterpret_cast<const Op*>(reinterpret_cast<const char*>(m.ip) - m.ip->jump + frame->called_at);
+  const Op* call = m.run.threaded().call_of(*frame);
   Slot* result = frame->link->slots() + call->a;
   if constexpr (kType == Type::Vec3) store_vec3(result, m.vector<kFrom>(m.ip->a));
   if constexpr (kType == Type::Number) result->number = m.accumulator.x = m.number<kFrom>(m.ip->a);

@@ -54,14 +54,14 @@ SPELLVM_NOINLINE const void* dispatch_loop(Run* run, [[maybe_unused]] Handler wa
   if (SPELLVM_RARELY(run == nullptr)) return static_cast<char*>(&&general) + kDistances[static_cast<size_t>(wanted)];
 #endif
 
-  Machine m{run->ip, run->frame->slots(), run->limit, {}, {}, *run};
+  Machine m{run->ip, run->spaces[0], run->limit, {}, {}, *run};
   GO_TO(m.ip->handler);
 
 general:
   m.save();
   if (!run_general(*run)) return nullptr;
   m.ip = run->ip;
-  m.slots = run->frame->slots();
+  m.slots = run->spaces[0];
   m.limit = run->limit;
   handlers::enter(m);
   GO_TO(m.next);

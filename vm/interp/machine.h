@@ -31,7 +31,7 @@ struct Machine {
 
   SPELLVM_INLINE void save() const {
     run.ip = ip;
-    run.frame = frame();
+    run.spaces[0] = slots;
     run.limit = limit;
   }
 
@@ -65,7 +65,7 @@ struct Machine {
   template <Reach kReach>
   SPELLVM_INLINE Slot* reach(uint16_t slot) const {
     if constexpr (kReach == Reach::Near) return slots + slot;
-    return (SPELLVM_RARELY(ip->more.d != 0) ? frame()->outer(ip->more.d) : run.instance->root())->slots() + slot;
+    return (SPELLVM_RARELY(ip->more.d != 0) ? frame()->outer(ip->more.d)->slots() : run.root_slots()) + slot;
   }
 
   SPELLVM_INLINE Next give(double result) {
@@ -80,8 +80,8 @@ struct Machine {
 
   SPELLVM_INLINE Next jump() {
     const int64_t distance = ip->jump;
-    limit += distance;
-    ip = reinterpret_cast<const Op*>(reinterpret_cast<const char*>(ip + 1) + distance);
+    limit += distance - kOpSize;
+    ip = reinterpret_cast<const Op*>(reinterpret_cast<const char*>(ip) + distance);
     return Next::Jumped;
   }
 

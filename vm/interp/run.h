@@ -40,13 +40,17 @@ enum class Stop : uint8_t {
 struct Run {
   Environment* environment;
   Instance* instance;
-  const Op* ip;  // When the run stops, the instruction that stopped it.
-  Frame* frame;
+  const Op* ip;     // When the run stops, the instruction that stopped it.
+  Slot* spaces[3];  // By Space: the running frame's slots, the constants, and the root frame's slots.
   // The address that `ip` would reach, going straight on, as the budget runs out. A jump moves it along with `ip`, so
   // the count is exact and instructions that do not jump pay nothing for it.
   int64_t limit;
   Stop stop;
   Slot result;
+
+  Frame* frame() const { return Frame::of(spaces[0]); }
+  void set_frame(Frame* frame) { spaces[0] = frame->slots(); }
+  Slot* root_slots() const { return spaces[static_cast<size_t>(Space::Root)]; }
 
   int64_t fuel() const { return limit - static_cast<int64_t>(reinterpret_cast<uintptr_t>(ip)); }
   void set_fuel(int64_t fuel) { limit = fuel + static_cast<int64_t>(reinterpret_cast<uintptr_t>(ip)); }
@@ -57,13 +61,14 @@ struct Run {
 
   // The first slot of one of a Step's operands. The verifier has seen to it that nothing writes to a constant.
   SPELLVM_INLINE Slot* at(Operand operand) const {
-    return (operand & 0xFF) == 0 ? frame->slots() + index_of(operand) : outside_frame(operand);
+    return SPELLVM_RARELY(hops_of(operand) > 0) ? in_outer_frame(operand) : within_reach(operand);
   }
 
-  SPELLVM_NOINLINE Slot* outside_frame(Operand operand) const {
-    const Space space = space_of(operand);
-    if (space == Space::Constant) return const_cast<Slot*>(threaded().constants) + index_of(operand);
-    return (space == Space::Root ? instance->root() : frame->outer(hops_of(operand)))->slots() + index_of(operand);
+  // The same, for one that is not in an outer frame.
+  SPELLVM_INLINE Slot* within_reach(Operand operand) const { return spaces[operand & 0xFF] + index_of(operand); }
+
+  SPELLVM_NOINLINE Slot* in_outer_frame(Operand operand) const {
+    return frame()->outer(hops_of(operand))->slots() + index_of(operand);
   }
 
   // These return false, which is what a step returns to stop the run.

@@ -110,7 +110,7 @@ class Selector {
 
   void aim(size_t which) {
     const Op* target = step_.routine->entry + operand(which);
-    op_.jump = static_cast<int32_t>((target - (&op_ + 1)) * kOpSize);
+    op_.jump = static_cast<int32_t>((target - &op_) * kOpSize);
   }
 
   Handler move() {
@@ -212,7 +212,7 @@ class Selector {
     if (step_.opcode == Opcode::Evaluate && has_few_words && step_.callee->slots <= kSmallestFrame) {
       uint16_t* fields[] = {&op_.b, &op_.more.c, &op_.more.d};
       for (size_t i = 0; i < words.size(); ++i) *fields[i] = static_cast<uint16_t>(index_of(words[i].operand));
-      op_.routine = step_.callee;
+      op_.entry = step_.callee->entry;
       return Handler::Evaluate1 + static_cast<int>(words.size() - 1);
     }
     op_.step = &step_;
@@ -223,7 +223,7 @@ class Selector {
     const Routine& routine = *step_.routine;
     if (routine.function->kind != FunctionKind::Called) return step_.type == Type::Nothing ? Handler::End : general();
     if (routine.has_exits || is_list(step_.type)) return general();
-    op_.jump = static_cast<int32_t>(threaded_.offset_of(&op_));
+
     const bool is_plain = routine.function->lists == 0 && routine.memory * sizeof(Slot) <= Heap::kLargestExact;
     op_.b = static_cast<uint16_t>(is_plain ? routine.memory : 0);
     if (step_.type == Type::Nothing) return Handler::ReturnNothing;

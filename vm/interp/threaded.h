@@ -33,14 +33,14 @@ struct Op {
       uint16_t c;
       uint16_t d;
     } more;
-    int32_t jump;  // In bytes, from the next Op.
+    int32_t jump;  // In bytes, from this Op.
   };
   union {
     Slot constant;
     const Slot* constants;
     const Step* step;
-    const Routine* routine;
-    Entry top;  // Of a loop's turn: the handler to go on with.
+    const Op* entry;  // Of the function that it calls.
+    Entry top;        // Of a loop's turn: the handler to go on with.
   };
 };
 
@@ -51,11 +51,11 @@ constexpr int64_t kOpSize = sizeof(Op);
 struct Routine {
   const Function* function;
   const Op* entry;
-  const Op* spell_entry;  // The main function's, from which places in the code are counted.
-  uint32_t frame_class;   // The Heap's, for one of its frames.
-  uint32_t slots;         // Plain slots and lists together.
-  uint32_t memory;        // What a frame counts toward the memory guard, in words.
-  uint32_t work;          // What making a frame counts toward the budget.
+
+  uint32_t frame_class;  // The Heap's, for one of its frames.
+  uint32_t slots;        // Plain slots and lists together.
+  uint32_t memory;       // What a frame counts toward the memory guard, in words.
+  uint32_t work;         // What making a frame counts toward the budget.
   bool has_exits;
 };
 
@@ -106,7 +106,7 @@ struct Link {
 
 struct Threaded {
   const Code* code = nullptr;
-  const Slot* constants = nullptr;
+  Slot* constants = nullptr;
   std::span<const Op> ops;
   std::span<const Step> steps;
   std::span<const Routine> routines;

@@ -72,14 +72,14 @@ class Threader {
   }
 
  private:
-  void describe(Routine& routine, const Function& function, const Op* entry) const {
+  static void describe(Routine& routine, const Function& function, const Op* entry) {
     const uint32_t slots = function.slots + function.lists;
     const size_t size = sizeof(Frame) + std::max(slots, kSmallestFrame) * sizeof(Slot);
     const bool has_exits =
         std::any_of(function.instructions.begin(), function.instructions.end(),
                     [](const Instruction& at) { return at.opcode == Opcode::Defer || at.opcode == Opcode::On; });
     const auto frame_class = static_cast<uint32_t>(Heap::class_of(size));
-    routine = {&function, entry, ops_.data(), frame_class, slots, 2 + slots, slots / 16, has_exits};
+    routine = {&function, entry, frame_class, slots, 2 + slots, slots / 16, has_exits};
   }
 
   std::span<Step> steps_of(const Routine& routine) const {

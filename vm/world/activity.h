@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "vm/world/world.h"
+#include "vm/world/host.h"
 
 namespace spellvm {
 
@@ -16,11 +16,14 @@ struct CleanUpBudget {
 struct Activity : Run {
   enum class Mode : uint8_t { Strand, Handler, Defer, Formula };
 
-  Activity(World& world, Strand& by, Mode how, Frame* in, const Op* from) : cast(by.cast), strand(&by), mode(how) {
+  Activity(World& world, Strand& by, Mode how, Frame* in, const Op* from)
+      : cast(by.cast), strand(&by), outer_call(world.call), mode(how) {
     environment = &world;
     instance = &by.cast->instance;
     ip = from;
-    frame = in;
+    set_frame(in);
+    spaces[static_cast<size_t>(Space::Constant)] = threaded().constants;
+    spaces[static_cast<size_t>(Space::Root)] = cast->slots();
   }
 
   static Activity& of(Run& run) { return static_cast<Activity&>(run); }
@@ -29,12 +32,26 @@ struct Activity : Run {
   Cast* cast;
   Strand* strand;  // For an `on` or a `defer`, the one that declared it.
   CleanUpBudget* clean_up = nullptr;
+  Call* outer_call;
 
   int64_t counted;  // The fuel when its spending was last added to the budgets.
   Mode mode;
   // Something happened during a callback that the run must look at: it costs nothing to check when nothing did.
   bool is_disturbed = false;
+  bool has_late_call = false;
+  union {
+    Call late_call;
+  };
 };
+
+void make_late_call(World& world, Activity& activity);
+
+// The innermost callback, or null. For the host's own calls: a simple typed callback starts with no Call, since most
+// never ask for it, and gets one here.
+SPELLVM_INLINE Call* current_call(World& world) {
+  if (world.activity != nullptr && world.call == world.activity->outer_call) make_late_call(world, *world.activity);
+  return world.call;
+}
 
 // The family, with its counts brought to the present tick.
 SPELLVM_INLINE Family& current_family(const World& world, const Cast& cast) {

@@ -7,9 +7,10 @@ namespace {
 
 void run_block(World& world, Activity& run) {
   run_activity(world, run, true);
-  if (run.stop == Stop::Failed) fail_cast(world, *run.cast, run.frame, run.ip);
+  if (run.stop == Stop::Failed) fail_cast(world, *run.cast, run.frame(), run.ip);
   const bool cancelled = run.stop != Stop::Returned && run.cast->was_cut_short();
-  unwind(world, *run.strand, run.frame, run.ip, cancelled, run.clean_up);
+  Frame* frame = run.frame();
+  unwind(world, *run.strand, frame, run.ip, cancelled, run.clean_up);
 }
 
 void run_defer(World& world, Strand& strand, const Exit& exit, bool cancelled, CleanUpBudget* clean_up) {
@@ -54,7 +55,8 @@ bool run_formula(World& world, Strand& strand, uint32_t function, Frame* parent,
   Activity run(world, strand, Activity::Mode::Formula, frame, routine.entry);
   run_activity(world, run, true);
   result.bits = run.stop == Stop::Returned ? run.result.bits : 0;
-  unwind(world, strand, run.frame, run.ip, false, nullptr);
+  Frame* innermost = run.frame();
+  unwind(world, strand, innermost, run.ip, false, nullptr);
   world.free_frame(*cast.account(), routine, frame);
   return run.stop != Stop::Failed;
 }
@@ -86,7 +88,7 @@ const Routine& unwind(World& world, Strand& strand, Frame*& frame, const Op* at,
 
 bool leave_frame(Run& base) {
   Activity& run = Activity::of(base);
-  undo_exits(run.world(), *run.strand, run.frame, UINT32_MAX, false, run.clean_up);
+  undo_exits(run.world(), *run.strand, run.frame(), UINT32_MAX, false, run.clean_up);
   return may_go_on(run);
 }
 

@@ -126,11 +126,12 @@ spell_status submit(World& world, const Command& command, Value& result) {
     return world.refuse(
         SPELL_BUSY, world.is_read_only ? "the world cannot be changed from here" : "callbacks are nested too deeply");
   }
+  const bool is_in_callback = current_call(world) != nullptr;
   if (SPELLVM_RARELY(world.tape != nullptr)) world.tape->commanded(command);
   if (SPELLVM_RARELY(command.is_queued)) return enqueue_command(world, command);
   ++world.nested_commands;
   const spell_status status = run(world, command, result);
-  if (world.call == nullptr) drain(world);
+  if (!is_in_callback) drain(world);
   --world.nested_commands;
   return status;
 }

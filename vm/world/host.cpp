@@ -16,10 +16,9 @@ SPELLVM_COLD bool refuse_number(Activity& run, const Step& step, size_t word) {
 }
 
 SPELLVM_INLINE bool gather(Activity& run, const Step& step, Slot* arguments) {
-  const Slot* constants = run.threaded().constants;
   Slot* next = arguments;
   for (const Argument& word : step.words) {
-    *next = space_of(word.operand) == Space::Constant ? constants[index_of(word.operand)] : *run.at(word.operand);
+    *next = *run.at(word.operand);
     if (word.type == Type::Number && SPELLVM_RARELY(is_infinite_or_nan(*next))) {
       return refuse_number(run, step, static_cast<size_t>(next - arguments));
     }
@@ -47,7 +46,7 @@ SPELLVM_COLD OpResult failed_op(World& world, Call& call, uint8_t flags) {
 // False if the run must stop.
 SPELLVM_COLD bool handle_failure(Activity& run, OpResult result) {
   if (result == OpResult::Failed) return run.halt(Stop::Failed);
-  notify_error(run.world(), run.cast, run.frame, run.ip);
+  notify_error(run.world(), run.cast, run.frame(), run.ip);
   return true;
 }
 
@@ -101,10 +100,14 @@ bool call_simply(Run& base, const Step& step, const Link& link) {
   Activity& run = Activity::of(base);
   if (!may_take_short_way(run, link.flags)) return call_in_full(run, step, link);
   Slot arguments[kFewWords];
+  if (!gather(run, step, arguments)) return false;
   Call call(run.cast, link.binding, link.binding->returns);
   call.clear_result();
-  const auto invoke = [&] { link.binding->invoke(run.world(), arguments, call); };
-  return gather(run, step, arguments) && call_simple_op(run, step, call, link.flags, invoke);
+  begin_op(call, link.flags, step.index);
+  if (call_untraced(run.world(), call, [&] { link.binding->invoke(run.world(), arguments, call); })) {
+    copy_plain(run.at(step.operands[0]), call.result, step.type);
+  }
+  return !SPELLVM_RARELY(call.has_failed || run.is_disturbed) || finish_eventful_op(run, step, call);
 }
 
 Thing* make_room_for_thing(World& world, Strand& strand, const OpUse& use, const Call& call, const Slot* arguments) {
@@ -146,6 +149,25 @@ bool call_host(Run& run, const Step& step) {
 SPELLVM_NOINLINE bool finish_eventful_op(Activity& run, const Step& step, Call& call) {
   const uint8_t flags = run.threaded().links[step.operands[1]].flags;
   return (!call.has_failed || handle_failure(run, failed_op(run.world(), call, flags))) && may_go_on(run);
+}
+
+SPELLVM_NOINLINE void make_late_call(World& world, Activity& activity) {
+  const Step& step = activity.step();
+  const Link& link = activity.threaded().links[step.operands[1]];
+  Call& call = *new (&activity.late_call) Call(activity.cast, link.binding, link.binding->returns);
+  if ((link.flags & Signature::kQuery) == 0) {
+    call.step = step.index;
+    call.ordinal = activity.instance->ops_performed;
+  }
+  activity.has_late_call = true;
+  world.call = &call;
+}
+
+SPELLVM_NOINLINE bool finish_late_call(Activity& run, const Step& step, const Slot* result) {
+  run.has_late_call = false;
+  run.world().call = run.outer_call;
+  if (!run.late_call.has_failed) copy_plain(run.at(step.operands[0]), result, step.type);
+  return finish_eventful_op(run, step, run.late_call);
 }
 
 OpResult perform_op(World& world, Strand& strand, const OpUse& use, const Slot* arguments, Slot* result) {

@@ -140,7 +140,7 @@ void notify_log(Activity& run, const Step& step) {
   Notice notice(run.world(), SPELL_NOTICE_LOG, run.cast);
   if (step.operands[2] != 0) notice.set_text(run.world().text_of(run.at(step.operands[0])->bits).view());
   if (step.type != Type::Nothing) notice.set_value(step.type, run.at(step.operands[1]));
-  notice.set_stack(run.frame, run.ip);
+  notice.set_stack(run.frame(), run.ip);
   notice.send();
 }
 

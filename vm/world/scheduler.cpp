@@ -53,13 +53,13 @@ SPELLVM_NOINLINE Turn after_stop(World& world, Strand& strand, const Activity& r
   if (run.stop == Stop::Ended) return {};
   if (run.stop == Stop::Returned) return after_strand_ends(world, strand);
   if (run.stop == Stop::Branching) return start_branches(world, strand);
-  if (!begin_wait(world, strand, run)) fail_cast(world, *run.cast, run.frame, run.ip);
+  if (!begin_wait(world, strand, run)) fail_cast(world, *run.cast, run.frame(), run.ip);
   return strand.kind == Strand::Kind::Branch && !run.cast->has_ended() ? after_branch_waits(world, strand) : Turn{};
 }
 
 // Notes where the strand has stopped, and gives the one to run next, if any.
 SPELLVM_INLINE Turn after_run(World& world, Strand& strand, const Activity& run) {
-  strand.frame = run.frame;
+  strand.frame = run.frame();
   strand.offset = run.threaded().offset_of(run.ip);
   if (strand.kind != Strand::Kind::Branch) {
     if (run.stop == Stop::Frames && run.result.bits == 1 && wait_for_next_frame(world, strand)) return {};

@@ -35,21 +35,29 @@ SPELLVM_INLINE bool call_untraced(World& world, Call& call, Invoke invoke) {
 // After a callback that failed or called the world. False if the run must stop.
 bool finish_eventful_op(Activity& run, const Step& step, Call& call);
 
-// For an op or query that makes no thing.
+bool finish_late_call(Activity& run, const Step& step, const Slot* result);
+
+// For a typed op or query that makes no thing. `invoke` calls the host, and writes its answer. Whatever the callback
+// asks of the world goes through current_call().
 template <class Invoke>
-SPELLVM_INLINE bool call_simple_op(Activity& run, const Step& step, Call& call, uint8_t flags, Invoke invoke) {
-  const Type returns = call.returns;
-  begin_op(call, flags, step.index);
-  if (!call_untraced(run.world(), call, invoke)) return finish_eventful_op(run, step, call);
-  if (step.type != Type::Nothing) copy_plain(run.at(step.operands[0]), call.result, returns);
-  return !SPELLVM_RARELY(run.is_disturbed) || finish_eventful_op(run, step, call);
+SPELLVM_INLINE bool call_simple_op(Activity& run, const Step& step, uint8_t flags, Type returns, Invoke invoke) {
+  if ((flags & Signature::kQuery) == 0) ++run.instance->ops_performed;
+  Slot result[3] = {};
+  invoke(result);
+  if (SPELLVM_RARELY(run.has_late_call)) {
+    const Slot copy[] = {result[0], result[1], result[2]};  // So that the result itself can stay in registers.
+    return finish_late_call(run, step, copy);
+  }
+  if (step.type != Type::Nothing) copy_plain(run.spaces[0] + index_of(step.operands[0]), result, returns);
+  return true;
 }
 
 // For an owned op that returns a handle, in a step without `keep`.
 template <class Invoke>
-SPELLVM_INLINE bool call_handle_op(Activity& run, const Step& step, Call& call, uint8_t flags,
+SPELLVM_INLINE bool call_handle_op(Activity& run, const Step& step, const Link& link, uint8_t flags,
                                    std::span<const Slot> arguments, Invoke invoke) {
   World& world = run.world();
+  Call call(run.cast, link.binding, Type::Handle);
   begin_op(call, flags, step.index);
   call.handle = ++world.last_handle;
   const bool is_cosmetic = (flags & Signature::kCosmetic) != 0;
@@ -59,9 +67,9 @@ SPELLVM_INLINE bool call_handle_op(Activity& run, const Step& step, Call& call, 
   for (size_t i = 0; i < arguments.size(); ++i) thing->arguments()[i].bits = arguments[i].bits;
   begin_thing(world, *thing, call);
 
-  const bool made = call_untraced(world, call, invoke) && !SPELLVM_RARELY(call.is_declined);
+  const bool made = call_untraced(world, call, [&] { invoke(call.result); }) && !SPELLVM_RARELY(call.is_declined);
   complete_thing(world, *thing, made, call.result[0].bits);
-  if (step.type != Type::Nothing) run.at(step.operands[0])->bits = made || is_cosmetic ? call.handle : 0;
+  if (step.type != Type::Nothing) run.within_reach(step.operands[0])->bits = made || is_cosmetic ? call.handle : 0;
   if (SPELLVM_RARELY(run.cast->loose_things > kMostLooseThings) && made) {
     release_oldest_loose(world, *run.cast, step.index, call.handle);
   }

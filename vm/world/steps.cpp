@@ -41,7 +41,7 @@ class WorldStep {
         return push_exit(static_cast<Exit*>(world_.allocate(cast_.account(), sizeof(Exit), kExitWords)));
       case Opcode::On: return push_exit(listen(operand(2)->bits));
       case Opcode::Leave:
-        undo_exits(world_, *run_.strand, run_.frame, step_.operands[0], false, run_.clean_up);
+        undo_exits(world_, *run_.strand, run_.frame(), step_.operands[0], false, run_.clean_up);
         return true;
       case Opcode::WaitFor: return wait_for();
       case Opcode::Emit: return emit();
@@ -103,14 +103,14 @@ class WorldStep {
   }
 
   Listener* listen(Entity subject) {
-    Listener* listener = create_listener(world_, *run_.strand, run_.frame, step_, subject, ++world_.last_order);
+    Listener* listener = create_listener(world_, *run_.strand, run_.frame(), step_, subject, ++world_.last_order);
     if (listener != nullptr) insert_listener(world_, listener);
     return listener;
   }
 
   bool push_exit(Exit* exit) {
     if (exit == nullptr) return failed();
-    *exit = {run_.strand->exits, run_.frame, &step_};
+    *exit = {run_.strand->exits, run_.frame(), &step_};
     run_.strand->exits = exit;
     return true;
   }

@@ -142,7 +142,7 @@ struct spell_world : spellvm::Environment, spellvm::State {
 
   // What is going on right now.
   spellvm::Activity* activity = nullptr;  // The innermost.
-  spellvm::Call* call = nullptr;          // The innermost callback.
+  spellvm::Call* call = nullptr;          // The innermost callback that has a Call: see current_call().
   spellvm::Delivery* delivery = nullptr;  // The innermost event.
   uint32_t nesting = 0;
   uint32_t nested_defers = 0;

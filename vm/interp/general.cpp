@@ -179,7 +179,8 @@ bool run_wait(Run& run, const Step& step) {
   const int64_t length = step.opcode == Opcode::Wait ? to_flicks(amount) : to_frames(amount);
   if (length <= 0) return true;
   run.result.bits = static_cast<uint64_t>(length);
-  return run.halt(step.opcode == Opcode::Wait ? Stop::Sleep : Stop::Frames);
+  if (step.opcode == Opcode::Wait) return run.halt(Stop::Sleep);
+  return run.halt(length == 1 ? Stop::NextFrame : Stop::Frames);
 }
 
 // The instructions that go on to the next one, unless they stop the run.

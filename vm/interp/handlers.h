@@ -2,7 +2,6 @@
 // instruction and leaves the rest, errors included, to the general path, which is the definition of what it must do.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -346,13 +345,13 @@ SPELLVM_INLINE Frame* open_frame(Machine& m, size_t frame_class, uint16_t flags)
 }
 
 // The arguments are the first kWords of the slots b, c and d, and the callee's frame is of the smallest size.
-template <uint32_t kWords>
+template <uint32_t kWords, From kFirst>
 SPELLVM_INLINE Next evaluate_small(Machine& m) {
   Frame* frame = open_frame(m, kSmallestFrameClass, Frame::kCalled | Frame::kAtomic);
   if (SPELLVM_RARELY(frame == nullptr)) return Next::General;
   Slot* slots = frame->slots();
   std::memset(slots, 0, kSmallestFrame * sizeof(Slot));
-  slots[0].number = m.accumulator.x = m.slots[m.ip->b].number;
+  slots[0].number = m.accumulator.x = m.number<kFirst>(m.ip->b);
   if constexpr (kWords > 1) slots[1] = m.slots[m.ip->more.c];
   if constexpr (kWords > 2) slots[2] = m.slots[m.ip->more.d];
   m.slots = slots;
@@ -378,23 +377,20 @@ SPELLVM_INLINE Next call(Machine& m) {
   return m.go_to(callee.entry);
 }
 
-// The Op's `b` is the frame's size in words, or 0 if it is large or holds lists.
+// For a frame that holds no lists. The Op's `b` is its Heap class, and `jump` what it counts toward the memory guard.
 template <Type kType, From kFrom>
 SPELLVM_INLINE Next return_to_caller(Machine& m) {
   Frame* frame = m.frame();
-  if (SPELLVM_RARELY(frame->has(Frame::kFarResult))) return Next::General;
-  const Op* call = m.run.threaded().call_of(*frame);
-  Slot* result = frame->link->slots() + call->a;
-  if constexpr (kType == Type::Vec3) store_vec3(result, m.vector<kFrom>(m.ip->a));
-  if constexpr (kType == Type::Number) result->number = m.accumulator.x = m.number<kFrom>(m.ip->a);
-  m.slots = frame->link->slots();
-  if (const uint32_t words = m.ip->b; SPELLVM_RARELY(words == 0)) {
-    m.environment().free_frame(*m.run.account(), *m.run.threaded().step_of(m.ip).routine, frame);
-    m.accumulator = {kType == Type::Number ? result->number : 0, 0, 0};
-  } else {
-    if (!frame->has(Frame::kAtomic)) m.environment().refund(m.run.account(), words);
-    m.environment().heap.recycle(frame, std::max(words, kSmallestFrameClass));
+  if (SPELLVM_RARELY(frame->flags != (Frame::kCalled | Frame::kAtomic))) {
+    if (frame->has(Frame::kFarResult)) return Next::General;
+    m.environment().refund(m.run.account(), static_cast<uint32_t>(m.ip->jump));
   }
+  const Op* call = m.run.threaded().call_of(*frame);
+  Slot* caller = frame->link->slots();
+  if constexpr (kType == Type::Vec3) store_vec3(caller + call->a, m.vector<kFrom>(m.ip->a));
+  if constexpr (kType == Type::Number) caller[call->a].number = m.accumulator.x = m.number<kFrom>(m.ip->a);
+  m.environment().heap.recycle(frame, m.ip->b);
+  m.slots = caller;
   return m.go_to(call + 1);
 }
 
@@ -437,7 +433,7 @@ template <Stop kStop>
 SPELLVM_INLINE Next wait(Machine& m) {
   if (SPELLVM_RARELY(m.frame()->has(Frame::kAtomic))) return Next::General;
   m.save();
-  m.run.result = m.ip->constant;
+  if constexpr (kStop == Stop::Sleep) m.run.result = m.ip->constant;
   m.run.stop = kStop;
   return Next::Leave;
 }

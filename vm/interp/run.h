@@ -31,7 +31,8 @@ enum class Stop : uint8_t {
   Ended,     // The cast has ended.
   Paused,    // By the budget.
   Sleep,     // For `result` flicks.
-  Frames,    // For `result` frames.
+  Frames,    // For `result` frames: more than one.
+  NextFrame,
   Forever,
   Listening,  // In a wait_for, which the world has set up.
   Branching,  // At a Parallel or Race.

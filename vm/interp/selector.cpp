@@ -213,7 +213,8 @@ class Selector {
       uint16_t* fields[] = {&op_.b, &op_.more.c, &op_.more.d};
       for (size_t i = 0; i < words.size(); ++i) *fields[i] = static_cast<uint16_t>(index_of(words[i].operand));
       op_.entry = step_.callee->entry;
-      return Handler::Evaluate1 + static_cast<int>(words.size() - 1);
+      const bool is_held = step_.held.width > 0 && step_.held.slot == op_.b;
+      return Handler::Evaluate1S + static_cast<int>(words.size() - 1) * 2 + (is_held ? 1 : 0);
     }
     op_.step = &step_;
     return step_.opcode == Opcode::Evaluate ? Handler::Evaluate : Handler::Call;
@@ -222,10 +223,10 @@ class Selector {
   Handler return_step() {
     const Routine& routine = *step_.routine;
     if (routine.function->kind != FunctionKind::Called) return step_.type == Type::Nothing ? Handler::End : general();
-    if (routine.has_exits || is_list(step_.type)) return general();
+    if (routine.has_exits || routine.function->lists > 0 || is_list(step_.type)) return general();
 
-    const bool is_plain = routine.function->lists == 0 && routine.memory * sizeof(Slot) <= Heap::kLargestExact;
-    op_.b = static_cast<uint16_t>(is_plain ? routine.memory : 0);
+    op_.b = static_cast<uint16_t>(routine.frame_class);
+    op_.jump = static_cast<int32_t>(routine.memory);
     if (step_.type == Type::Nothing) return Handler::ReturnNothing;
     if (step_.type == Type::Vec3) return Handler::ReturnVec3S + one_source(0, Type::Vec3, op_.a);
     return Handler::ReturnWordS + one_source(0, Type::Number, op_.a);
@@ -237,7 +238,8 @@ class Selector {
     const int64_t length = in_seconds ? to_flicks(constant_number(0)) : to_frames(constant_number(0));
     if (length <= 0) return general();
     op_.constant.bits = static_cast<uint64_t>(length);
-    return in_seconds ? Handler::Sleep : Handler::WaitFrames;
+    if (in_seconds) return Handler::Sleep;
+    return length == 1 ? Handler::WaitFrame : general();
   }
 
   Handler control_step() {

@@ -16,10 +16,15 @@ struct CleanUpBudget {
 struct Activity : Run {
   enum class Mode : uint8_t { Strand, Handler, Defer, Formula };
 
-  Activity(World& world, Strand& by, Mode how, Frame* in, const Op* from)
-      : cast(by.cast), strand(&by), outer_call(world.call), mode(how) {
-    environment = &world;
-    instance = &by.cast->instance;
+  Activity(World& world, Mode how) : outer_call(world.call), mode(how) { environment = &world; }
+  Activity(World& world, Strand& by, Mode how, Frame* in, const Op* from) : Activity(world, how) {
+    begin(by, in, from);
+  }
+
+  SPELLVM_INLINE void begin(Strand& by, Frame* in, const Op* from) {
+    strand = &by;
+    cast = by.cast;
+    instance = &cast->instance;
     ip = from;
     set_frame(in);
     spaces[static_cast<size_t>(Space::Constant)] = threaded().constants;
@@ -66,24 +71,33 @@ SPELLVM_INLINE Family& current_family(const World& world, const Cast& cast) {
   return family;
 }
 
-// Adds what the activity has spent to the budgets.
+// Adds fuel that a cast has spent to the budgets, and gives it in instructions.
+SPELLVM_INLINE int64_t charge(World& world, const Cast& cast, int64_t fuel) {
+  const auto spent = static_cast<int64_t>(static_cast<uint64_t>(fuel) / kOpSize);
+  cast.family->spent += spent;
+  cast.program().entry->instructions += static_cast<uint64_t>(spent);
+  world.spent += spent;
+  return spent;
+}
+
+// The same for what the activity has spent so far.
 SPELLVM_INLINE void settle(World& world, Activity& activity) {
   const int64_t fuel = activity.fuel();
-  const auto spent = static_cast<int64_t>(static_cast<uint64_t>(activity.counted - fuel) / kOpSize);
-  activity.counted = fuel;
-  activity.cast->family->spent += spent;
-  activity.cast->program().entry->instructions += static_cast<uint64_t>(spent);
-  world.spent += spent;
+  const int64_t spent = charge(world, *activity.cast, std::exchange(activity.counted, fuel) - fuel);
   if (activity.clean_up != nullptr) activity.clean_up->left -= spent;
 }
 
-SPELLVM_INLINE void refuel(World& world, Activity& activity, const Family& family) {
-  const Limits& limits = world.limits;
-  const int64_t factor = activity.mode == Activity::Mode::Strand ? 1 : Limits::kHardFactor;
-  const int64_t own = limits.family_instructions * factor - family.spent;
-  const int64_t shared = limits.world_instructions * Limits::kHardFactor - world.spent;
-  activity.counted = std::min(activity.clean_up != nullptr ? activity.clean_up->left : own, shared) * kOpSize;
+// Gives it so many instructions, or as many as the world has left.
+SPELLVM_INLINE void refuel(World& world, Activity& activity, int64_t own) {
+  const int64_t shared = world.limits.world_instructions * Limits::kHardFactor - world.spent;
+  activity.counted = std::min(own, shared) * kOpSize;
   activity.set_fuel(activity.counted);
+}
+
+SPELLVM_INLINE void refuel(World& world, Activity& activity) {
+  const int64_t factor = activity.mode == Activity::Mode::Strand ? 1 : Limits::kHardFactor;
+  const int64_t own = world.limits.family_instructions * factor - current_family(world, *activity.cast).spent;
+  refuel(world, activity, activity.clean_up != nullptr ? activity.clean_up->left : own);
 }
 
 // Whatever changes a budget or ends a cast in the middle of a step calls this first.
@@ -97,20 +111,21 @@ SPELLVM_INLINE void disturb(World& world) {
 SPELLVM_INLINE void run_activity(World& world, Activity& activity, bool check_first) {
   disturb(world);
   Activity* outer = std::exchange(world.activity, &activity);
-  refuel(world, activity, current_family(world, *activity.cast));
+  refuel(world, activity);
   if (!check_first || spend(activity, 1 + activity.step().routine->work)) interpret(activity);
   settle(world, activity);
   world.activity = outer;
 }
 
-// After a step that may have run other code. False if the run must stop because its cast has ended.
-SPELLVM_INLINE bool may_go_on(Activity& activity) {
-  if (!activity.is_disturbed) return true;
+SPELLVM_NOINLINE inline bool recover(Activity& activity) {
   activity.is_disturbed = false;
   settle(activity.world(), activity);
-  refuel(activity.world(), activity, current_family(activity.world(), *activity.cast));
+  refuel(activity.world(), activity);
   return !activity.cast->has_ended() || activity.mode == Activity::Mode::Defer || activity.halt(Stop::Ended);
 }
+
+// After a step that may have run other code. False if the run must stop because its cast has ended.
+SPELLVM_INLINE bool may_go_on(Activity& activity) { return !activity.is_disturbed || recover(activity); }
 
 inline bool is_past_hard_limit(const World& world, const Cast& cast) {
   return current_family(world, cast).spent >= world.limits.family_instructions * Limits::kHardFactor ||

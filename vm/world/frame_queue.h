@@ -2,6 +2,7 @@
 // fetch strands from memory before it needs them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "vm/support/heap.h"
@@ -35,6 +36,7 @@ class FrameQueue {
     larger.capacity_ = capacity_ == 0 ? 16 : capacity_ * 2;
     larger.items_ = static_cast<Strand**>(heap.allocate(larger.capacity_ * sizeof(void*)));
     if (larger.items_ == nullptr) return false;
+    std::fill_n(larger.items_, larger.capacity_, nullptr);
     for (uint32_t ticket = head_; ticket != tail_; ++ticket) larger.at(ticket) = at(ticket);
     if (items_ != nullptr) heap.free(items_, capacity_ * sizeof(void*));
     *this = larger;

@@ -27,9 +27,8 @@ bool begin_wait(World& world, Strand& strand, const Activity& run) {
   const auto length = static_cast<int64_t>(run.result.bits);
   switch (run.stop) {
     case Stop::Sleep: return wait_for_time(world, strand, length);
-    case Stop::Frames:
-      return length == 1 ? wait_for_next_frame(world, strand)
-                         : wait_for_frames(world, strand, length, ++world.last_order);
+    case Stop::Frames: return wait_for_frames(world, strand, length, ++world.last_order);
+    case Stop::NextFrame: return wait_for_next_frame(world, strand);
     case Stop::Forever: strand.waiting = Waiting::Forever; return true;
     case Stop::Paused: return pause(world, strand);
     case Stop::Listening: return true;
@@ -61,9 +60,8 @@ SPELLVM_NOINLINE Turn after_stop(World& world, Strand& strand, const Activity& r
 SPELLVM_INLINE Turn after_run(World& world, Strand& strand, const Activity& run) {
   strand.frame = run.frame();
   strand.offset = run.threaded().offset_of(run.ip);
-  if (strand.kind != Strand::Kind::Branch) {
-    if (run.stop == Stop::Frames && run.result.bits == 1 && wait_for_next_frame(world, strand)) return {};
-  }
+  const bool is_usual = run.stop == Stop::NextFrame && strand.kind != Strand::Kind::Branch;
+  if (!SPELLVM_RARELY(!is_usual) && wait_for_next_frame(world, strand)) return {};
   return after_stop(world, strand, run);
 }
 
@@ -85,8 +83,8 @@ SPELLVM_COLD void hold_back(World& world, Strand& strand) {
   enqueue(world, strand, Waiting::Held);
 }
 
-// The strand is due, and in no queue. No other is running.
-SPELLVM_INLINE void resume_inline(World& world, Strand& strand, const Op* from) {
+// The strand is due, and in no queue. No other is running, so one Activity can serve strand after strand.
+SPELLVM_INLINE void resume_with(Activity& run, World& world, Strand& strand, const Op* from) {
   Cast& cast = *strand.cast;
   const Family& family = current_family(world, cast);
   // A runaway may always use up its budget just before a wait. It is let through, to fail at its next loop turn.
@@ -97,11 +95,11 @@ SPELLVM_INLINE void resume_inline(World& world, Strand& strand, const Op* from) 
   if (SPELLVM_RARELY(world.spent >= world.limits.world_instructions)) return hold_back(world, strand);
 
   ++cast.busy;
-  Activity run(world, strand, Activity::Mode::Strand, strand.frame, from);
+  run.begin(strand, strand.frame, from);
   world.activity = &run;
-  refuel(world, run, family);
+  refuel(world, run, world.limits.family_instructions - family.spent);
   interpret(run);
-  settle(world, run);
+  charge(world, cast, run.counted - run.fuel());
   world.activity = nullptr;
   if (const Turn next = after_run(world, strand, run); SPELLVM_RARELY(next.strand != nullptr)) drive(world, next);
   leave_step(world, cast);
@@ -122,7 +120,8 @@ const Op* resume_point(const Strand& strand) {
 SPELLVM_NOINLINE void resume(World& world, Strand& strand) {
   const bool was_held = strand.waiting == Waiting::Resuming;
   unschedule(world, strand);
-  resume_inline(world, strand, was_held ? resume_point(strand) : strand.op() + 1);
+  Activity run(world, Activity::Mode::Strand);
+  resume_with(run, world, strand, was_held ? resume_point(strand) : strand.op() + 1);
 }
 
 void run_held(World& world) {
@@ -149,13 +148,16 @@ void run_timers(World& world, Flicks until) {
   }
 }
 
-// The lines that a resume touches, if it is a cast's first strand; most are.
+// The lines that a resume touches, if it is a cast's first strand; most are. Any address is harmless.
 SPELLVM_INLINE void prefetch(const Strand* strand) {
-  const auto* bytes = reinterpret_cast<const char*>(strand);
-  SPELLVM_PREFETCH(bytes - 40);
-  SPELLVM_PREFETCH(bytes + 24);
-  SPELLVM_PREFETCH(bytes + 88);
-  SPELLVM_PREFETCH(bytes + 120);
+  const auto fetch = [&](uintptr_t offset) {
+    SPELLVM_PREFETCH(
+        reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(strand) + offset));  // NOLINT(*int-to-ptr)
+  };
+  fetch(uintptr_t{0} - 40);
+  fetch(24);
+  fetch(88);
+  fetch(120);
 }
 
 // A wait for several frames that is due now began before any wait for one.
@@ -165,13 +167,13 @@ void run_frame_waits(World& world, uint32_t end) {
     drain(world);
   }
   FrameQueue& queue = world.next_frame;
+  Activity run(world, Activity::Mode::Strand);
   while (queue.head() != end) {
-    const Strand* coming = end - queue.head() > kLookAhead ? queue.at(queue.head() + kLookAhead) : nullptr;
-    if (coming != nullptr) prefetch(coming);
+    prefetch(queue.at(queue.head() + kLookAhead));
     Strand* strand = queue.pop();
     if (strand == nullptr) continue;
     strand->waiting = Waiting::No;
-    resume_inline(world, *strand, strand->op() + 1);
+    resume_with(run, world, *strand, strand->op() + 1);
     drain(world);
   }
 }

@@ -6,6 +6,11 @@ cpp.has_header('xxhash.h', required: true)
 # The runtime reports failures as values, so it builds wherever exceptions are turned off. It never reads errno.
 vm_args = cpp.get_supported_arguments('-fno-exceptions', '-fno-rtti', '-fno-math-errno')
 
+# SSE4.1 makes floor and % several times as fast. Every x86-64 processor since 2011 has it.
+if host_machine.cpu_family() == 'x86_64'
+  vm_args += cpp.get_supported_arguments('-msse4.1')
+endif
+
 for_size = get_option('optimization') in ['2', '3'] ? ['optimization=s'] : []
 
 # What the runtime and the compiler share: the part that is built for speed, and then all of it.
@@ -52,10 +57,6 @@ runtime_args += cpp.get_supported_arguments('-fno-tree-loop-distribute-patterns'
 # Each of these was measured to cost the dispatch loop a fifth of its speed or more: clang merges the handlers' jumps into
 # one, and branch protection puts an instruction before every handler.
 dispatch_args = cpp.get_supported_arguments('-fcf-protection=none', '-fno-stack-protector', '-fno-crossjumping', '-fno-gcse')
-# SSE4.1 makes floor and % several times as fast. Every x86-64 processor since 2011 has it.
-if host_machine.cpu_family() == 'x86_64'
-  dispatch_args += cpp.get_supported_arguments('-msse4.1')
-endif
 tail_duplication = ['-mllvm', '-tail-dup-pred-size=5000', '-mllvm', '-tail-dup-succ-size=5000']
 if cpp.get_id() == 'clang' and cpp.has_multi_arguments(tail_duplication)
   dispatch_args += tail_duplication

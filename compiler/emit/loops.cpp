@@ -42,7 +42,7 @@ Emitter::Walk Emitter::list_walk(const Expr& source, bool body_may_write) {
   const Mark mark = code_.mark();
   walk.list = value(source);
   const bool may_change = body_may_write && source.kind == ExprKind::Variable && source.variable->writes > 0;
-  if (may_change || space_of(*walk.list) == Space::Outer) {
+  if (may_change || !is_in_frame(*walk.list)) {
     walk.list = code_.produce(mark, {}, source.type, Opcode::Move, {*walk.list}, source.type);
   }
   walk.item_type = item_of(source.type);

@@ -183,36 +183,39 @@ bool run_wait(Run& run, const Step& step) {
   return run.halt(length == 1 ? Stop::NextFrame : Stop::Frames);
 }
 
-// The instructions that go on to the next one, unless they stop the run.
-bool run_straight_step(Run& run, const Step& step) {
-  const Opcode opcode = step.opcode;
-  if (opcode == Opcode::Move && !is_list(step.type)) {
-    copy_plain(run.at(step.operands[0]), run.at(step.operands[1]), step.type);
-    return true;
-  }
-  if (opcode <= Opcode::Drop) return run_list_step(run, step);
-  if (opcode <= Opcode::Count) return run_number_step(run, step);
-  if (opcode <= Opcode::Rotate) return run_vector_step(run, step);
-  if (opcode <= Opcode::Largest) return run_list_step(run, step);
-  if (opcode <= Opcode::Roll) return run_chance_step(run, step);
-  if (opcode == Opcode::InlinedCall) return run_inlined_call(run, step);
-  if (opcode == Opcode::Host) return call_host(run, step);
-  if (opcode >= Opcode::Wait && opcode <= Opcode::WaitForever) return run_wait(run, step);
-  return run_world_step(run, step);
+bool run_move(Run& run, const Step& step) {
+  copy_plain(run.at(step.operands[0]), run.at(step.operands[1]), step.type);
+  return true;
 }
 
 }  // namespace
 
+StepFunction function_for(const Instruction& instruction) {
+  const Opcode opcode = instruction.opcode;
+  if (opcode == Opcode::Move && !is_list(instruction.type)) return run_move;
+  if (opcode <= Opcode::Drop) return list_function_for(opcode);
+  if (opcode <= Opcode::Count) return run_number_step;
+  if (opcode <= Opcode::Rotate) return run_vector_step;
+  if (opcode <= Opcode::LoopEach) return nullptr;
+  if (opcode <= Opcode::Largest) return list_function_for(opcode);
+  if (opcode <= Opcode::Roll) return run_chance_step;
+  if (opcode <= Opcode::CooldownLeft) return ask_world;
+  if (opcode <= Opcode::Return) return nullptr;
+  if (opcode == Opcode::InlinedCall) return run_inlined_call;
+  if (opcode == Opcode::Host) return call_host;
+  return opcode >= Opcode::Wait && opcode <= Opcode::WaitForever ? run_wait : run_world_step;
+}
+
 bool run_general(Run& run) {
   const Step& step = run.step();
-  const Opcode opcode = step.opcode;
-  if (opcode >= Opcode::Jump && opcode <= Opcode::JumpIfNotEqual) return run_jump(run, step);
-  if (opcode >= Opcode::Loop && opcode <= Opcode::LoopEach) return run_loop(run, step);
-  if (opcode == Opcode::Call || opcode == Opcode::Evaluate) return run_call(run, step);
-  if (opcode == Opcode::Return) return run_return(run, step);
-  if (!run_straight_step(run, step)) return false;
-  ++run.ip;
-  return true;
+  if (step.function != nullptr) {
+    if (!step.function(run, step)) return false;
+    ++run.ip;
+    return true;
+  }
+  if (step.opcode <= Opcode::JumpIfNotEqual) return run_jump(run, step);
+  if (step.opcode <= Opcode::LoopEach) return run_loop(run, step);
+  return step.opcode == Opcode::Return ? run_return(run, step) : run_call(run, step);
 }
 
 bool spend(Run& run, uint64_t instructions) {

@@ -9,8 +9,11 @@ namespace spellvm {
 // Runs the instruction at `ip` and moves on. False if the run has stopped.
 bool run_general(Run& run);
 
-// Those from MakeList to Largest, and Move, MoveList and Drop of a list. They leave `ip` where it is.
-bool run_list_step(Run& run, const Step& step);
+// What runs an instruction that goes on to the next one, unless it stops the run. It leaves `ip` where it is. Null for
+// jumps, loop turns, calls and returns.
+StepFunction function_for(const Instruction& instruction);
+// The same for those from MakeList to Largest, and for Move, MoveList and Drop of a list.
+StepFunction list_function_for(Opcode opcode);
 
 bool are_equal(const Slot* left, const Slot* right, Type type);
 

@@ -164,6 +164,12 @@ SPELLVM_INLINE Next one_vector(Machine& m) {
   return kOpcode == Opcode::Length ? m.give(maths::length(vector)) : m.give(maths::normalize(vector));
 }
 
+SPELLVM_INLINE Next rotate(Machine& m) {
+  m.run.set_frame(m.frame());
+  const auto& [a, b, c, d] = m.ip->step->operands;
+  return m.give(maths::rotate(load_vec3(m.run.at(b)), m.run.at(c)->number, load_vec3(m.run.at(d))));
+}
+
 // ---- Jumps and loops ----
 
 SPELLVM_INLINE Next jump(Machine& m) { return m.jump(); }
@@ -394,6 +400,21 @@ SPELLVM_INLINE Next return_to_caller(Machine& m) {
   return m.go_to(call + 1);
 }
 
+// The same for a frame that holds lists. kType is any list's if it returns one.
+template <Type kType, From kFrom>
+SPELLVM_INLINE Next drop_and_return(Machine& m) {
+  Frame* frame = m.frame();
+  if (SPELLVM_RARELY(frame->has(Frame::kFarResult))) return Next::General;
+  Environment& environment = m.environment();
+  if constexpr (is_list(kType)) {
+    Slot& result = frame->link->slots()[m.run.threaded().call_of(*frame)->a];
+    environment.replace(m.run.account(), result, std::exchange(m.slots[m.ip->a].list, nullptr));
+  }
+  environment.drop_lists(*m.run.account(), *m.run.threaded().step_of(m.ip).routine, frame);
+  m.forget();
+  return return_to_caller<kType, kFrom>(m);
+}
+
 // The constant is the depth of the inlined call.
 SPELLVM_INLINE Next inlined_call(Machine& m) {
   const bool is_too_deep = m.frame()->depth + m.ip->constant.bits > m.environment().call_depth_limit;
@@ -409,9 +430,9 @@ SPELLVM_INLINE Next come_back(Machine& m, bool goes_on) {
   return SPELLVM_RARELY(!goes_on) ? Next::Leave : Next::Fall;
 }
 
-SPELLVM_INLINE Next list_step(Machine& m) {
+SPELLVM_INLINE Next call_out(Machine& m) {
   m.save();
-  return come_back(m, run_list_step(m.run, *m.ip->step));
+  return come_back(m, m.ip->step->function(m.run, *m.ip->step));
 }
 
 // The Op's `jump` is the link's offset in bytes.

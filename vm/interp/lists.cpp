@@ -30,7 +30,7 @@ const Slot* slots_of(const List* list) { return reinterpret_cast<const Slot*>(li
 
 class ListStep {
  public:
-  ListStep(Run& run, const Step& step)
+  SPELLVM_NOINLINE ListStep(Run& run, const Step& step)
       : run_(run),
         memory_(*run.environment),
         step_(step),
@@ -38,29 +38,34 @@ class ListStep {
         type_(step.type == Type::Nothing ? Type::Number : item_of(step.type)),
         item_size_(item_size(type_)) {}
 
-  bool run() {
-    switch (step_.opcode) {
-      case Opcode::Move: return give(share(list(1)));
-      case Opcode::MoveList: return give(std::exchange(operand(1)->list, nullptr));
-      case Opcode::Drop: return give(nullptr);
-      case Opcode::MakeList: return make();
-      case Opcode::Reserve: return reserve();
-      case Opcode::Size: return give_number(length(1));
-      case Opcode::GetItem: return get();
-      case Opcode::SetItem: return set();
-      case Opcode::Push: return push();
-      case Opcode::Remove: return remove();
-      case Opcode::Contains: return contains();
-      case Opcode::Join: return join();
-      case Opcode::Take: return take();
-      case Opcode::SortBy: return sort_by();
-      case Opcode::Shuffle: return shuffle();
-      case Opcode::Range: return range();
-      default: return reduce();
+  static StepFunction function_for(Opcode opcode) {
+    switch (opcode) {
+      case Opcode::Move: return run<&ListStep::copy>;
+      case Opcode::MoveList: return run<&ListStep::move>;
+      case Opcode::Drop: return run<&ListStep::drop>;
+      case Opcode::MakeList: return run<&ListStep::make>;
+      case Opcode::Reserve: return run<&ListStep::reserve>;
+      case Opcode::Size: return run<&ListStep::size>;
+      case Opcode::GetItem: return run<&ListStep::get>;
+      case Opcode::SetItem: return run<&ListStep::set>;
+      case Opcode::Push: return run<&ListStep::push>;
+      case Opcode::Remove: return run<&ListStep::remove>;
+      case Opcode::Contains: return run<&ListStep::contains>;
+      case Opcode::Join: return run<&ListStep::join>;
+      case Opcode::Take: return run<&ListStep::take>;
+      case Opcode::SortBy: return run<&ListStep::sort_by>;
+      case Opcode::Shuffle: return run<&ListStep::shuffle>;
+      case Opcode::Range: return run<&ListStep::range>;
+      default: return run<&ListStep::reduce>;
     }
   }
 
  private:
+  template <bool (ListStep::*kMethod)()>
+  static bool run(Run& run, const Step& step) {
+    return (ListStep(run, step).*kMethod)();
+  }
+
   Slot* operand(size_t which) const { return operands_[which]; }
   List* list(size_t which) const { return operand(which)->list; }
   uint32_t length(size_t which) const { return length_of(list(which), type_); }
@@ -118,6 +123,11 @@ class ListStep {
     std::memcpy(to->bytes() + to->size, from->bytes(), static_cast<size_t>(count * item_size_));
     to->size += static_cast<uint32_t>(count * item_size_);
   }
+
+  bool copy() { return give(share(list(1))); }
+  bool move() { return give(std::exchange(operand(1)->list, nullptr)); }
+  bool drop() { return give(nullptr); }
+  bool size() { return give_number(length(1)); }
 
   bool make() {
     if (step_.arguments.empty()) return give(nullptr);
@@ -300,7 +310,7 @@ class ListStep {
 
 }  // namespace
 
-bool run_list_step(Run& run, const Step& step) { return ListStep(run, step).run(); }
+StepFunction list_function_for(Opcode opcode) { return ListStep::function_for(opcode); }
 
 bool are_equal(const Slot* left, const Slot* right, Type type) {
   if (type == Type::Number) return left->number == right->number;

@@ -105,9 +105,10 @@ SPELLVM_INLINE void pass_arguments(const Run& run, const Step& step, Frame* fram
 
 // What the world provides. Those that return a bool return false if the run must stop.
 
-// Runs an instruction that is about more than the strand's own frames. It leaves `ip` where it is.
-bool run_world_step(Run& run, const Step& step);
+// These run the instructions that are about more than the strand's own frames: the questions, the host's, and the rest.
+bool ask_world(Run& run, const Step& step);
 bool call_host(Run& run, const Step& step);
+bool run_world_step(Run& run, const Step& step);
 // Undoes the exits of the running frame, which is about to return.
 bool leave_frame(Run& run);
 // Called when the fuel is gone where the strand cannot pause.

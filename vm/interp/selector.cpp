@@ -76,6 +76,11 @@ class Selector {
     return is_held && field == step_.held.slot ? From::Accumulator : From::Slot;
   }
 
+  // For handlers that have no form A.
+  From slot_or_constant(size_t which, Type type, uint16_t& field) {
+    return source(which, type, field) == From::Constant ? From::Constant : From::Slot;
+  }
+
   // The offset among the forms S, K and A.
   int one_source(size_t which, Type type, uint16_t& field) { return static_cast<int>(source(which, type, field)); }
 
@@ -178,18 +183,13 @@ class Selector {
     return step_.type == Type::Vec3 ? 2 : 0;
   }
 
-  // An item is stored from a slot or a constant, never from the accumulator.
-  From stored_item(size_t which, uint16_t& field) {
-    return source(which, step_.type, field) == From::Constant ? From::Constant : From::Slot;
-  }
-
   Handler list_variant(Handler first, int forms, size_t which, uint16_t& field) {
     return first + (item_kind() * 2 + reach(which, field)) * forms;
   }
 
   Handler call_out(Handler handler) {
     const OperandKind kind = info_of(step_.opcode).operands[0];
-    const bool has_result = is_near(operand(0)) && !extent_of(kind, step_.type).list;
+    const bool has_result = is_written(kind) && is_near(operand(0)) && !extent_of(kind, step_.type).list;
     op_.a = has_result ? near_slot(0) : 0;
     op_.step = &step_;
     return handler;
@@ -197,7 +197,8 @@ class Selector {
 
   Handler host() {
     const auto is_outer = [](const Argument& word) { return space_of(word.operand) == Space::Outer; };
-    if (std::any_of(step_.words.begin(), step_.words.end(), is_outer) || !is_near(operand(0))) return general();
+    if (std::any_of(step_.words.begin(), step_.words.end(), is_outer) || !is_near(operand(0)))
+      return call_out(Handler::CallOut);
     op_.jump = static_cast<int32_t>(operand(1) * sizeof(Link));
     return call_out(Handler::Host);
   }
@@ -220,26 +221,36 @@ class Selector {
     return step_.opcode == Opcode::Evaluate ? Handler::Evaluate : Handler::Call;
   }
 
+  Handler drop_and_return() {
+    if (step_.type == Type::Nothing) return Handler::DropAndReturnNothing;
+    if (is_list(step_.type)) {
+      op_.a = near_slot(0);
+      return Handler::DropAndReturnList;
+    }
+    const Handler first = step_.type == Type::Vec3 ? Handler::DropAndReturnVec3S : Handler::DropAndReturnWordS;
+    return first + static_cast<int>(slot_or_constant(0, step_.type, op_.a));
+  }
+
   Handler return_step() {
     const Routine& routine = *step_.routine;
     if (routine.function->kind != FunctionKind::Called) return step_.type == Type::Nothing ? Handler::End : general();
-    if (routine.has_exits || routine.function->lists > 0 || is_list(step_.type)) return general();
+    if (routine.has_exits) return general();
 
     op_.b = static_cast<uint16_t>(routine.frame_class);
     op_.jump = static_cast<int32_t>(routine.memory);
+    if (routine.function->lists > 0 || is_list(step_.type)) return drop_and_return();
     if (step_.type == Type::Nothing) return Handler::ReturnNothing;
     if (step_.type == Type::Vec3) return Handler::ReturnVec3S + one_source(0, Type::Vec3, op_.a);
     return Handler::ReturnWordS + one_source(0, Type::Number, op_.a);
   }
 
   Handler wait() {
-    if (!is_constant(operand(0)) || !std::isfinite(constant_number(0))) return general();
+    if (!is_constant(operand(0)) || !std::isfinite(constant_number(0))) return call_out(Handler::CallOut);
     const bool in_seconds = step_.opcode == Opcode::Wait;
     const int64_t length = in_seconds ? to_flicks(constant_number(0)) : to_frames(constant_number(0));
-    if (length <= 0) return general();
+    if (length <= 0 || (!in_seconds && length > 1)) return call_out(Handler::CallOut);
     op_.constant.bits = static_cast<uint64_t>(length);
-    if (in_seconds) return Handler::Sleep;
-    return length == 1 ? Handler::WaitFrame : general();
+    return in_seconds ? Handler::Sleep : Handler::WaitFrame;
   }
 
   Handler control_step() {
@@ -263,21 +274,21 @@ class Selector {
   // The instructions that go through a list have handlers only for items of one slot, with everything in the frame.
   Handler walk_list() {
     if (item_kind() != 0 || !std::all_of(step_.operands.begin(), step_.operands.end(), is_near))
-      return call_out(Handler::ListStep);
+      return call_out(Handler::CallOut);
     switch (step_.opcode) {
       case Opcode::Remove: return unary(Handler::RemoveWord);
       case Opcode::Sum: return unary(Handler::Sum);
       case Opcode::Contains:
         op_.more.c = near_slot(2);
         return unary(step_.type == Type::Number ? Handler::ContainsNumber : Handler::ContainsWord);
-      default: return call_out(Handler::ListStep);
+      default: return call_out(Handler::CallOut);
     }
   }
 
   Handler set_item() {
     const Handler first = list_variant(Handler::SetNearWordSS, 5, 0, op_.a);
     const From index = source(1, Type::Number, op_.b);
-    const From item = stored_item(2, op_.more.c);
+    const From item = slot_or_constant(2, step_.type, op_.more.c);
     if (index == From::Accumulator) return first + (item == From::Constant ? 4 : 3);
     return best_form(first, 3, index, item);
   }
@@ -290,7 +301,8 @@ class Selector {
         return list_variant(Handler::GetNearWordS, 3, 1, op_.b) + one_source(2, Type::Number, op_.more.c);
       case Opcode::SetItem: return set_item();
       case Opcode::Push:
-        return list_variant(Handler::PushNearWordS, 2, 0, op_.a) + static_cast<int>(stored_item(1, op_.b));
+        return list_variant(Handler::PushNearWordS, 2, 0, op_.a) +
+               static_cast<int>(slot_or_constant(1, step_.type, op_.b));
       default: return walk_list();
     }
   }
@@ -314,6 +326,7 @@ class Selector {
       case Opcode::Distance: return binary(Handler::DistanceSS, 7, Type::Vec3, Type::Vec3);
       case Opcode::Length: return unary(Handler::LengthS, Type::Vec3);
       case Opcode::Normalize: return unary(Handler::NormalizeS, Type::Vec3);
+      case Opcode::Rotate: return is_near(operand(0)) ? call_out(Handler::Rotate) : general();
       case Opcode::Random: op_.a = near_slot(0); return Handler::Random;
       case Opcode::Call:
       case Opcode::Evaluate: return call();
@@ -322,7 +335,7 @@ class Selector {
       case Opcode::Host: return host();
       case Opcode::Wait:
       case Opcode::WaitFrames: return wait();
-      default: return general();
+      default: return call_out(Handler::CallOut);
     }
   }
 

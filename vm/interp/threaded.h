@@ -71,12 +71,16 @@ struct Held {
   bool operator==(const Held&) const = default;
 };
 
+// Returns false if the run must stop.
+using StepFunction = bool (*)(Run& run, const Step& step);
+
 // An instruction as the general path reads it. Its list operands are numbered after the plain slots of their frames.
 struct Step : Instruction {
   const Routine* routine = nullptr;
   // The arguments, slot by slot: each vec3 as three numbers. For a call, the lists come after all the rest.
   std::span<const Argument> words;
   const Routine* callee = nullptr;
+  StepFunction function = nullptr;  // What runs it, unless it may jump.
   Entry handler = {};  // The one that does its work. At the top of a loop, its Op may have another in front.
   uint32_t index = 0;
   Held held;  // What that handler may expect.

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "vm/interp/accumulator.h"
+#include "vm/interp/general.h"
 #include "vm/interp/handler.h"
 #include "vm/interp/threaded.h"
 
@@ -103,6 +104,7 @@ class Threader {
     for (Step& step : steps_of(routine)) {
       static_cast<Instruction&>(step) = *instruction++;
       step.routine = &routine;
+      step.function = function_for(step);
       step.index = static_cast<uint32_t>(&step - steps_.data());
       const OpcodeInfo& info = info_of(step.opcode);
       for (size_t i = 0; i < info.operands.size(); ++i) {

@@ -15,17 +15,6 @@ class WorldStep {
  public:
   WorldStep(Activity& run, const Step& step) : run_(run), world_(run.world()), cast_(*run.cast), step_(step) {}
 
-  bool answer_question() {
-    double& result = operand(0)->number;
-    switch (step_.opcode) {
-      case Opcode::Elapsed: result = to_seconds(world_.now - cast_.started); break;
-      case Opcode::TickLength: result = to_seconds(world_.tick_length); break;
-      case Opcode::Running: result = count_tagged(world_, operand(1)->bits, operand(2)->bits); break;
-      default: result = cooldown_left(world_, cast_.caster(), operand(1)->bits); break;
-    }
-    return true;
-  }
-
   bool act() {
     if (run_.mode == Activity::Mode::Formula) return run_.fail("a formula cannot change anything");
     switch (step_.opcode) {
@@ -198,10 +187,23 @@ class WorldStep {
 
 }  // namespace
 
+bool ask_world(Run& base, const Step& step) {
+  Activity& run = Activity::of(base);
+  const World& world = run.world();
+  const auto& [a, b, c, d] = step.operands;
+  double& result = run.at(a)->number;
+  switch (step.opcode) {
+    case Opcode::Elapsed: result = to_seconds(world.now - run.cast->started); break;
+    case Opcode::TickLength: result = to_seconds(world.tick_length); break;
+    case Opcode::Running: result = count_tagged(world, run.at(b)->bits, run.at(c)->bits); break;
+    default: result = cooldown_left(world, run.cast->caster(), run.at(b)->bits); break;
+  }
+  return true;
+}
+
 bool run_world_step(Run& base, const Step& step) {
   Activity& run = Activity::of(base);
-  WorldStep world_step(run, step);
-  return step.opcode <= Opcode::CooldownLeft ? world_step.answer_question() : world_step.act() && may_go_on(run);
+  return WorldStep(run, step).act() && may_go_on(run);
 }
 
 void seed_random(Run& base) {

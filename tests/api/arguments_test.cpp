@@ -244,13 +244,15 @@ TEST_CASE_FIXTURE(Arguments, "a number that is not finite is invalid") {
 
 TEST_CASE_FIXTURE(Arguments, "a malformed value is invalid wherever one is taken") {
   const spell_value item = text("a");
-  std::vector<spell_value> values(5, number(kInfinity));
+  std::vector<spell_value> values(6, number(kInfinity));
   values[1].type = 7;
   values[2] = text("lost");
   values[2].text = nullptr;
   values[3].type = values[4].type = SPELL_LIST | SPELL_NUMBER;
   values[3].count = values[4].count = 1;
   values[4].items = &item;
+  values[5] = text("uncounted");
+  values[5].count = 0;
   for (const spell_value& bad : values) {
     spell_field fields[] = {field("kind", item), field("amount", bad)};
     ember.params = fields + 1;
@@ -269,11 +271,13 @@ TEST_CASE_FIXTURE(Arguments, "a malformed value is invalid wherever one is taken
 }
 
 TEST_CASE_FIXTURE(Arguments, "a param of the wrong type or name refuses the cast") {
-  for (const spell_field& wrong : {field("amount", text("many")), field("amuont", number(1))}) {
+  const std::pair<spell_field, const char*> mistakes[] = {{field("amount", text("many")), "is a number, not a string"},
+                                                          {field("amuont", number(1)), "ember has no param"}};
+  for (const auto& [wrong, cause] : mistakes) {
     ember.params = &wrong;
     ember.param_count = 1;
     CHECK(spell_cast(world, &ember, nullptr) == SPELL_REFUSED_ERROR);
-    CHECK(contains(game.error(), "ember has no"));
+    CHECK(contains(game.error(), cause));
   }
 }
 
@@ -291,9 +295,12 @@ TEST_CASE_FIXTURE(Arguments, "a struct that is too small, or a guard out of rang
   configs[3].nesting = 129;
   configs[4].call_depth = 0;
   configs[5].things = 60'001;
-  for (const spell_config& config : configs) {
+  const Words causes = {"config", "engine", "allocator", "nesting is 129", "call_depth is 0", "things is 60001"};
+  for (size_t i = 0; i < configs.size(); ++i) {
     spell_world* created = world;
-    CHECK(spell_world_create(&config, &created, nullptr) == SPELL_INVALID);
+    spell_message error;
+    CHECK(spell_world_create(&configs[i], &created, &error) == SPELL_INVALID);
+    CHECK(contains(error.text, causes[i]));
     CHECK(created == nullptr);
   }
 }

@@ -96,6 +96,26 @@ TEST_CASE("after a load, the game finds its things and may give them new values"
   CHECK(game.things.empty());
 }
 
+TEST_CASE("a callback's context is the same whether or not ops are traced") {
+  const auto contexts = [](uint32_t notices) {
+    Words seen;
+    Game game(siege_pack());
+    REQUIRE(spell_listen(
+                game.world, notices, [](void*, const spell_notice*) {}, nullptr) == SPELL_OK);
+    game.inside = [&](Place place, spell_call* call) {
+      if (place == Place::Op) game.send_damage(kHero, 1);
+      const spell_context& context = *spell_call_context(call);
+      seen.push_back(context.op.text + (" " + std::to_string(context.cast)) + " " + std::to_string(context.key));
+    };
+    game.cast("siege");
+    game.tick(8);
+    return seen;
+  };
+  const Words traced = contexts(SPELL_NOTICE_OP);
+  CHECK(traced.size() > 8);
+  CHECK(contexts(0) == traced);
+}
+
 TEST_CASE("a thing that the game has reported gone is not released") {
   Game game(siege_pack());
   game.inside = [&](Place place, spell_call* call) {

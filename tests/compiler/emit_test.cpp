@@ -83,18 +83,25 @@ TEST_CASE("small functions that only compute are inlined") {
   CHECK(inlined.spells[0].functions.size() == 1);
 }
 
+TEST_CASE("a call step is inlined too, unless its function waits") {
+  const std::string call = "{`op`: `call`, `function`: `f`, `with`: {`a`: `n`}}";
+  const std::string body = set("x", "x + a") + returning("0");
+  CHECK(steps(call, function("f", "number", body)).opcodes() == "InlinedCall Add Move Return");
+  CHECK(steps(call, function("f", "number", "{`op`: `wait`, `frames`: 1}," + body)).opcodes() == "Call Return");
+}
+
 TEST_CASE("an inlined call under recursion still counts toward the call depth") {
   const std::string functions = function("leaf", "number", returning("-a")) +
                                 function("down", "number", returning("a > 0 ? down(a - 1) : leaf(a)"));
   CHECK(steps(set("x", "down(n)"), functions).opcodes(1) ==
-        "JumpIfNotLess Subtract Evaluate Return CheckDepth Negate Return");
+        "JumpIfNotLess Subtract Evaluate Return InlinedCall Negate Return");
 }
 
 TEST_CASE("a function loads a param once for a whole loop") {
   const Compiled compiled =
       steps("{`op`: `call`, `function`: `f`, `with`: {`a`: 1}}",
-            function("f", "number", "{`op`: `while`, `cond`: `a < n`, `do`: []}," + returning("a")));
-  CHECK(compiled.opcodes(1) == "Move JumpIfNotLess JumpIfNotLess Loop Return");
+            function("f", "number", "{`op`: `while`, `cond`: `a < n`, `do`: []}," + returning("f(a)")));
+  CHECK(compiled.opcodes(1) == "Move JumpIfNotLess JumpIfNotLess Loop Evaluate Return");
 }
 
 TEST_CASE("every way out of a list undoes its exits") {

@@ -8,7 +8,7 @@ namespace spellvm {
 namespace {
 
 // How many strands ahead the tick fetches from memory.
-constexpr uint32_t kLookAhead = 8;
+constexpr uint32_t kLookAhead = 16;
 
 bool pause(World& world, Strand& strand) {
   if (strand.cast->family->ticks_over >= world.limits.runaway_ticks) {

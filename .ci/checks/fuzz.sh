@@ -14,11 +14,13 @@ targets=(json formula pack save recording)
 ./dev need clang libclang-rt-dev llvm
 ./dev build # For the libraries that it installs.
 
-# Unoptimised, and each library as one file, it compiles several times faster.
+# Unoptimised, and each library as one file, it compiles several times faster. A long run gains more from its speed.
+optimization=$((seconds >= 60))
 flags='-g1 -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 [[ -f build-fuzz/build.ninja ]] ||
-  CC=clang CXX=clang++ meson setup build-fuzz -Doptimization=0 -Dunity=on -Dunity_size=100 -Db_lundef=false \
+  CC=clang CXX=clang++ meson setup build-fuzz -Dunity=on -Dunity_size=100 -Db_lundef=false \
     -Dcpp_args="$flags -D_GLIBCXX_ASSERTIONS" -Dcpp_link_args="$flags"
+meson configure build-fuzz -Doptimization="$optimization"
 ninja -C build-fuzz tests/fuzz/fuzzer
 
 fuzz() {

@@ -51,7 +51,8 @@ SPELLVM_NOINLINE const void* dispatch_loop(Run* run, [[maybe_unused]] Handler wa
 #define PAIR(first, second) HANDLER(first##Then##second, )
 #include "vm/interp/handlers.def"
   };
-  if (SPELLVM_RARELY(run == nullptr)) return static_cast<char*>(&&general) + kDistances[static_cast<size_t>(wanted)];
+  const char* const first_label = static_cast<char*>(&&general);
+  if (SPELLVM_RARELY(run == nullptr)) return first_label + kDistances[static_cast<size_t>(wanted)];
 #endif
 
   Machine m{run->ip, run->spaces[0], run->limit, {}, {}, *run};

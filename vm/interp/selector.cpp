@@ -197,7 +197,8 @@ class Selector {
 
   Handler host() {
     const auto is_outer = [](const Argument& word) { return space_of(word.operand) == Space::Outer; };
-    if (std::any_of(step_.words.begin(), step_.words.end(), is_outer) || !is_near(operand(0)))
+    if (std::any_of(step_.words.begin(), step_.words.end(), is_outer) || !is_near(operand(0)) ||
+        operand(1) > UINT16_MAX)
       return call_out(Handler::CallOut);
     op_.jump = static_cast<int32_t>(operand(1) * sizeof(Link));
     return call_out(Handler::Host);

@@ -17,17 +17,17 @@ struct GatheredWords {
 };
 
 // The arguments of a Host instruction, where they lie.
-template <bool kKept>
+template <bool kCopies>
 struct OperandWords {
   const Run& run;
   const Argument* words;
-  Slot* kept;  // Receives a copy of each.
+  Slot* copies;  // For the thing that the op makes.
   size_t count = 0;
   bool are_finite = true;
 
   SPELLVM_INLINE Slot word() {
     const Slot slot = *run.within_reach(words[count].operand);
-    if constexpr (kKept) kept[count] = slot;
+    if constexpr (kCopies) copies[count] = slot;
     ++count;
     return slot;
   }
@@ -109,14 +109,14 @@ bool short_way(Run& base, const Step& step, const Link& link) {
   const bool is_kept = kReturns == Type::Handle && step.operands[2] != 0;
   if (!may_take_short_way(run, kFlags) || SPELLVM_RARELY(is_kept)) return call_in_full(run, step, link);
 
-  Slot kept[kFewWords];
-  Arguments<OperandWords<kReturns == Type::Handle>> in{{run, step.words.data(), kept}, world};
+  Slot copies[kFewWords];
+  Arguments<OperandWords<kReturns == Type::Handle>> in{{run, step.words.data(), copies}, world};
   decltype(args_of(kCallback)) args;
   read(in, args);
   if (SPELLVM_RARELY(!in.are_finite)) return call_in_full(run, step, link);
 
   const auto invoke = [&](Slot* result) { call_typed(world.engine.*kCallback, world, args, result); };
-  if constexpr (kReturns == Type::Handle) return call_handle_op(run, step, link, kFlags, {kept, in.count}, invoke);
+  if constexpr (kReturns == Type::Handle) return call_handle_op(run, step, link, kFlags, {copies, in.count}, invoke);
   return call_simple_op(run, step, kFlags, kReturns, invoke);
 }
 

@@ -37,15 +37,14 @@ struct Activity : Run {
   Cast* cast;
   Strand* strand;  // For an `on` or a `defer`, the one that declared it.
   CleanUpBudget* clean_up = nullptr;
-  Call* outer_call;
-
-  int64_t counted;  // The fuel when its spending was last added to the budgets.
+  Call* outer_call;  // The callback inside which it began.
+  int64_t counted;   // The fuel when its spending was last added to the budgets.
   Mode mode;
   // Something happened during a callback that the run must look at: it costs nothing to check when nothing did.
   bool is_disturbed = false;
   bool has_late_call = false;
   union {
-    Call late_call;
+    Call late_call;  // Unset until current_call() makes it.
   };
 };
 
@@ -117,6 +116,7 @@ SPELLVM_INLINE void run_activity(World& world, Activity& activity, bool check_fi
   world.activity = outer;
 }
 
+// Brings the budget up to date, and sees whether the cast has ended.
 SPELLVM_NOINLINE inline bool recover(Activity& activity) {
   activity.is_disturbed = false;
   settle(activity.world(), activity);

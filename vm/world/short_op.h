@@ -34,7 +34,7 @@ SPELLVM_INLINE bool call_untraced(World& world, Call& call, Invoke invoke) {
 
 // After a callback that failed or called the world. False if the run must stop.
 bool finish_eventful_op(Activity& run, const Step& step, Call& call);
-
+// The same after one that was given a late call.
 bool finish_late_call(Activity& run, const Step& step, const Slot* result);
 
 // For a typed op or query that makes no thing. `invoke` calls the host, and writes its answer. Whatever the callback

@@ -27,6 +27,7 @@ if get_option('compiler')
   spellvm_exe = executable('spellvm', cli_sources,
     link_whole: cli_main,
     dependencies: [scene_dep, disassembler_dep],
+    override_options: in_few_units,
     install: true)
 
   if get_option('tests') and not meson.is_subproject()

@@ -63,10 +63,14 @@ compiler_sources = files(
   'read/text.cpp',
 )
 
+# Reading the headers is most of the work of compiling these files, so they go in a few units.
+in_few_units = ['unity=on', 'unity_size=13']
+
 compiler_core = static_library('compiler-core', compiler_sources, standard_host,
   include_directories: source_root,
   dependencies: [format_dep, compiler_deps],
   gnu_symbol_visibility: 'inlineshidden',
+  override_options: in_few_units,
   pic: true)
 
 # The C++ side of the compiler, for the spellvm program and the tests.

@@ -14,7 +14,8 @@ scene_dep = declare_dependency(
     'timeline/plain_timeline.cpp',
     'timeline/timeline.cpp',
     'timeline/words.cpp',
-    dependencies: scene_deps),
+    dependencies: scene_deps,
+    override_options: in_few_units),
   dependencies: scene_deps)
 
 fs = import('fs')

@@ -151,12 +151,10 @@ void run_timers(World& world, Flicks until) {
 // The lines that a resume touches, if it is a cast's first strand; most are. Any address is harmless.
 SPELLVM_INLINE void prefetch(const Strand* strand) {
   const auto address = reinterpret_cast<uintptr_t>(strand);
-  // NOLINTBEGIN(performance-no-int-to-ptr)
   SPELLVM_PREFETCH(reinterpret_cast<const void*>(address - 40));
   SPELLVM_PREFETCH(reinterpret_cast<const void*>(address + 24));
   SPELLVM_PREFETCH(reinterpret_cast<const void*>(address + 88));
   SPELLVM_PREFETCH(reinterpret_cast<const void*>(address + 120));
-  // NOLINTEND(performance-no-int-to-ptr)
 }
 
 // A wait for several frames that is due now began before any wait for one.

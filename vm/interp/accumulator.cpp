@@ -8,7 +8,7 @@ namespace {
 constexpr Held kUnreached = {0, UINT8_MAX};
 
 // How far into a loop to look for a use of what it carries.
-constexpr size_t kLookAhead = 8;
+constexpr size_t kStepsSearched = 8;
 
 void merge(Held& into, Held held) { into = into == kUnreached || into == held ? held : Held{}; }
 
@@ -60,7 +60,7 @@ bool reads(const Step& step, Held held) {
 }
 
 bool is_used(std::span<const Step> body, Held held) {
-  for (const Step& step : body.first(std::min(body.size(), kLookAhead))) {
+  for (const Step& step : body.first(std::min(body.size(), kStepsSearched))) {
     if (reads(step, held)) return true;
     if (held_after(step, held) != held) return false;
   }

@@ -214,5 +214,13 @@ TEST_CASE("once warm, casts, ticks, snapshots and restores allocate nothing") {
   spell_snapshot_destroy(snapshot);
 }
 
+TEST_CASE("casts that are cancelled before the next tick leave no memory behind") {
+  Game game(compile({{"pause", "[{`op`: `wait`, `frames`: 1}]"}}));
+  REQUIRE(spell_cancel(game.world, game.cast("pause")) == SPELL_OK);
+  const size_t warm = game.memory.requests;
+  for (int i = 0; i < 50'000; ++i) spell_cancel(game.world, game.cast("pause"));
+  CHECK(game.memory.requests == warm);
+}
+
 }  // namespace
 }  // namespace spellvm::test

@@ -118,5 +118,33 @@ TEST_CASE("queued commands run in order as the next tick starts, and are saved")
   CHECK(game.info().commands == 0);
 }
 
+TEST_CASE("waits for the next frame keep their order and their tick while many others come and go") {
+  Game game(compile(
+      {{"pulse", "[{`op`: `loop`, `do`: [{`op`: `wait`, `frames`: 1}, {`op`: `deal_damage`, `amount`: 1}]}]"}}));
+  std::vector<spell_cast_id> kept;
+  for (int i = 0; i < 40; ++i) {
+    const spell_cast_id id = game.cast("pulse");
+    if (i % 3 == 0) {
+      kept.push_back(id);
+    } else {
+      spell_cancel(game.world, id);
+    }
+  }
+  std::vector<spell_cast_id> resumed;
+  game.inside = [&](Place place, spell_call* call) {
+    if (place != Place::Op) return;
+    resumed.push_back(spell_call_context(call)->cast);
+    for (int i = 0; i < 25; ++i) spell_cancel(game.world, game.cast("pulse"));
+  };
+  for (int tick = 0; tick < 4; ++tick) {
+    resumed.clear();
+    game.tick();
+    CHECK(resumed == kept);
+    spell_cancel(game.world, kept[tick]);
+    kept.erase(kept.begin() + tick);
+  }
+  game.inside = nullptr;
+}
+
 }  // namespace
 }  // namespace spellvm::test

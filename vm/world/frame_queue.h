@@ -2,7 +2,6 @@
 // fetch strands from memory before it needs them.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include "vm/support/heap.h"
@@ -11,7 +10,8 @@ namespace spellvm {
 
 struct Strand;
 
-// A ticket is a place in the queue. Tickets count up for ever, and wrap around.
+// A ticket is a place in the queue. Tickets count up for ever, and wrap around. A push may change those of other
+// strands.
 class FrameQueue {
  public:
   uint32_t head() const { return head_; }
@@ -22,30 +22,26 @@ class FrameQueue {
 
   // False if memory ran out.
   bool push(Heap& heap, Strand* strand, uint32_t& ticket) {
-    if (SPELLVM_RARELY(tail_ - head_ == capacity_) && !grow(heap)) return false;
+    if (SPELLVM_RARELY(tail_ - head_ == capacity_) && !make_room(heap)) return false;
     at(tail_) = strand;
     ticket = tail_++;
     return true;
   }
 
+  // Those in the queue now are due in this tick; those that join later are not.
+  void begin_tick() { due_end_ = tail_; }
+  bool has_due() const { return head_ != due_end_; }
   Strand* pop() { return at(head_++); }
 
  private:
-  SPELLVM_COLD bool grow(Heap& heap) {
-    FrameQueue larger = *this;
-    larger.capacity_ = capacity_ == 0 ? 16 : capacity_ * 2;
-    larger.items_ = static_cast<Strand**>(heap.allocate(larger.capacity_ * sizeof(void*)));
-    if (larger.items_ == nullptr) return false;
-    std::fill_n(larger.items_, larger.capacity_, nullptr);
-    for (uint32_t ticket = head_; ticket != tail_; ++ticket) larger.at(ticket) = at(ticket);
-    if (items_ != nullptr) heap.free(items_, capacity_ * sizeof(void*));
-    *this = larger;
-    return true;
-  }
+  SPELLVM_COLD bool make_room(Heap& heap);
+  void close_gaps();
+  bool grow(Heap& heap);
 
   Strand** items_ = nullptr;
   uint32_t capacity_ = 0;
   uint32_t head_ = 0;
+  uint32_t due_end_ = 0;
   uint32_t tail_ = 0;
 };
 

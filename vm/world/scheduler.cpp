@@ -158,14 +158,14 @@ SPELLVM_INLINE void prefetch(const Strand* strand) {
 }
 
 // A wait for several frames that is due now began before any wait for one.
-void run_frame_waits(World& world, uint32_t end) {
+void run_frame_waits(World& world) {
   while (world.frame_timers.first() != nullptr && world.frame_timers.first()->due <= static_cast<int64_t>(world.tick)) {
     resume(world, *world.frame_timers.first()->strand);
     drain(world);
   }
   FrameQueue& queue = world.next_frame;
   Activity run(world, Activity::Mode::Strand);
-  while (queue.head() != end) {
+  while (queue.has_due()) {
     prefetch(queue.at(queue.head() + kLookAhead));
     Strand* strand = queue.pop();
     if (strand == nullptr) continue;
@@ -200,14 +200,14 @@ void run_woken_and_postponed(World& world) {
 void run_tick(World& world, Flicks length) {
   run_queued_commands(world);
   const Flicks end = world.now + length;
-  const uint32_t last_frame_wait = world.next_frame.tail();
+  world.next_frame.begin_tick();
   ++world.tick;
   world.tick_length = length;
   world.spent = 0;
   run_held(world);
   run_timers(world, end);
   world.now = end;
-  run_frame_waits(world, last_frame_wait);
+  run_frame_waits(world);
 }
 
 }  // namespace spellvm

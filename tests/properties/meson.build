@@ -1,6 +1,9 @@
+# Never more than the build's own level: with sanitizers, optimising the `switch` loop takes minutes.
+quick_to_build = get_option('optimization') == '0' ? [] : ['optimization=1']
+
 probe_lib = static_library('probe', 'guards.cpp', 'ledger.cpp', 'probe.cpp',
   dependencies: scene_dep,
-  override_options: ['optimization=1'])
+  override_options: quick_to_build)
 
 # The linker takes a program's own objects before a library's, so each of these replaces one file of the runtime.
 builds = {
@@ -15,7 +18,7 @@ foreach name, build : builds
     link_whole: probe_lib,
     link_args: '-Wl,--wrap=spell_world_create',
     dependencies: scene_dep,
-    override_options: ['optimization=1'])
+    override_options: quick_to_build)
 endforeach
 
 foreach topic : ['library', 'generated', 'floods']

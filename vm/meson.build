@@ -61,13 +61,22 @@ tail_duplication = ['-mllvm', '-tail-dup-pred-size=5000', '-mllvm', '-tail-dup-s
 if cpp.get_id() == 'clang' and cpp.has_multi_arguments(tail_duplication)
   dispatch_args += tail_duplication
 endif
+if get_option('dispatch') == 'switch'
+  dispatch_args += '-DSPELLVM_SWITCH_DISPATCH'
+endif
+
+# Intel's Skylake family does not keep a jump in its decoded cache if the jump touches a 32-byte boundary. The first
+# spelling is for the GNU assembler, the second for clang's.
+aligned_jumps = cpp.first_supported_argument(
+  '-Wa,-mbranches-within-32B-boundaries,-malign-branch=jcc+fused+jmp+call+ret+indirect',
+  '-mbranches-within-32B-boundaries')
 
 # The tests build these two in other ways as well.
 dispatch_sources = files('interp/interpreter.cpp')
 threader_sources = files('interp/threader.cpp')
 
 dispatch_lib = static_library('spellvm-dispatch', dispatch_sources, threader_sources,
-  cpp_args: runtime_args + dispatch_args + (get_option('dispatch') == 'switch' ? ['-DSPELLVM_SWITCH_DISPATCH'] : []),
+  cpp_args: runtime_args + dispatch_args + aligned_jumps,
   include_directories: source_root,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true)
@@ -93,7 +102,9 @@ setup_lib = static_library('spellvm-setup',
   'state/replay.cpp',
   'state/save_reader.cpp',
   'state/save_writer.cpp',
+  'state/snapshot.cpp',
   'support/heap.cpp',
+  'world/all_casts.cpp',
   'world/binding.cpp',
   'world/branches.cpp',
   'world/convert.cpp',
@@ -116,7 +127,6 @@ world_lib = static_library('spellvm-world',
   'interp/general.cpp',
   'interp/lists.cpp',
   'interp/memory.cpp',
-  'state/snapshot.cpp',
   'world/blocks.cpp',
   'world/casting.cpp',
   'world/commands.cpp',
@@ -127,8 +137,8 @@ world_lib = static_library('spellvm-world',
   'world/queues.cpp',
   'world/scheduler.cpp',
   'world/things.cpp',
-  # Padding its branches gains nothing, and takes room.
-  cpp_args: world_args + cpp.get_supported_arguments('-falign-jumps=1', '-falign-loops=1'),
+  # Padding the targets of its jumps gains nothing, and takes room.
+  cpp_args: world_args + aligned_jumps + cpp.get_supported_arguments('-falign-jumps=1', '-falign-loops=1'),
   include_directories: [source_root, public_headers],
   gnu_symbol_visibility: 'inlineshidden',
   override_options: one_unit,

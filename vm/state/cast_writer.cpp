@@ -1,6 +1,6 @@
 #include "vm/state/cast_writer.h"
 
-#include "vm/world/lifetime.h"
+#include "vm/world/all_casts.h"
 
 namespace spellvm {
 

@@ -1,5 +1,6 @@
 #include "vm/world/commands.h"
 
+#include "vm/world/all_casts.h"
 #include "vm/world/casting.h"
 #include "vm/world/lifetime.h"
 #include "vm/world/notices.h"

@@ -32,9 +32,4 @@ inline void leave_step(World& world, Cast& cast) {
   if (--cast.busy == 0 && cast.has_ended()) clean_up(world, cast);
 }
 
-SPELLVM_COLD void close_world(World& world);
-
-// The casts in the order of their ids. False if memory ran out.
-bool list_casts(const World& world, Vector<Cast*>& casts);
-
 }  // namespace spellvm

@@ -132,7 +132,7 @@ bool run_call(Run& run, const Step& step) {
     if (!check_hard_limit(run)) return false;
   }
   if (!check_depth(run, 1)) return false;
-  const Frame header{run.frame(), run.threaded().offset_of(run.ip), static_cast<uint16_t>(run.frame()->depth + 1),
+  const Frame header{run.frame(), run.offset_of(run.ip), static_cast<uint16_t>(run.frame()->depth + 1),
                      called_frame_flags(step, atomic)};
   Frame* frame = run.environment->create_frame(*run.account(), *step.callee, header);
   if (frame == nullptr) return run.halt(Stop::Failed);
@@ -157,7 +157,7 @@ bool run_return(Run& run, const Step& step) {
     run.environment->drop(run.account(), list);
     return false;
   }
-  const Op* call = run.threaded().call_of(*frame);
+  const Op* call = run.call_of(*frame);
   run.set_frame(frame->link);
   run.environment->free_frame(*run.account(), *step.routine, frame);
 

@@ -347,7 +347,7 @@ SPELLVM_INLINE Frame* open_frame(Machine& m, size_t frame_class, uint16_t flags)
   void* block = environment.heap.reuse(frame_class);
   if (SPELLVM_RARELY(block == nullptr)) return nullptr;
 
-  return new (block) Frame{caller, m.run.threaded().offset_of(m.ip), static_cast<uint16_t>(caller->depth + 1), flags};
+  return new (block) Frame{caller, m.run.offset_of(m.ip), static_cast<uint16_t>(caller->depth + 1), flags};
 }
 
 // The arguments are the first kWords of the slots b, c and d, and the callee's frame is of the smallest size.
@@ -391,7 +391,7 @@ SPELLVM_INLINE Next return_to_caller(Machine& m) {
     if (frame->has(Frame::kFarResult)) return Next::General;
     m.environment().refund(m.run.account(), static_cast<uint32_t>(m.ip->jump));
   }
-  const Op* call = m.run.threaded().call_of(*frame);
+  const Op* call = m.run.call_of(*frame);
   Slot* caller = frame->link->slots();
   if constexpr (kType == Type::Vec3) store_vec3(caller + call->a, m.vector<kFrom>(m.ip->a));
   if constexpr (kType == Type::Number) caller[call->a].number = m.accumulator.x = m.number<kFrom>(m.ip->a);
@@ -407,7 +407,7 @@ SPELLVM_INLINE Next drop_and_return(Machine& m) {
   if (SPELLVM_RARELY(frame->has(Frame::kFarResult))) return Next::General;
   Environment& environment = m.environment();
   if constexpr (is_list(kType)) {
-    Slot& result = frame->link->slots()[m.run.threaded().call_of(*frame)->a];
+    Slot& result = frame->link->slots()[m.run.call_of(*frame)->a];
     environment.replace(m.run.account(), result, std::exchange(m.slots[m.ip->a].list, nullptr));
   }
   environment.drop_lists(*m.run.account(), *m.run.threaded().step_of(m.ip).routine, frame);
@@ -437,7 +437,7 @@ SPELLVM_INLINE Next call_out(Machine& m) {
 
 // The Op's `jump` is the link's offset in bytes.
 SPELLVM_INLINE Next host(Machine& m) {
-  const auto& link = *reinterpret_cast<const Link*>(reinterpret_cast<const char*>(m.run.threaded().links) + m.ip->jump);
+  const auto& link = *reinterpret_cast<const Link*>(reinterpret_cast<const char*>(m.run.links) + m.ip->jump);
   m.limit -= link.cost;
   m.save();
   return come_back(m, link.function(m.run, *m.ip->step, link));

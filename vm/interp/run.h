@@ -46,6 +46,9 @@ struct Run {
   // The address that `ip` would reach, going straight on, as the budget runs out. A jump moves it along with `ip`, so
   // the count is exact and instructions that do not jump pay nothing for it.
   int64_t limit;
+  // Copies from threaded(), which is two loads further away. Every call and return needs one of them.
+  const Op* ops;
+  const Link* links;
   Stop stop;
   Slot result;
 
@@ -57,6 +60,8 @@ struct Run {
   void set_fuel(int64_t fuel) { limit = fuel + static_cast<int64_t>(reinterpret_cast<uintptr_t>(ip)); }
 
   const Threaded& threaded() const { return *instance->threaded; }
+  uint32_t offset_of(const Op* op) const { return bytes_between(ops, op); }
+  const Op* call_of(const Frame& called) const { return op_after(ops, called.called_at); }
   const Step& step() const { return threaded().step_of(ip); }
   Account* account() const { return &instance->account; }
 

@@ -47,6 +47,14 @@ struct Op {
 // The budget is kept in bytes of Ops: see Run::limit.
 constexpr int64_t kOpSize = sizeof(Op);
 
+inline const Op* op_after(const Op* first, uint32_t bytes) {
+  return reinterpret_cast<const Op*>(reinterpret_cast<const char*>(first) + bytes);
+}
+
+inline uint32_t bytes_between(const Op* first, const Op* op) {
+  return static_cast<uint32_t>(reinterpret_cast<const char*>(op) - reinterpret_cast<const char*>(first));
+}
+
 // A function, ready to run.
 struct Routine {
   const Function* function;
@@ -119,14 +127,8 @@ struct Threaded {
   const Step& step_of(const Op* op) const { return steps[static_cast<size_t>(op - ops.data())]; }
 
   const Op* call_of(const Frame& called) const { return op_at(called.called_at); }
-
-  const Op* op_at(uint32_t offset) const {
-    return reinterpret_cast<const Op*>(reinterpret_cast<const char*>(ops.data()) + offset);
-  }
-
-  uint32_t offset_of(const Op* op) const {
-    return static_cast<uint32_t>(reinterpret_cast<const char*>(op) - reinterpret_cast<const char*>(ops.data()));
-  }
+  const Op* op_at(uint32_t offset) const { return op_after(ops.data(), offset); }
+  uint32_t offset_of(const Op* op) const { return bytes_between(ops.data(), op); }
 };
 
 // The code has been verified. False if the arena ran out of memory.

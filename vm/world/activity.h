@@ -26,6 +26,8 @@ struct Activity : Run {
     cast = by.cast;
     instance = &cast->instance;
     ip = from;
+    ops = threaded().ops.data();
+    links = threaded().links;
     set_frame(in);
     spaces[static_cast<size_t>(Space::Constant)] = threaded().constants;
     spaces[static_cast<size_t>(Space::Root)] = cast->slots();

@@ -141,19 +141,19 @@ SPELLVM_NOINLINE bool call_in_full(Run& base, const Step& step, const Link& link
 }
 
 bool call_host(Run& run, const Step& step) {
-  const Link& link = run.threaded().links[step.operands[1]];
+  const Link& link = run.links[step.operands[1]];
   run.limit -= link.cost;
   return call_in_full(run, step, link);
 }
 
 SPELLVM_NOINLINE bool finish_eventful_op(Activity& run, const Step& step, Call& call) {
-  const uint8_t flags = run.threaded().links[step.operands[1]].flags;
+  const uint8_t flags = run.links[step.operands[1]].flags;
   return (!call.has_failed || handle_failure(run, failed_op(run.world(), call, flags))) && may_go_on(run);
 }
 
 SPELLVM_NOINLINE void make_late_call(World& world, Activity& activity) {
   const Step& step = activity.step();
-  const Link& link = activity.threaded().links[step.operands[1]];
+  const Link& link = activity.links[step.operands[1]];
   Call& call = *new (&activity.late_call) Call(activity.cast, link.binding, link.binding->returns);
   if ((link.flags & Signature::kQuery) == 0) {
     call.step = step.index;

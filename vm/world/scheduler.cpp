@@ -59,7 +59,7 @@ SPELLVM_NOINLINE Turn after_stop(World& world, Strand& strand, const Activity& r
 // Notes where the strand has stopped, and gives the one to run next, if any.
 SPELLVM_INLINE Turn after_run(World& world, Strand& strand, const Activity& run) {
   strand.frame = run.frame();
-  strand.offset = run.threaded().offset_of(run.ip);
+  strand.offset = run.offset_of(run.ip);
   const bool is_usual = run.stop == Stop::NextFrame && strand.kind != Strand::Kind::Branch;
   if (!SPELLVM_RARELY(!is_usual) && wait_for_next_frame(world, strand)) return {};
   return after_stop(world, strand, run);

@@ -8,29 +8,34 @@ SCENES = sorted(scene for folder in ["tests/cases", "stdlib/spells"] for scene i
 
 
 @functools.cache
-def plain_run(scene):
-    done = subprocess.run([SPELLVM, "run", scene], capture_output=True, encoding="utf-8")
-    assert done.returncode in (0, 1) and done.stdout, done.stderr
-    return done
+def run_once(scene, *flags):
+    return subprocess.run([SPELLVM, "run", scene, *flags], capture_output=True, encoding="utf-8")
 
 
 class EveryScene(ProgramTest):
+    def plain_run(self, scene, *flags):
+        done = run_once(scene, *flags)
+        self.assertIn(done.returncode, (0, 1))
+        self.assertNotEqual(done.stdout, "")
+        return done
+
     def test_rollback_changes_nothing(self):
         self.assertTrue(SCENES)
         for scene in SCENES:
             with self.subTest(scene.name):
-                plain = plain_run(scene)
+                plain = self.plain_run(scene)
                 checked = self.spellvm("run", scene, "--check-rollback", status=plain.returncode)
                 self.assertEqual((checked.stdout, checked.stderr), (plain.stdout, plain.stderr))
 
     def test_a_replay_is_the_run_s_own_timeline(self):
         for scene in SCENES:
-            with self.subTest(scene.name):
-                plain = plain_run(scene)
-                recorded = self.spellvm("run", scene, "--record", "run.rec", "--json", status=plain.returncode)
-                for flags, original in [([], plain), (["--json"], recorded)]:
+            for flags in [[], ["--json"]]:
+                with self.subTest(scene.name, flags=flags):
+                    plain = self.plain_run(scene, *flags)
+                    recorded = self.spellvm("run", scene, "--record", "run.rec", *flags, status=plain.returncode)
                     replayed = self.spellvm("replay", "run.rec", *flags, status=plain.returncode)
-                    self.assertEqual((replayed.stdout, replayed.stderr), (original.stdout, ""))
+                    self.assertEqual(recorded.stdout, plain.stdout)
+                    self.assertEqual((replayed.stdout, replayed.stderr), (plain.stdout, ""))
 
 
 class Recordings(ProgramTest):

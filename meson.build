@@ -21,7 +21,7 @@ subdir('vm')
 if get_option('compiler')
   subdir('stdlib')
   subdir('compiler')
-  subdir('compiler/cli')
+  subdir('tools')
 
   # Declared here, so that it is built at the top of the build folder.
   spellvm_exe = executable('spellvm', cli_sources,

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "compiler/cli/rollback.h"
-#include "compiler/cli/scene/project.h"
-#include "compiler/cli/timeline/timeline.h"
 #include "tests/properties/guards.h"
 #include "tests/properties/ledger.h"
+#include "tools/cli/project.h"
+#include "tools/play/rollback.h"
+#include "tools/play/timeline/timeline.h"
 
 namespace spellvm::tests {
 namespace {

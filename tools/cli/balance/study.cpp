@@ -1,0 +1,114 @@
+#include "tools/cli/balance/study.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "compiler/read/text.h"
+#include "tools/cli/console.h"
+#include "tools/play/timeline/words.h"
+
+namespace spellvm::cli {
+namespace {
+
+using Row = std::vector<std::string>;
+
+double percentile(const std::vector<double>& sorted, double percent) {
+  const double rank = percent / 100 * static_cast<double>(sorted.size() - 1);
+  const auto below = static_cast<size_t>(rank);
+  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], rank - std::floor(rank));
+}
+
+// A heading, then a row for each trial and measure. `cell` makes the users' text fit for the format.
+std::vector<Row> rows_of(const Study& study, std::string (*cell)(const std::string&),
+                         void (*write_number)(double, std::string&)) {
+  std::vector<Row> rows(1);
+  for (const std::string& param : study.params) rows[0].push_back(cell(param));
+  rows[0].emplace_back("measure");
+  rows[0].insert(rows[0].end(), kStatistics.begin(), kStatistics.end());
+  for (const Trial& trial : study.trials) {
+    for (size_t measure = 0; measure < kMeasures.size(); ++measure) {
+      Row& row = rows.emplace_back();
+      for (const std::string& value : trial.values) row.push_back(cell(value));
+      row.emplace_back(kMeasures[measure]);
+      for (const double number : statistics_of(trial.samples[measure])) write_number(number, row.emplace_back());
+    }
+  }
+  return rows;
+}
+
+std::string table_cell(const std::string& text) { return compiler::harmless(text); }
+
+// A spreadsheet would run "=1+1" and turn "3-4" into a date, in quotes or not. An apostrophe makes either stay text.
+std::string csv_cell(const std::string& raw) {
+  std::string text = compiler::harmless(raw);
+  double number = 0;
+  std::string respelled;
+  if (absl::SimpleAtod(text, &number) && std::isfinite(number)) write_exact(number, respelled);
+  if (text == respelled) return text;
+
+  const bool starts_as_word = !text.empty() && (absl::ascii_isalpha(text[0]) || (text[0] & 0x80) != 0);
+  if (!starts_as_word) text.insert(0, "'");
+  if (text.find_first_of(",;\" ") == std::string::npos) return text;
+  return '"' + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + '"';
+}
+
+}  // namespace
+
+std::array<double, kStatistics.size()> statistics_of(const std::vector<double>& sorted) {
+  // Welford's way, in which equal samples give exactly their value and no spread.
+  double mean = 0;
+  double squares = 0;
+  double count = 0;
+  for (const double sample : sorted) {
+    const double step = sample - mean;
+    mean += step / ++count;
+    squares += step * (sample - mean);
+  }
+  return {mean,
+          count > 1 ? std::sqrt(squares / (count - 1)) : 0,
+          sorted.front(),
+          percentile(sorted, 5),
+          percentile(sorted, 25),
+          percentile(sorted, 50),
+          percentile(sorted, 75),
+          percentile(sorted, 95),
+          sorted.back()};
+}
+
+std::string as_table(const Study& study, bool colour) {
+  const std::vector<Row> rows = rows_of(study, table_cell, write_rounded);
+  std::vector<size_t> widths(rows[0].size());
+  for (const Row& row : rows) {
+    for (size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max(widths[column], characters_in(row[column]));
+    }
+  }
+
+  const Palette palette(colour);
+  std::string text;
+  for (size_t index = 0; index < rows.size(); ++index) {
+    if (index > 1 && (index - 1) % kMeasures.size() == 0) text += '\n';
+    if (index == 0) text += palette.bold;
+    for (size_t column = 0; column < widths.size(); ++column) {
+      const std::string& cell = rows[index][column];
+      const std::string padding(widths[column] - characters_in(cell), ' ');
+      text += (column == 0 ? "" : "  ") + (column <= study.params.size() ? cell + padding : padding + cell);
+    }
+    text.append(index == 0 ? palette.plain : "").append("\n");
+  }
+  return text + "\n" + count_of(study.runs, "run") + (study.trials.size() > 1 ? " each" : "") + ", from seed " +
+         std::to_string(study.first_seed) + "; durations in seconds\n";
+}
+
+std::string as_csv(const Study& study) {
+  std::string text;
+  for (const Row& row : rows_of(study, csv_cell, write_exact)) text += absl::StrJoin(row, ",") + "\n";
+  return text;
+}
+
+}  // namespace spellvm::cli

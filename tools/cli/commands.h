@@ -1,0 +1,70 @@
+// The subcommands, each in a file of its name. main.cpp fills in their options.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/cli/console.h"
+#include "tools/cli/flags.h"
+
+namespace spellvm::cli {
+
+struct LintOptions {
+  std::vector<std::string> paths;
+  std::string format = "text";
+  bool strict = false;
+  std::optional<std::string> assets;
+};
+
+struct RunOptions {
+  std::vector<std::string> paths;
+  SceneFlags scene;
+  bool json = false;
+  bool watch = false;
+  bool check_rollback = false;
+  std::optional<std::string> record;
+  std::optional<std::string> html;
+};
+
+struct BuildOptions {
+  std::vector<std::string> paths;
+  std::string output;
+};
+
+struct DisasmOptions {
+  std::vector<std::string> paths;
+};
+
+struct SchemaOptions {
+  std::vector<std::string> paths;
+};
+
+struct TestOptions {
+  std::vector<std::string> paths;
+  bool update = false;
+};
+
+struct BalanceOptions {
+  std::vector<std::string> paths;
+  SceneFlags scene;
+  std::string runs = "100";
+  bool csv = false;
+  std::optional<std::string> html;
+};
+
+struct ReplayOptions {
+  std::string file;
+  bool json = false;
+};
+
+Exit lint(const LintOptions& options);
+Exit run(const RunOptions& options);
+Exit build(const BuildOptions& options);
+Exit disasm(const DisasmOptions& options);
+Exit schema(const SchemaOptions& options);
+Exit test(const TestOptions& options);
+Exit balance(const BalanceOptions& options);
+Exit replay(const ReplayOptions& options);
+
+}  // namespace spellvm::cli

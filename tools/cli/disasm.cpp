@@ -1,0 +1,69 @@
+#include <filesystem>
+#include <map>
+#include <memory>
+
+#include "compiler/read/text.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/project.h"
+#include "vm/format/disassembler.h"
+#include "vm/format/pack.h"
+
+namespace spellvm::cli {
+namespace {
+
+// The files that a pack was built from, as far as they are still there.
+class SourceFiles {
+ public:
+  std::string line(const std::string& path, uint32_t number) {
+    const auto [entry, is_new] = sources_.try_emplace(path);
+    if (is_new) entry->second = open(path);
+    const compiler::Source* source = entry->second.get();
+    if (source == nullptr || number == 0 || number > source->locate(source->text().size()).line) return "";
+    return excerpt_of(source->line(number));
+  }
+
+ private:
+  // A pack may be a stranger's, so it gets to show no other kind of file.
+  static std::unique_ptr<compiler::Source> open(const std::string& path) {
+    std::error_code error;
+    std::string text;
+    if (!path.ends_with(".json") || !std::filesystem::is_regular_file(path, error)) return nullptr;
+    if (compiler::read_file(path, text)) return nullptr;
+    return std::make_unique<compiler::Source>(path, std::move(text));
+  }
+
+  static std::string excerpt_of(std::string_view line) {
+    constexpr size_t kMostBytes = 160;
+    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+    if (line.size() <= kMostBytes) return compiler::harmless(line);
+    size_t end = kMostBytes;
+    while (end > 0 && compiler::is_continuation_byte(line[end])) --end;
+    return compiler::harmless(line.substr(0, end)) + "...";
+  }
+
+  std::map<std::string, std::unique_ptr<compiler::Source>> sources_;
+};
+
+}  // namespace
+
+Exit disasm(const DisasmOptions& options) {
+  Files files;
+  const Project project = load_project(files, sources_to_compile(files, options.paths));
+  project.report();
+  project.require_a_spell();
+
+  Arena memory;
+  std::span<const Code> spells;
+  Message error;
+  if (read_pack(bytes_of(project.pack_bytes), memory, spells, error) != ReadResult::Ok) {
+    throw Failure(Exit::Errors, error.c_str());
+  }
+  SourceFiles sources;
+  const auto source_line = [&](const Text& file, uint32_t line) {
+    return sources.line(std::string(file.view()), line);
+  };
+  for (const Code& spell : spells) print((&spell == spells.data() ? "" : "\n") + disassemble(spell, source_line));
+  return Exit::Success;
+}
+
+}  // namespace spellvm::cli

@@ -1,0 +1,125 @@
+#include "tools/cli/flags.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "tools/cli/console.h"
+#include "tools/play/scene/value_reader.h"
+#include "vm/format/type.h"
+
+namespace spellvm::cli {
+namespace {
+
+using compiler::in_quotes;
+
+[[noreturn]] void refuse(std::string_view flag, std::string_view wanted, const std::string& text) {
+  throw Failure(Exit::Usage, std::string(flag) + " must be " + std::string(wanted) + ", not " + in_quotes(text));
+}
+
+double number_flag(std::string_view flag, const std::string& text, const Range& range) {
+  double number = 0;
+  if (!absl::SimpleAtod(text, &number) || !range.has(number)) refuse(flag, range.words, text);
+  return number;
+}
+
+// A shell eats quotes, so strings and names need none, and a vec3 or a list needs no brackets.
+std::string as_json(const std::string& text, spell_type type) {
+  if (type == SPELL_ENTITY && (text == "none" || text == "null")) return "null";
+  if (type == SPELL_STRING || type == SPELL_ENTITY) return text.starts_with('"') ? text : compiler::json_string(text);
+  if (type == SPELL_VEC3 || (type & SPELL_LIST) != 0) return text.starts_with('[') ? text : '[' + text + ']';
+  return text;
+}
+
+arena::Value read_value(const Assignment& param, spell_type type, const arena::Scene& scene) {
+  const std::string flag = "--param " + param.name;
+  arena::Value value;
+  if (type == SPELL_NUMBER) {
+    value.type = type;
+    if (!absl::SimpleAtod(param.value, &value.number) || !std::isfinite(value.number)) {
+      refuse(flag, "a number", param.value);
+    }
+    return value;
+  }
+
+  const compiler::Source source(flag, as_json(param.value, type));
+  compiler::Diagnostics diagnostics;
+  const std::optional<Json> json = compiler::read_json(source, diagnostics);
+  if (!json) refuse(flag, std::string("a ") + type_name(static_cast<Type>(type)) + " as JSON writes it", param.value);
+  ValueReader read(diagnostics);
+  for (size_t index = 0; index < scene.units.size(); ++index) {
+    read.add_unit(scene.units[index].name, arena::entity_of_unit(index));
+  }
+  value = read.value(type, *json, param.name);
+  if (diagnostics.error_count() == 0) return value;
+  const compiler::Diagnostic first = diagnostics.sorted().front();
+  throw Failure(Exit::Usage, flag + ": " + first.message + (first.hint.empty() ? "" : "; " + first.hint));
+}
+
+// The param's value for each spell that the scene casts and that has it.
+std::map<spell_name, arena::Value> values_by_spell(const Assignment& param, const spell_pack* pack,
+                                                   const arena::Scene& scene) {
+  std::set<spell_name> cast_spells;
+  for (const arena::Action& action : scene.actions) {
+    if (const auto* cast = std::get_if<arena::Cast>(&action.what)) cast_spells.insert(cast->spell);
+  }
+
+  std::map<spell_name, arena::Value> values;
+  NameHint names(param.name);
+  for (uint32_t index = 0; const spell_spell_info* spell = spell_pack_spell(pack, index); ++index) {
+    if (!cast_spells.contains(spell->name.hash)) continue;
+    for (const spell_parameter& declared : std::span(spell->params, spell->param_count)) {
+      names.consider(declared.name);
+      if (declared.name == param.name) values[spell->name.hash] = read_value(param, declared.type, scene);
+    }
+  }
+  if (!values.empty()) return values;
+  throw Failure(Exit::Usage,
+                "--param: no spell that is cast has a param " + in_quotes(param.name) + "; " + names.text("params"));
+}
+
+}  // namespace
+
+uint64_t whole_number_flag(std::string_view flag, const std::string& text, uint64_t least, uint64_t most) {
+  uint64_t number = 0;
+  if (absl::SimpleAtoi(text, &number) && number >= least && number <= most) return number;
+  refuse(flag, "a whole number from " + std::to_string(least) + " to " + std::to_string(most), text);
+}
+
+void apply_settings(const SceneFlags& flags, arena::Scene& scene) {
+  if (flags.fps) scene.fps = number_flag("--fps", *flags.fps, kFpsRange);
+  if (flags.seconds) scene.seconds = number_flag("--seconds", *flags.seconds, kSecondsRange);
+  if (flags.seed) scene.seed = whole_number_flag("--seed", *flags.seed);
+  if (flags.max_instructions) scene.max_instructions = whole_number_flag("--max-instructions", *flags.max_instructions);
+}
+
+std::vector<Assignment> assignments_of(const SceneFlags& flags) {
+  std::vector<Assignment> assignments;
+  std::set<std::string> names;
+  for (const std::string& text : flags.params) {
+    const size_t equals = text.find('=');
+    if (equals == std::string::npos || equals == 0) refuse("--param", "NAME=VALUE", text);
+    const std::string name(absl::StripAsciiWhitespace(text.substr(0, equals)));
+    if (!names.insert(name).second) throw Failure(Exit::Usage, "--param " + in_quotes(name) + " is given twice");
+    assignments.push_back({name, text.substr(equals + 1)});
+  }
+  return assignments;
+}
+
+void set_param(const Assignment& param, const spell_pack* pack, arena::Scene& scene) {
+  const std::map<spell_name, arena::Value> values = values_by_spell(param, pack, scene);
+  const spell_name name = spell_name_of(param.name.c_str());
+  for (arena::Action& action : scene.actions) {
+    auto* cast = std::get_if<arena::Cast>(&action.what);
+    const auto value = cast != nullptr ? values.find(cast->spell) : values.end();
+    if (value == values.end()) continue;
+    std::erase_if(cast->params, [&](const arena::Field& field) { return field.name == name; });
+    cast->params.push_back({name, value->second});
+  }
+}
+
+}  // namespace spellvm::cli

@@ -1,0 +1,206 @@
+// The spellvm program: its flags and its help.
+#include <spellvm/values.h>
+
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <memory>
+
+#include "compiler/read/text.h"
+#include "tools/cli/commands.h"
+
+namespace spellvm::cli {
+namespace {
+
+using Command = std::function<Exit()>;
+
+constexpr const char* kFooter =
+    R"(A PATH is a file, or a folder that is searched for *.json. NAME.host.json is a host file,
+NAME.scene.json a scene, and any other file a spell or a pack.
+
+Exit status: 0 success, 1 the input has errors or a test differs, 2 wrong usage or an
+unreadable file.
+
+Examples:
+  spellvm run fireball.json
+  spellvm lint spells/
+  spellvm build spells/ -o spells.pack
+  spellvm run --help)";
+
+template <class Options>
+struct Subcommand {
+  CLI::App& flags;
+  Options& options;  // which the flags fill in
+};
+
+// If the command line names it, `chosen` becomes the call of its function.
+template <class Options>
+Subcommand<Options> add_command(CLI::App& app, Command& chosen, Exit (*function)(const Options&), const char* name,
+                                const char* job) {
+  const auto options = std::make_shared<Options>();
+  CLI::App& flags = *app.add_subcommand(name, job);
+  flags.callback([&chosen, function, options] { chosen = [=] { return function(*options); }; });
+  return {flags, *options};
+}
+
+void add_paths(CLI::App& flags, std::vector<std::string>& paths, const char* help) {
+  flags.add_option("PATH", paths, help)->type_name("")->required();
+}
+
+void add_value(CLI::App& flags, const char* name, const char* placeholder, std::optional<std::string>& value,
+               const char* help) {
+  const auto keep = [&value](const std::string& text) { value = text; };
+  flags.add_option_function<std::string>(name, keep, help)->type_name(placeholder);
+}
+
+void add_scene_flags(CLI::App& flags, SceneFlags& scene, const char* param_form, const char* param_help) {
+  flags.add_option("--param", scene.params, param_help)->type_name(param_form)->allow_extra_args(false);
+  add_value(flags, "--fps", "N", scene.fps, "Ticks in a second (60)");
+  add_value(flags, "--seconds", "N", scene.seconds, "When to cancel what still runs (60)");
+  add_value(flags, "--seed", "N", scene.seed, "The seed of the random streams (0)");
+  add_value(flags, "--max-instructions", "N", scene.max_instructions,
+            "A family's budget for a tick (100000); 0 lifts it, the world's and the memory guards");
+}
+
+void add_lint(CLI::App& app, Command& chosen) {
+  const auto command = add_command(app, chosen, lint, "lint", "Report every error and warning");
+  add_paths(command.flags, command.options.paths, "Spells, host files, scenes and packs");
+  command.flags.add_option("--format", command.options.format, "json prints one object a line")
+      ->type_name("")
+      ->check(CLI::IsMember({"text", "json"}));
+  command.flags.add_flag("--strict", command.options.strict, "Fail on warnings too");
+  add_value(command.flags, "--assets", "DIR", command.options.assets, "Check that asset paths exist in this folder");
+  command.flags.footer(R"(Examples:
+  spellvm lint spells/ game.host.json
+  spellvm lint spells/ --strict --assets assets/ --format json)");
+}
+
+void add_run(CLI::App& app, Command& chosen) {
+  const auto command =
+      add_command(app, chosen, run, "run", "Play a spell or a scene in the arena, and print the timeline");
+  RunOptions& options = command.options;
+  add_paths(command.flags, options.paths, "A scene, or spells or packs, of which the first is cast; host files");
+  command.flags.add_flag("--json", options.json, "Print one JSON object a line");
+  add_scene_flags(command.flags, options.scene, "NAME=VALUE", "Set a param of the spells that are cast; may repeat");
+  add_value(command.flags, "--record", "FILE", options.record, "Write a recording, for `spellvm replay`");
+  add_value(command.flags, "--html", "FILE", options.html, "Write a page that shows the run");
+  command.flags.add_flag("--watch", options.watch, "Run again whenever an input is saved");
+  command.flags.add_flag("--check-rollback", options.check_rollback,
+                         "Simulate each tick again from a snapshot and from a save, and fail if it differs");
+  command.flags.footer(R"(Examples:
+  spellvm run fireball.json
+  spellvm run fireball.json spells/ --param level=3 --watch
+  spellvm run duel.scene.json --json --seed 7
+  spellvm run duel.scene.json --html duel.html --record duel.rec)");
+}
+
+void add_build(CLI::App& app, Command& chosen) {
+  const auto command = add_command(app, chosen, build, "build", "Compile spells to one pack");
+  add_paths(command.flags, command.options.paths, "Spells, host files and packs");
+  command.flags.add_option("-o,--output", command.options.output, "The pack to write")->type_name("FILE")->required();
+  command.flags.footer(R"(Example:
+  spellvm build spells/ game.host.json -o spells.pack)");
+}
+
+void add_disasm(CLI::App& app, Command& chosen) {
+  const auto command = add_command(app, chosen, disasm, "disasm", "Show bytecode beside its source lines");
+  add_paths(command.flags, command.options.paths, "A pack, or a spell with its bases and host files");
+  command.flags.footer(R"(Examples:
+  spellvm disasm fireball.json
+  spellvm disasm spells.pack)");
+}
+
+void add_schema(CLI::App& app, Command& chosen) {
+  const auto command = add_command(app, chosen, schema, "schema", "Print a JSON Schema of spell files, for editors");
+  command.flags.add_option("PATH", command.options.paths, "Host files, whose ops and events it should have")
+      ->type_name("");
+  command.flags.footer(R"(Examples:
+  spellvm schema > .vscode/spell.schema.json
+  spellvm schema game.host.json > .vscode/spell.schema.json)");
+}
+
+void add_test(CLI::App& app, Command& chosen) {
+  const auto command =
+      add_command(app, chosen, test, "test", "Compare each NAME.scene.json with its NAME.expected.jsonl");
+  add_paths(command.flags, command.options.paths, "Scenes, and the spells and host files that they all need");
+  command.flags.add_flag("--update", command.options.update, "Write each expected timeline that differs or is missing");
+  command.flags.footer(R"(Examples:
+  spellvm test spells/
+  spellvm test fireball.scene.json --update)");
+}
+
+void add_balance(CLI::App& app, Command& chosen) {
+  const auto command =
+      add_command(app, chosen, balance, "balance", "Show how damage, healing and duration vary over many runs");
+  BalanceOptions& options = command.options;
+  add_paths(command.flags, options.paths, "As for `spellvm run`");
+  command.flags.add_option("--runs", options.runs, "How many seeds to try for each value (100)")->type_name("N");
+  add_scene_flags(command.flags, options.scene, "NAME=A,B,C", "Try each value; several give every combination");
+  command.flags.add_flag("--csv", options.csv, "Print CSV in place of the table");
+  add_value(command.flags, "--html", "FILE", options.html, "Write a page that shows the distributions");
+  command.flags.footer(R"(Examples:
+  spellvm balance fireball.json --param level=1,2,3
+  spellvm balance duel.scene.json --runs 1000 --csv > duel.csv)");
+}
+
+void add_replay(CLI::App& app, Command& chosen) {
+  const auto command = add_command(app, chosen, replay, "replay", "Run a recording again, and print its timeline");
+  command.flags.add_option("FILE", command.options.file, "From `spellvm run --record` or a game")
+      ->type_name("")
+      ->required();
+  command.flags.add_flag("--json", command.options.json, "Print one JSON object a line");
+  command.flags.footer(R"(Example:
+  spellvm replay duel.rec)");
+}
+
+// CLI11 would name a missing argument before the unknown word that explains it.
+std::string explain(const CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<CLI::App*> given = app.get_subcommands();
+  const CLI::App& level = given.empty() ? app : *given.front();
+  const std::string help = "see `spellvm " + (given.empty() ? "" : level.get_name() + " ") + "--help`";
+  const std::vector<std::string> unknown = app.remaining(true);
+  if (unknown.empty()) return error.what() + ("; " + help);
+
+  const std::string& word = unknown.front();
+  const bool is_flag = word.starts_with('-');
+  if (!is_flag && !given.empty()) return "unexpected argument " + compiler::in_quotes(word) + "; " + help;
+  compiler::Closest closest(word.substr(0, word.find('=')));
+  for (const CLI::Option* option : level.get_options({})) closest.consider(option->get_name());
+  for (const CLI::App* command : level.get_subcommands({})) closest.consider(command->get_name());
+  return (is_flag ? "unknown flag " : "unknown command ") + compiler::in_quotes(word) + "; " + closest.hint(help);
+}
+
+Exit parse_and_run(int argc, char** argv) {
+  CLI::App app("Check, run and pack spells: game abilities written in JSON.", "spellvm");
+  app.set_version_flag("--version", std::string("spellvm ") + spell_version());
+  app.require_subcommand(0, 1);
+  app.option_defaults()->disable_flag_override();
+  Command chosen;
+  for (const auto add : {add_lint, add_run, add_build, add_disasm, add_schema, add_test, add_balance, add_replay}) {
+    add(app, chosen);
+  }
+  app.footer(kFooter);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    app.exit(help_or_version);
+    return Exit::Success;
+  } catch (const CLI::ParseError& error) {
+    throw Failure(Exit::Usage, explain(app, error));
+  }
+  if (chosen) return chosen();
+  print(app.help(), stderr);
+  return Exit::Usage;
+}
+
+}  // namespace
+}  // namespace spellvm::cli
+
+int main(int argc, char** argv) {
+  using namespace spellvm::cli;
+  return static_cast<int>(report_failures([&] {
+    const Exit status = parse_and_run(argc, argv);
+    flush_output();
+    return status;
+  }));
+}

@@ -1,0 +1,37 @@
+# Loads scenes and plays them, with or without a timeline: for the spellvm program, the tests and the benchmarks.
+scene_deps = [arena_dep, compiler_internal_dep, format_dep]
+scene_dep = declare_dependency(
+  link_with: static_library('spellvm-scene', play_sources, 'console.cpp', 'files.cpp', 'flags.cpp', 'project.cpp',
+    dependencies: scene_deps,
+    override_options: in_few_units),
+  dependencies: scene_deps)
+
+fs = import('fs')
+page_templates = configure_file(input: 'pages/templates.cpp.in', output: 'templates.cpp',
+  configuration: {
+    'PAGE_FRAME': fs.read('pages/page.html'),
+    'RUN_SCRIPT': fs.read('pages/run.js'),
+    'BALANCE_SCRIPT': fs.read('pages/balance.js'),
+  })
+
+cli_sources = [page_templates] + files(
+  'balance.cpp',
+  'balance/study.cpp',
+  'build.cpp',
+  'disasm.cpp',
+  'lint.cpp',
+  'pages/balance_page.cpp',
+  'pages/page.cpp',
+  'pages/run_page.cpp',
+  'replay.cpp',
+  'run.cpp',
+  'schema.cpp',
+  'schema/parts.cpp',
+  'schema/spell_schema.cpp',
+  'test.cpp',
+)
+
+# CLI11 is slow to optimise, and runs only once.
+cli_main = static_library('spellvm-main', 'main.cpp',
+  dependencies: [scene_dep, dependency('CLI11', include_type: 'system')],
+  override_options: ['optimization=0'])

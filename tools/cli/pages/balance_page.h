@@ -1,0 +1,12 @@
+// The page of `balance --html`.
+#pragma once
+
+#include <string>
+
+#include "tools/cli/balance/study.h"
+
+namespace spellvm::cli {
+
+std::string balance_page(const Study& study, const std::string& title);
+
+}  // namespace spellvm::cli

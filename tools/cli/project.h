@@ -1,0 +1,61 @@
+// From files to what the arena plays: one pack, and a scene.
+//
+//   Project project = load_playable({"fireball.scene.json"});
+//   arena::Runner(project.scene, project.pack.get()).run();
+#pragma once
+
+#include <spellvm/world.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compiler/read/diagnostics.h"
+#include "stdlib/arena/scene.h"
+#include "tools/cli/console.h"
+#include "tools/cli/files.h"
+
+namespace spellvm::cli {
+
+struct Sources {
+  // Spells, packs and hosts. Those that were only found beside a scene yield to that scene's own list.
+  std::vector<Input> inputs;
+  std::string scene;   // without one, the default scene
+  std::string assets;  // the folder in which to check asset paths, if any
+};
+
+struct Project {
+  struct ClosePack {
+    void operator()(spell_pack* pack) const { spell_pack_close(pack); }
+  };
+
+  // Prints the diagnostics on standard error, and throws if there is an error among them.
+  void report() const;
+
+  // Throws if the pack is empty.
+  void require_a_spell() const;
+
+  std::vector<compiler::Diagnostic> diagnostics;
+  size_t error_count = 0;  // with those past a file's limit
+  Exit status = Exit::Success;
+
+  // These count only if there is no error.
+  std::string pack_bytes;
+  std::unique_ptr<spell_pack, ClosePack> pack;
+  arena::Scene scene;
+};
+
+// Mistakes in the files are the result's diagnostics. An input that cannot be read is thrown as a Failure.
+Project load_project(Files& files, const Sources& sources);
+
+// For commands that take spells and not scenes: a scene stands for its spells, but one in a folder is skipped.
+Sources sources_to_compile(Files& files, const std::vector<std::string>& paths);
+
+// For commands that take many scenes: each once.
+std::vector<std::string> scenes_among(const std::vector<Input>& inputs);
+
+// What `spellvm run` plays for these paths, reported and without errors.
+Project load_playable(Files& files, const std::vector<std::string>& paths);
+Project load_playable(const std::vector<std::string>& paths);
+
+}  // namespace spellvm::cli

@@ -1,0 +1,100 @@
+#include <chrono>
+#include <thread>
+
+#include "stdlib/arena/runner.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/pages/run_page.h"
+#include "tools/cli/project.h"
+#include "tools/play/rollback.h"
+#include "tools/play/timeline/timeline.h"
+
+namespace spellvm::cli {
+namespace {
+
+constexpr uint32_t kTicksBetweenChecksums = 1;  // So that a replay names the very tick at which it differs.
+constexpr std::chrono::milliseconds kWatchInterval{150};
+
+struct Audience {
+  static void listener(void* user, const spell_notice* notice) {
+    const Audience& audience = *static_cast<Audience*>(user);
+    audience.timeline->hear(*notice);
+    if (audience.page) audience.page->hear(*notice);
+  }
+
+  std::unique_ptr<Timeline> timeline;
+  std::unique_ptr<RunPage> page;
+};
+
+Exit play(const Project& project, const RunOptions& options) {
+  Audience audience{make_printed_timeline(options.json), nullptr};
+  if (options.html) audience.page = std::make_unique<RunPage>(project.scene, options.paths.front());
+  std::string recording;
+  arena::Runner runner(project.scene, project.pack.get());
+  runner.listen(SPELL_NOTICES_ALL, Audience::listener, &audience);
+  if (options.record) {
+    runner.require(spell_record_start(runner.world(), kTicksBetweenChecksums, append_to_string, &recording));
+  }
+
+  while (!runner.done()) {
+    runner.step();
+    audience.timeline->flush();
+    if (audience.page) audience.page->sample(runner);
+  }
+  runner.close();
+  audience.timeline->flush();
+  flush_output();
+
+  if (options.record) {
+    runner.require(spell_record_stop(runner.world()));
+    write_file(*options.record, recording);
+  }
+  if (options.html) write_file(*options.html, audience.page->finish(runner));
+  return audience.timeline->error_count() == 0 ? Exit::Success : Exit::Errors;
+}
+
+Exit run_once(Files& files, const RunOptions& options) {
+  Project project = load_playable(files, options.paths);
+  apply_settings(options.scene, project.scene);
+  for (const Assignment& param : assignments_of(options.scene)) set_param(param, project.pack.get(), project.scene);
+  if (options.record) files.check_output(*options.record);
+  if (options.html) files.check_output(*options.html);
+
+  const Exit status = play(project, options);
+  if (options.check_rollback) check_rollback(project.scene, project.pack.get());
+  return status;
+}
+
+[[noreturn]] void watch(const RunOptions& options) {
+  for (;;) {
+    Files files;
+    report_failures([&] { return run_once(files, options); });
+    flush_output();
+    print("\nWatching for changes; Ctrl-C stops.\n", stderr);
+    while (!files.any_changed()) std::this_thread::sleep_for(kWatchInterval);
+    // An editor may save in several steps.
+    std::this_thread::sleep_for(kWatchInterval);
+    print("\n", stderr);
+  }
+}
+
+// What no edit of a file could mend should not be watched for.
+void check_flags(const RunOptions& options) {
+  arena::Scene scratch;
+  apply_settings(options.scene, scratch);
+  assignments_of(options.scene);
+  if (options.record && options.html && identity_of(*options.record) == identity_of(*options.html)) {
+    throw Failure(Exit::Usage, "--record and --html name the same file");
+  }
+  if (options.watch) Files().find(options.paths);
+}
+
+}  // namespace
+
+Exit run(const RunOptions& options) {
+  check_flags(options);
+  if (options.watch) watch(options);
+  Files files;
+  return run_once(files, options);
+}
+
+}  // namespace spellvm::cli

@@ -1,0 +1,99 @@
+#include <algorithm>
+#include <filesystem>
+
+#include "compiler/read/text.h"
+#include "stdlib/arena/runner.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/project.h"
+#include "tools/play/timeline/comparison.h"
+#include "tools/play/timeline/timeline.h"
+
+namespace spellvm::cli {
+namespace {
+
+std::string timeline_of(const Project& project) {
+  std::string text;
+  const std::unique_ptr<Timeline> timeline = make_json_timeline([&](std::string_view lines) { text += lines; });
+  arena::Runner runner(project.scene, project.pack.get());
+  runner.listen(SPELL_NOTICES_ALL, Timeline::listener, timeline.get());
+  runner.run();
+  timeline->flush();
+  return text;
+}
+
+class Tester {
+ public:
+  explicit Tester(bool update) : update_(update) {}
+
+  void test(Files& files, const Sources& sources) {
+    std::string difference;
+    const Exit status = report_failures([&] {
+      const Project project = load_project(files, sources);
+      project.report();
+      difference = check(sources.scene, timeline_of(project));
+      return difference.empty() ? Exit::Success : Exit::Errors;
+    });
+    status_ = std::max(status_, status);
+    if (status == Exit::Success) return;
+    ++failed_;
+    print_verdict(palette_.red, "FAIL", sources.scene);
+    print(difference);
+  }
+
+  Exit conclude() const {
+    const std::string updated = update_ ? std::to_string(updated_) + " updated, " : "";
+    print(std::to_string(passed_) + " passed, " + updated + std::to_string(failed_) + " failed\n");
+    return status_;
+  }
+
+ private:
+  // Returns the difference that fails the test, if there is one.
+  std::string check(const std::string& scene, const std::string& timeline) {
+    const std::string file = scene.substr(0, scene.size() - kSceneSuffix.size()) + ".expected.jsonl";
+    const std::optional<std::string> difference =
+        std::filesystem::exists(file)
+            ? first_difference(file, read_whole_file(file), timeline, palette_)
+            : "  " + compiler::harmless(file) + " does not exist; `spellvm test --update` writes it\n";
+    if (difference && !update_) return *difference;
+    if (difference) {
+      write_file(file, timeline);
+      ++updated_;
+      print_verdict(palette_.yellow, "wrote", file);
+    } else {
+      ++passed_;
+      print_verdict(palette_.green, "ok", scene);
+    }
+    return "";
+  }
+
+  void print_verdict(std::string_view colour, std::string verdict, const std::string& path) const {
+    verdict.resize(6, ' ');
+    print(std::string(colour) + verdict + std::string(palette_.plain) + compiler::harmless(path) + "\n");
+  }
+
+  bool update_;
+  Palette palette_{uses_colour(stdout)};
+  size_t passed_ = 0;
+  size_t updated_ = 0;
+  size_t failed_ = 0;
+  Exit status_ = Exit::Success;
+};
+
+}  // namespace
+
+Exit test(const TestOptions& options) {
+  Files files;
+  Sources sources;
+  sources.inputs = files.find(options.paths);
+  const std::vector<std::string> scenes = scenes_among(sources.inputs);
+  if (scenes.empty()) throw Failure(Exit::Usage, "there is nothing to test: a scene is named NAME.scene.json");
+
+  Tester tester(options.update);
+  for (const std::string& scene : scenes) {
+    sources.scene = scene;
+    tester.test(files, sources);
+  }
+  return tester.conclude();
+}
+
+}  // namespace spellvm::cli

@@ -1,0 +1,2 @@
+subdir('play')
+subdir('cli')

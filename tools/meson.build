@@ -1,2 +1,3 @@
 subdir('play')
+subdir('files')
 subdir('cli')

@@ -15,7 +15,8 @@ constexpr size_t kLongestName = 64;
 
 bool is_control(char32_t code) {
   const bool reorders_text = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-  return code < 0x20 || (code >= 0x7F && code < 0xA0) || reorders_text;
+  const bool marks_direction = code == 0x061C || code == 0x200E || code == 0x200F;
+  return code < 0x20 || (code >= 0x7F && code < 0xA0) || reorders_text || marks_direction;
 }
 
 // Insertions, deletions, replacements and swaps of neighbours; letter case is free.

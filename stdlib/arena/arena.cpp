@@ -115,7 +115,7 @@ spell_entity Arena::spawn(spell_entity caster, const spell_spawn_args& args) {
   const spell_entity entity = add_entity(caster);
   move(entity, args.at);
   set_velocity(entity, args.velocity);
-  Object& object = state_.objects.emplace_back();
+  SpawnedObject& object = state_.objects.emplace_back();
   object.entity = entity;
   object.caster = caster;
   object.radius = args.radius;
@@ -158,8 +158,8 @@ void Arena::end_sounds(int64_t until) {
 void Arena::advance(double dt) {
   for (const spell_entity unit : state_.moving_units) move(unit, body(unit).position + body(unit).velocity * dt);
 
-  std::erase_if(state_.objects, [&](const Object& object) { return !is_alive(object.entity); });
-  for (Object& object : state_.objects) {
+  std::erase_if(state_.objects, [&](const SpawnedObject& object) { return !is_alive(object.entity); });
+  for (SpawnedObject& object : state_.objects) {
     object.path_start = body(object.entity).position;
     object.path_step = body(object.entity).velocity * dt;
     move(object.entity, object.path_start + object.path_step);
@@ -170,7 +170,7 @@ void Arena::advance(double dt) {
   for (size_t index = 0; index < moved; ++index) send_hits(index);
 }
 
-std::vector<Arena::Ranked> Arena::units_touched_by(const Object& object) const {
+std::vector<Arena::Ranked> Arena::units_touched_by(const SpawnedObject& object) const {
   // Most units are far away, and this spares them a division and a root. The margin covers rounding.
   const double reach = 1.001 * (std::sqrt(dot(object.path_step, object.path_step)) + object.radius);
 

@@ -31,7 +31,7 @@ struct Health {
 };
 
 // A spawned object.
-struct Object {
+struct SpawnedObject {
   spell_entity entity = kNone;
   spell_entity caster = kNone;
   double radius = 0;
@@ -46,11 +46,11 @@ struct Sound {
 };
 
 // All that changes. To roll the arena back, copy this and assign it later.
-struct State {
+struct ArenaState {
   std::vector<Body> bodies;    // by entity, with `none` first
   std::vector<Health> health;  // likewise, but only as far as the last unit
   std::set<spell_entity> moving_units;
-  std::vector<Object> objects;  // the oldest first; a removed one stays until the next tick
+  std::vector<SpawnedObject> objects;  // the oldest first; a removed one stays until the next tick
   size_t live_objects = 0;
   std::deque<Sound> sounds;  // the soonest to end first
   Stats stats;
@@ -68,8 +68,8 @@ class Arena {
   // The world that hears of the arena's events and removals.
   void connect(spell_world* world) { world_ = world; }
 
-  State& state() { return state_; }
-  const State& state() const { return state_; }
+  ArenaState& state() { return state_; }
+  const ArenaState& state() const { return state_; }
 
   const Body& body(spell_entity entity) const { return state_.bodies[entity < state_.bodies.size() ? entity : kNone]; }
   const Health& health(spell_entity entity) const { return state_.health[is_unit(entity) ? entity : kNone]; }
@@ -102,11 +102,11 @@ class Arena {
   using Ranked = std::pair<double, spell_entity>;
 
   void die(spell_entity unit, spell_entity killer);
-  std::vector<Ranked> units_touched_by(const Object& object) const;
+  std::vector<Ranked> units_touched_by(const SpawnedObject& object) const;
   void send_hits(size_t object_index);
 
   spell_world* world_ = nullptr;
-  State state_;
+  ArenaState state_;
   std::vector<Ranked> ranked_;
   std::vector<spell_entity> nearest_;
 };

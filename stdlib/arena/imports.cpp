@@ -61,7 +61,7 @@ void forward(void* user, spell_call* call, const spell_value* values, uint32_t /
   spell_return(call, &result);
 }
 
-struct Standard {
+struct StandardImport {
   struct Parameter {
     std::string_view name;
     spell_type type;
@@ -74,24 +74,24 @@ struct Standard {
   spell_callback callback;
 };
 
-std::vector<Standard> make_standards() {
+std::vector<StandardImport> make_standards() {
   using E = spell_engine;
   constexpr spell_type kNumber = SPELL_NUMBER;
   constexpr spell_type kEntities = SPELL_LIST | SPELL_ENTITY;
   constexpr uint32_t kQuery = SPELL_OP_QUERY;
   constexpr uint32_t kOwned = SPELL_OP_OWNED;
   constexpr uint32_t kCosmetic = SPELL_OP_COSMETIC;
-  const Standard::Parameter amount{"amount", kNumber};
-  const Standard::Parameter at{"at", SPELL_VEC3};
-  const Standard::Parameter entity{"entity", SPELL_ENTITY};
-  const Standard::Parameter fx{"fx", SPELL_HANDLE};
-  const Standard::Parameter kind{"kind", SPELL_STRING};
-  const Standard::Parameter path{"path", SPELL_STRING};
-  const Standard::Parameter radius{"radius", kNumber};
-  const Standard::Parameter stat{"stat", SPELL_STRING};
-  const Standard::Parameter target{"target", SPELL_ENTITY};
-  const Standard::Parameter to{"to", SPELL_VEC3};
-  const Standard::Parameter velocity{"velocity", SPELL_VEC3};
+  const StandardImport::Parameter amount{"amount", kNumber};
+  const StandardImport::Parameter at{"at", SPELL_VEC3};
+  const StandardImport::Parameter entity{"entity", SPELL_ENTITY};
+  const StandardImport::Parameter fx{"fx", SPELL_HANDLE};
+  const StandardImport::Parameter kind{"kind", SPELL_STRING};
+  const StandardImport::Parameter path{"path", SPELL_STRING};
+  const StandardImport::Parameter radius{"radius", kNumber};
+  const StandardImport::Parameter stat{"stat", SPELL_STRING};
+  const StandardImport::Parameter target{"target", SPELL_ENTITY};
+  const StandardImport::Parameter to{"to", SPELL_VEC3};
+  const StandardImport::Parameter velocity{"velocity", SPELL_VEC3};
   return {
       {"play_sfx", {path}, SPELL_HANDLE, kOwned | kCosmetic, forward<&E::play_sfx>},
       {"loop_sfx", {path}, SPELL_HANDLE, kOwned | kCosmetic, forward<&E::loop_sfx>},
@@ -120,21 +120,22 @@ std::vector<Standard> make_standards() {
   };
 }
 
-const Standard* standard_named(std::string_view name) {
-  static const std::vector<Standard> kStandards = make_standards();
+const StandardImport* standard_named(std::string_view name) {
+  static const std::vector<StandardImport> kStandards = make_standards();
   const auto found = std::find_if(kStandards.begin(), kStandards.end(), [&](const auto& s) { return s.name == name; });
   return found == kStandards.end() ? nullptr : &*found;
 }
 
 // The import's parameters with the standard ones first and in their order; nothing if it cannot act as the standard.
-std::optional<std::vector<spell_parameter>> in_standard_order(const spell_signature& import, const Standard& standard) {
+std::optional<std::vector<spell_parameter>> in_standard_order(const spell_signature& import,
+                                                              const StandardImport& standard) {
   const bool same_kind = (import.flags & SPELL_OP_QUERY) == (standard.flags & SPELL_OP_QUERY);
   const bool ignores_result = import.returns == SPELL_NOTHING && standard.returns == SPELL_NUMBER;
   if (!same_kind || (import.returns != standard.returns && !ignores_result)) return std::nullopt;
 
   std::vector<spell_parameter> parameters(import.parameters, import.parameters + import.parameter_count);
   auto next = parameters.begin();
-  for (const Standard::Parameter& wanted : standard.parameters) {
+  for (const StandardImport::Parameter& wanted : standard.parameters) {
     const auto found = std::find_if(next, parameters.end(), [&](const spell_parameter& parameter) {
       return parameter.name == wanted.name && parameter.type == wanted.type;
     });
@@ -166,7 +167,7 @@ spell_callback stand_in_for(const spell_signature& import) {
 }
 
 spell_status bind(spell_world* world, const spell_signature& import, Arena& arena) {
-  const Standard* standard = standard_named(import.name);
+  const StandardImport* standard = standard_named(import.name);
   const auto parameters = standard != nullptr ? in_standard_order(import, *standard) : std::nullopt;
   if (!parameters) return spell_bind(world, &import, stand_in_for(import), &arena);
 

@@ -16,15 +16,15 @@ int64_t flicks_of(double seconds) { return static_cast<int64_t>(std::floor(secon
 // A scene's fields as the C API takes them.
 class FieldViews {
  public:
-  explicit FieldViews(const std::vector<Field>& fields) {
-    for (const Field& field : fields) fields_.push_back({field.name, view_of(field.value)});
+  explicit FieldViews(const std::vector<SceneField>& fields) {
+    for (const SceneField& field : fields) fields_.push_back({field.name, view_of(field.value)});
   }
 
   spell_field* data() { return fields_.data(); }
   uint32_t size() const { return static_cast<uint32_t>(fields_.size()); }
 
  private:
-  spell_value view_of(const Value& value) {
+  spell_value view_of(const SceneValue& value) {
     if (value.type == SPELL_STRING) return string_value(value.text);
     spell_value view = empty_value(value.type);
     view.number = value.number;
@@ -34,7 +34,7 @@ class FieldViews {
 
     std::vector<spell_value> items;
     items.reserve(value.items.size());
-    for (const Value& item : value.items) items.push_back(view_of(item));
+    for (const SceneValue& item : value.items) items.push_back(view_of(item));
     view.count = static_cast<uint32_t>(items.size());
     view.items = lists_.emplace_back(std::move(items)).data();
     return view;
@@ -161,7 +161,7 @@ void Runner::run_due_actions() {
   }
 }
 
-void Runner::perform(const Cast& cast) {
+void Runner::perform(const CastAction& cast) {
   FieldViews params(cast.params);
   spell_request request;
   spell_request_init(&request, sizeof request);
@@ -175,19 +175,19 @@ void Runner::perform(const Cast& cast) {
   if (status < SPELL_REFUSED_OWNER) require(status);
 }
 
-void Runner::perform(const Cancel& cancel) { require(spell_cancel_tagged(world_, cancel.owner, cancel.tag)); }
+void Runner::perform(const CancelAction& cancel) { require(spell_cancel_tagged(world_, cancel.owner, cancel.tag)); }
 
-void Runner::perform(const Send& send) {
+void Runner::perform(const SendAction& send) {
   FieldViews fields(send.fields);
   require(spell_send(world_, send.event, send.from, fields.data(), fields.size()));
 }
 
-void Runner::perform(const Damage& damage) {
+void Runner::perform(const DamageAction& damage) {
   arena_.deal_damage(damage.amount, damage.target, damage.source, damage.kind);
 }
 
-void Runner::perform(const Move& move) { arena_.move(move.entity, move.to); }
+void Runner::perform(const MoveAction& move) { arena_.move(move.entity, move.to); }
 
-void Runner::perform(const Remove& remove) { arena_.remove(remove.entity); }
+void Runner::perform(const RemoveAction& remove) { arena_.remove(remove.entity); }
 
 }  // namespace spellvm::arena

@@ -18,7 +18,7 @@ class Runner {
  public:
   // All that a snapshot or a save of the world leaves out.
   struct Checkpoint {
-    State arena;
+    ArenaState arena;
     bool started = false;
     size_t actions_done = 0;
   };
@@ -66,12 +66,12 @@ class Runner {
   void create_world();
   void destroy_world();
   void run_due_actions();
-  void perform(const Cast& cast);
-  void perform(const Cancel& cancel);
-  void perform(const Send& send);
-  void perform(const Damage& damage);
-  void perform(const Move& move);
-  void perform(const Remove& remove);
+  void perform(const CastAction& cast);
+  void perform(const CancelAction& cancel);
+  void perform(const SendAction& send);
+  void perform(const DamageAction& damage);
+  void perform(const MoveAction& move);
+  void perform(const RemoveAction& remove);
 
   const Scene& scene_;
   spell_pack* pack_;

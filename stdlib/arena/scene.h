@@ -17,18 +17,18 @@ constexpr spell_entity kNone = 0;
 constexpr spell_entity entity_of_unit(size_t index) { return index + 1; }
 
 // A spell_value that owns its text and its items.
-struct Value {
+struct SceneValue {
   spell_type type = SPELL_NOTHING;
   double number = 0;
   uint64_t id = 0;
   spell_vec3 vector{};
   std::string text;
-  std::vector<Value> items;
+  std::vector<SceneValue> items;
 };
 
-struct Field {
+struct SceneField {
   spell_name name = 0;
-  Value value;
+  SceneValue value;
 };
 
 struct Unit {
@@ -45,44 +45,44 @@ struct Unit {
   std::vector<Stat> stats;
 };
 
-struct Cast {
+struct CastAction {
   spell_name spell = 0;
   spell_entity caster = kNone;
   spell_entity target = kNone;
   std::optional<spell_vec3> point;  // without one, where the target is at that moment
-  std::vector<Field> params;
+  std::vector<SceneField> params;
 };
 
-struct Cancel {
+struct CancelAction {
   spell_name tag = 0;
   spell_entity owner = kNone;
 };
 
-struct Send {
+struct SendAction {
   spell_name event = 0;
   spell_entity from = kNone;
-  std::vector<Field> fields;
+  std::vector<SceneField> fields;
 };
 
-struct Damage {
+struct DamageAction {
   double amount = 0;
   spell_entity target = kNone;
   spell_entity source = kNone;
   std::string kind;
 };
 
-struct Move {
+struct MoveAction {
   spell_entity entity = kNone;
   spell_vec3 to{};
 };
 
-struct Remove {
+struct RemoveAction {
   spell_entity entity = kNone;
 };
 
 struct Action {
   double at = 0;  // in seconds
-  std::variant<Cast, Cancel, Send, Damage, Move, Remove> what;
+  std::variant<CastAction, CancelAction, SendAction, DamageAction, MoveAction, RemoveAction> what;
 };
 
 // Within these, every time is a count of flicks that fits in 64 bits, and no tick is empty.

@@ -39,6 +39,11 @@ class Balance(ProgramTest):
         self.assertEqual([row["label"] for row in rows[::3]], ["'=1+1", "'@x", "'-A1", "'3-4", "'007", "a b"])
         self.assertEqual(rows[0]["dice"], "-1")
 
+    def test_a_number_stays_a_number_however_it_is_typed(self):
+        rows = self.rows("--runs", 1, "--param", "dice=0.50,1e0,+2,03", "--param", "label=0.50")
+        self.assertEqual([row["dice"] for row in rows[::3]], ["0.50", "1e0", "2", "03"])
+        self.assertEqual(rows[0]["label"], "'0.50")
+
     def test_the_table(self):
         lines = self.spellvm("balance", "fireball.json", "--param", "power=5,500", "--runs", 3).stdout.splitlines()
         self.assertEqual(lines[:2], ["power  measure   mean  sd  min   p5  p25  p50  p75  p95  max",

@@ -1,11 +1,7 @@
-"""Help, exit statuses, colour, and output files."""
+"""Help, exit statuses, colour, lint and packs."""
 import json
-import os
-import resource
-import signal
-import unittest
 
-from program import BROKEN, FAILING, ProgramTest, log
+from program import BROKEN, FAILING, ProgramTest, log, logged
 
 TAKE_SPELLS = [["lint"], ["run"], ["build", "-o", "out.pack"], ["disasm"], ["balance"]]
 
@@ -33,6 +29,17 @@ class Usage(ProgramTest):
         self.spellvm("lint", "fireball.json")
         self.spellvm("lint", "test")
         self.spellvm("lint", self.write("other.json", []), "test")
+
+    def test_a_list_param_needs_no_quotes_or_brackets(self):
+        params = {"t": {"type": "list<string>"}, "who": {"type": "list<entity>"}, "at": {"type": "list<vec3>"}}
+        self.write("lists.json", {"params": params, "steps": [log(name) for name in params]})
+        for flag, value in [("t=a,b", ["a", "b"]), ("t=[a, b c]", ["a", "b c"]), ('t=["a,b","]",]', ["a,b", "]"]),
+                            ("t=a", ["a"]), ("t=", []), ("t=[]", []), ("t=1,true", ["1", "true"]),
+                            ("who=hero,none", ["hero", None]), ("at=[[1,2,3]]", [[1, 2, 3]]),
+                            ("at=[1,2,3],[4,5,6]", [[1, 2, 3], [4, 5, 6]])]:
+            with self.subTest(flag):
+                lines = self.timeline("lists.json", "--param", flag)
+                self.assertEqual(logged(lines)[list(params).index(flag.split("=")[0])], value)
 
     def test_wrong_numbers(self):
         wrong = {"--fps": ["0", "-1", "nan", "1e300", "fast", ""], "--seconds": ["-1", "inf", "1,5"],
@@ -92,56 +99,6 @@ class Terminals(ProgramTest):
         self.assertNotIn("\x1b", self.spellvm("run", name, status=2).stderr)
         line = self.timeline("s.scene.json")[1]
         self.assertEqual((line["text"], line["value"]), (name, name))
-
-
-class OutputFiles(ProgramTest):
-    WRITERS = [["build", "-o"], ["run", "--record"], ["run", "--html"], ["balance", "--html"]]
-
-    def test_bad_input_leaves_the_old_file(self):
-        self.write("broken.json", BROKEN)
-        self.write("out", "old")
-        for command in self.WRITERS:
-            self.spellvm(*command, "out", "broken.json", status=1)
-            self.assertEqual(self.read("out"), b"old")
-
-    def test_a_full_disk_leaves_the_old_file(self):
-        def fill_disk():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (16, 16))
-
-        self.write("out", "old")
-        for command in self.WRITERS:
-            done = self.spellvm(*command, "out", "fireball.json", status=2, preexec_fn=fill_disk)
-            self.assertIn('cannot write "out"', done.stderr)
-            self.assertEqual(self.read("out"), b"old")
-            self.assertEqual(sorted(os.listdir(self.folder)), ["fireball.json", "out"])
-
-    def test_a_wrong_place_is_refused_before_the_work(self):
-        for command in self.WRITERS:
-            self.refused(2, "folder does not exist", *command, "nowhere/out", "fireball.json")
-            self.refused(2, "it is a folder", *command, ".", "fireball.json")
-            self.refused(2, "one of the inputs", *command, "./fireball.json", "fireball.json")
-
-    def test_a_spell_is_not_taken_for_the_output(self):
-        self.write("first.json", [])
-        for command in self.WRITERS:
-            self.refused(2, "would replace a JSON file", *command, "first.json", "fireball.json")
-        self.assertEqual(self.read("first.json"), b"[]")
-        for _ in range(2):
-            self.spellvm("build", "fireball.json", "-o", "pack.json")
-
-    def test_a_link_and_permissions_survive(self):
-        (self.folder / self.write("real.pack", "old")).chmod(0o640)
-        (self.folder / "link.pack").symlink_to("real.pack")
-        self.spellvm("build", "fireball.json", "-o", "link.pack")
-        self.assertTrue((self.folder / "link.pack").is_symlink())
-        self.assertEqual((self.folder / "real.pack").stat().st_mode & 0o777, 0o640)
-        self.spellvm("run", "real.pack")
-
-    @unittest.skipUnless(os.path.exists("/dev/full"), "needs /dev/full")
-    def test_standard_output_that_fails(self):
-        with open("/dev/full", "w") as full:
-            self.assertIn("standard output", self.spellvm("run", "fireball.json", status=2, stdout=full).stderr)
 
 
 class Lint(ProgramTest):
@@ -213,6 +170,13 @@ class Packs(ProgramTest):
         self.assertEqual(self.spellvm("disasm", "one.pack").stdout, listing)
         self.write("one.json", "")
         self.assertIn("one.json:2\n", self.spellvm("disasm", "one.pack").stdout)
+
+    def test_disasm_prints_no_control_or_direction_character(self):
+        hidden = "\x1b\x7f\x85\x9b\u061c\u200e\u200f\u2028\u202e\u2066"
+        spell = json.dumps({"name": "n" + hidden, "steps": [{"op": "log", "text": "é" + hidden}]}, ensure_ascii=False)
+        listing = self.spellvm("disasm", self.write(f"f{hidden}.json", spell)).stdout
+        self.assertIn('"é', listing)
+        self.assertNotRegex(listing, f"[{hidden}]")
 
     def test_an_error_in_a_pack_names_the_source(self):
         self.spellvm("build", self.write("failing.json", FAILING), "-o", "failing.pack")

@@ -8,7 +8,8 @@
 
 #include "tests/properties/guards.h"
 #include "tests/properties/ledger.h"
-#include "tools/cli/project.h"
+#include "tools/files/project.h"
+#include "tools/play/bytes.h"
 #include "tools/play/rollback.h"
 #include "tools/play/timeline/timeline.h"
 
@@ -18,15 +19,15 @@ namespace {
 // How long a world goes on after an interruption, before it is closed.
 constexpr int kTicksAfterwards = 12;
 
-std::unique_ptr<cli::Timeline> timeline_into(std::string& lines) {
-  return cli::make_json_timeline([&lines](std::string_view more) { lines += more; });
+std::unique_ptr<tools::Timeline> timeline_into(std::string& lines) {
+  return tools::make_json_timeline([&lines](std::string_view more) { lines += more; });
 }
 
 // Prints the timeline, with the budget's pauses and a line for the state after each tick.
-void trace(const cli::Project& project) {
+void trace(const tools::Project& project) {
   struct Audience {
     Ledger ledger;
-    std::unique_ptr<cli::Timeline> timeline;
+    std::unique_ptr<tools::Timeline> timeline;
     int pauses = 0;
   };
   std::string lines;
@@ -60,7 +61,7 @@ void trace(const cli::Project& project) {
   report();
 }
 
-void print_checksums(const cli::Project& project) {
+void print_checksums(const tools::Project& project) {
   arena::Runner runner(project.scene, project.pack.get());
   while (!runner.done()) {
     runner.step();
@@ -73,7 +74,7 @@ void print_checksums(const cli::Project& project) {
 // At every tick, tries in turn to cancel each live cast and to remove each caster and target.
 class Interrupter {
  public:
-  explicit Interrupter(const cli::Project& project) : runner_(project.scene, project.pack.get()), ledger_(runner_) {
+  explicit Interrupter(const tools::Project& project) : runner_(project.scene, project.pack.get()), ledger_(runner_) {
     runner_.listen(SPELL_NOTICES_ALL, Ledger::listener, &ledger_);
     runner_.require(spell_snapshot_create(runner_.world(), &snapshot_));
   }
@@ -147,13 +148,13 @@ class Interrupter {
 };
 
 // Records with a checksum at every tick, and replays.
-void check_replay(const cli::Project& project) {
+void check_replay(const tools::Project& project) {
   std::string played;
   std::string recording;
   const auto timeline = timeline_into(played);
   arena::Runner runner(project.scene, project.pack.get());
-  runner.listen(SPELL_NOTICES_ALL, cli::Timeline::listener, timeline.get());
-  runner.require(spell_record_start(runner.world(), 1, cli::append_to_string, &recording));
+  runner.listen(SPELL_NOTICES_ALL, tools::Timeline::listener, timeline.get());
+  runner.require(spell_record_start(runner.world(), 1, tools::append_to_string, &recording));
   runner.run();
   runner.require(spell_record_stop(runner.world()));
   timeline->flush();
@@ -162,7 +163,7 @@ void check_replay(const cli::Project& project) {
   const auto second_timeline = timeline_into(replayed);
   spell_replay_config config;
   spell_replay_config_init(&config, sizeof config);
-  config.listener = cli::Timeline::listener;
+  config.listener = tools::Timeline::listener;
   config.user = second_timeline.get();
   spell_message error;
   if (spell_replay(recording.data(), recording.size(), &config, nullptr, &error) != SPELL_OK) {
@@ -173,9 +174,9 @@ void check_replay(const cli::Project& project) {
 }
 
 void probe(const std::string& mode, const std::string& path) {
-  cli::Files files;
-  const cli::Project project = cli::load_project(files, {{}, path, ""});
-  if (project.error_count != 0) project.report();
+  tools::Files files;
+  const tools::Project project = tools::load_project(files, {{}, path, ""});
+  project.require_no_errors();
   if (mode == "trace") {
     trace(project);
   } else if (mode == "checksums") {
@@ -183,7 +184,7 @@ void probe(const std::string& mode, const std::string& path) {
   } else if (mode == "interrupt") {
     std::printf("%d\n", Interrupter(project).run());
   } else if (mode == "rewind") {
-    cli::check_rollback(project.scene, project.pack.get());
+    tools::check_rollback(project.scene, project.pack.get());
     check_replay(project);
   } else {
     throw std::runtime_error("no such mode");

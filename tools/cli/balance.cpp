@@ -1,4 +1,3 @@
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_format.h>
 
 #include <algorithm>
@@ -7,11 +6,12 @@
 #include "stdlib/arena/runner.h"
 #include "tools/cli/balance/study.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/loading.h"
 #include "tools/cli/pages/balance_page.h"
-#include "tools/cli/project.h"
+#include "tools/files/output.h"
 #include "tools/play/timeline/words.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 constexpr uint64_t kMostRuns = 10'000'000;  // of all trials together
@@ -67,27 +67,6 @@ struct Watcher {
   std::string first_error;
 };
 
-// At the commas outside brackets and quotes, so that a value may be a vec3 or a list.
-std::vector<std::string> split_values(const std::string& text) {
-  std::vector<std::string> values(1);
-  int depth = 0;
-  bool quoted = false;
-  bool escaped = false;
-  for (const char c : text) {
-    if (c == ',' && depth == 0 && !quoted) {
-      values.emplace_back();
-      continue;
-    }
-    values.back() += c;
-    if (c == '"' && !escaped) quoted = !quoted;
-    if (c == '[' && !quoted) ++depth;
-    if (c == ']' && !quoted && depth > 0) --depth;
-    escaped = quoted && c == '\\' && !escaped;
-  }
-  for (std::string& value : values) absl::StripAsciiWhitespace(&value);
-  return values;
-}
-
 // Every combination of the values, with the first param changing the slowest. Each value is tried on the scene, so
 // that a wrong one is refused before any run.
 Study plan(const BalanceOptions& options, Project& project) {
@@ -100,14 +79,15 @@ Study plan(const BalanceOptions& options, Project& project) {
     if (study.trials.size() * values.size() > kMostTrials) {
       throw Failure(Exit::Usage, absl::StrFormat("too many combinations of values; the limit is %d", kMostTrials));
     }
-    for (const std::string& value : values) set_param({param.name, value}, project.pack.get(), project.scene);
+    spell_type type = SPELL_NOTHING;
+    for (const std::string& value : values) type = set_param({param.name, value}, project.pack.get(), project.scene);
 
     std::vector<Trial> trials;
     for (const Trial& trial : study.trials) {
       for (const std::string& value : values) trials.emplace_back(trial).values.push_back(value);
     }
     study.trials = std::move(trials);
-    study.params.push_back(param.name);
+    study.params.push_back({param.name, type == SPELL_NUMBER});
   }
   if (study.runs * study.trials.size() > kMostRuns) {
     throw Failure(Exit::Usage, absl::StrFormat("too many runs; the limit for all values together is %d", kMostRuns));
@@ -136,8 +116,8 @@ std::string carry_out(Study& study, Project& project) {
   for (Trial& trial : study.trials) {
     std::string flags;
     for (size_t index = 0; index < study.params.size(); ++index) {
-      set_param({study.params[index], trial.values[index]}, project.pack.get(), project.scene);
-      flags += " --param " + study.params[index] + "=" + trial.values[index];
+      set_param({study.params[index].name, trial.values[index]}, project.pack.get(), project.scene);
+      flags += " --param " + study.params[index].name + "=" + trial.values[index];
     }
     for (uint64_t run = 0; run < study.runs; ++run) {
       project.scene.seed = study.first_seed + run;
@@ -168,4 +148,4 @@ Exit balance(const BalanceOptions& options) {
   return Exit::Success;
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

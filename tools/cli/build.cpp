@@ -1,16 +1,15 @@
 #include "tools/cli/commands.h"
-#include "tools/cli/project.h"
+#include "tools/cli/loading.h"
+#include "tools/files/output.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 Exit build(const BuildOptions& options) {
   Files files;
-  const Project project = load_project(files, sources_to_compile(files, options.paths));
-  project.report();
-  project.require_a_spell();
+  const Project project = load_spells(files, options.paths);
   files.check_output(options.output);
   write_file(options.output, project.pack_bytes);
   return Exit::Success;
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

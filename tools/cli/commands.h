@@ -8,7 +8,7 @@
 #include "tools/cli/console.h"
 #include "tools/cli/flags.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 struct LintOptions {
   std::vector<std::string> paths;
@@ -67,4 +67,4 @@ Exit test(const TestOptions& options);
 Exit balance(const BalanceOptions& options);
 Exit replay(const ReplayOptions& options);
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

@@ -1,14 +1,12 @@
 #include "tools/cli/console.h"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
 
 #include "compiler/read/text.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 [[noreturn]] void fail_to_print() {
@@ -17,24 +15,11 @@ namespace {
 
 }  // namespace
 
-bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
-
 bool uses_colour(std::FILE* stream) {
   const char* no_colour = std::getenv("NO_COLOR");
   const char* terminal = std::getenv("TERM");
   if (no_colour != nullptr && *no_colour != '\0') return false;
   return is_terminal(stream) && (terminal == nullptr || std::string_view(terminal) != "dumb");
-}
-
-Palette::Palette(bool colour) {
-  if (!colour) return;
-  bold = "\x1b[1m";
-  dim = "\x1b[2m";
-  red = "\x1b[31m";
-  green = "\x1b[32m";
-  yellow = "\x1b[33m";
-  cyan = "\x1b[36m";
-  plain = "\x1b[0m";
 }
 
 void print(std::string_view text, std::FILE* stream) {
@@ -75,8 +60,9 @@ Exit report_failures(const std::function<Exit()>& command) {
   return Exit::Errors;
 }
 
-std::string count_of(size_t count, std::string_view noun) {
-  return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+std::unique_ptr<Timeline> make_printed_timeline(bool json) {
+  const auto sink = [](std::string_view lines) { print(lines); };
+  return json ? make_json_timeline(sink) : make_plain_timeline(sink, uses_colour(stdout));
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

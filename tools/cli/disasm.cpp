@@ -1,14 +1,17 @@
+#include <absl/strings/str_split.h>
+
 #include <filesystem>
 #include <map>
 #include <memory>
 
 #include "compiler/read/text.h"
 #include "tools/cli/commands.h"
-#include "tools/cli/project.h"
+#include "tools/cli/loading.h"
+#include "tools/play/bytes.h"
 #include "vm/format/disassembler.h"
 #include "vm/format/pack.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 // The files that a pack was built from, as far as they are still there.
@@ -27,7 +30,7 @@ class SourceFiles {
   static std::unique_ptr<compiler::Source> open(const std::string& path) {
     std::error_code error;
     std::string text;
-    if (!path.ends_with(".json") || !std::filesystem::is_regular_file(path, error)) return nullptr;
+    if (!has_suffix(path, kJsonSuffix) || !std::filesystem::is_regular_file(path, error)) return nullptr;
     if (compiler::read_file(path, text)) return nullptr;
     return std::make_unique<compiler::Source>(path, std::move(text));
   }
@@ -44,13 +47,17 @@ class SourceFiles {
   std::map<std::string, std::unique_ptr<compiler::Source>> sources_;
 };
 
+// The names and texts in a pack may hold anything, such as characters that reverse the rest of a line.
+void print_listing(const std::string& listing) {
+  const std::vector<std::string> lines = absl::StrSplit(listing, '\n');
+  for (const std::string& line : lines) print(compiler::harmless(line) + (&line == &lines.back() ? "" : "\n"));
+}
+
 }  // namespace
 
 Exit disasm(const DisasmOptions& options) {
   Files files;
-  const Project project = load_project(files, sources_to_compile(files, options.paths));
-  project.report();
-  project.require_a_spell();
+  const Project project = load_spells(files, options.paths);
 
   Arena memory;
   std::span<const Code> spells;
@@ -62,8 +69,9 @@ Exit disasm(const DisasmOptions& options) {
   const auto source_line = [&](const Text& file, uint32_t line) {
     return sources.line(std::string(file.view()), line);
   };
-  for (const Code& spell : spells) print((&spell == spells.data() ? "" : "\n") + disassemble(spell, source_line));
+  for (const Code& spell : spells)
+    print_listing((&spell == spells.data() ? "" : "\n") + disassemble(spell, source_line));
   return Exit::Success;
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

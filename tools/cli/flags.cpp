@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_join.h>
 
 #include <algorithm>
 #include <cmath>
@@ -12,7 +13,7 @@
 #include "tools/play/scene/value_reader.h"
 #include "vm/format/type.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 using compiler::in_quotes;
@@ -21,7 +22,7 @@ using compiler::in_quotes;
   throw Failure(Exit::Usage, std::string(flag) + " must be " + std::string(wanted) + ", not " + in_quotes(text));
 }
 
-double number_flag(std::string_view flag, const std::string& text, const Range& range) {
+double number_flag(std::string_view flag, const std::string& text, const NumberRange& range) {
   double number = 0;
   if (!absl::SimpleAtod(text, &number) || !range.has(number)) refuse(flag, range.words, text);
   return number;
@@ -31,13 +32,21 @@ double number_flag(std::string_view flag, const std::string& text, const Range& 
 std::string as_json(const std::string& text, spell_type type) {
   if (type == SPELL_ENTITY && (text == "none" || text == "null")) return "null";
   if (type == SPELL_STRING || type == SPELL_ENTITY) return text.starts_with('"') ? text : compiler::json_string(text);
-  if (type == SPELL_VEC3 || (type & SPELL_LIST) != 0) return text.starts_with('[') ? text : '[' + text + ']';
-  return text;
+  if (type == SPELL_VEC3) return text.starts_with('[') ? text : '[' + text + ']';
+  if ((type & SPELL_LIST) == 0) return text;
+
+  std::vector<std::string> items = split_values(text);
+  if (const std::string only = items.size() == 1 ? items[0] : ""; only.starts_with('[') && only.ends_with(']')) {
+    items = split_values(only.substr(1, only.size() - 2));
+  }
+  if (items.back().empty()) items.pop_back();
+  for (std::string& item : items) item = as_json(item, type & ~spell_type{SPELL_LIST});
+  return '[' + absl::StrJoin(items, ",") + ']';
 }
 
-arena::Value read_value(const Assignment& param, spell_type type, const arena::Scene& scene) {
+arena::SceneValue read_value(const Assignment& param, spell_type type, const arena::Scene& scene) {
   const std::string flag = "--param " + param.name;
-  arena::Value value;
+  arena::SceneValue value;
   if (type == SPELL_NUMBER) {
     value.type = type;
     if (!absl::SimpleAtod(param.value, &value.number) || !std::isfinite(value.number)) {
@@ -61,14 +70,14 @@ arena::Value read_value(const Assignment& param, spell_type type, const arena::S
 }
 
 // The param's value for each spell that the scene casts and that has it.
-std::map<spell_name, arena::Value> values_by_spell(const Assignment& param, const spell_pack* pack,
-                                                   const arena::Scene& scene) {
+std::map<spell_name, arena::SceneValue> values_by_spell(const Assignment& param, const spell_pack* pack,
+                                                        const arena::Scene& scene) {
   std::set<spell_name> cast_spells;
   for (const arena::Action& action : scene.actions) {
-    if (const auto* cast = std::get_if<arena::Cast>(&action.what)) cast_spells.insert(cast->spell);
+    if (const auto* cast = std::get_if<arena::CastAction>(&action.what)) cast_spells.insert(cast->spell);
   }
 
-  std::map<spell_name, arena::Value> values;
+  std::map<spell_name, arena::SceneValue> values;
   NameHint names(param.name);
   for (uint32_t index = 0; const spell_spell_info* spell = spell_pack_spell(pack, index); ++index) {
     if (!cast_spells.contains(spell->name.hash)) continue;
@@ -88,6 +97,26 @@ uint64_t whole_number_flag(std::string_view flag, const std::string& text, uint6
   uint64_t number = 0;
   if (absl::SimpleAtoi(text, &number) && number >= least && number <= most) return number;
   refuse(flag, "a whole number from " + std::to_string(least) + " to " + std::to_string(most), text);
+}
+
+std::vector<std::string> split_values(const std::string& text) {
+  std::vector<std::string> values(1);
+  int depth = 0;
+  bool quoted = false;
+  bool escaped = false;
+  for (const char c : text) {
+    if (c == ',' && depth == 0 && !quoted) {
+      values.emplace_back();
+      continue;
+    }
+    values.back() += c;
+    if (c == '"' && !escaped) quoted = !quoted;
+    if (c == '[' && !quoted) ++depth;
+    if (c == ']' && !quoted && depth > 0) --depth;
+    escaped = quoted && c == '\\' && !escaped;
+  }
+  for (std::string& value : values) absl::StripAsciiWhitespace(&value);
+  return values;
 }
 
 void apply_settings(const SceneFlags& flags, arena::Scene& scene) {
@@ -110,16 +139,17 @@ std::vector<Assignment> assignments_of(const SceneFlags& flags) {
   return assignments;
 }
 
-void set_param(const Assignment& param, const spell_pack* pack, arena::Scene& scene) {
-  const std::map<spell_name, arena::Value> values = values_by_spell(param, pack, scene);
+spell_type set_param(const Assignment& param, const spell_pack* pack, arena::Scene& scene) {
+  const std::map<spell_name, arena::SceneValue> values = values_by_spell(param, pack, scene);
   const spell_name name = spell_name_of(param.name.c_str());
   for (arena::Action& action : scene.actions) {
-    auto* cast = std::get_if<arena::Cast>(&action.what);
+    auto* cast = std::get_if<arena::CastAction>(&action.what);
     const auto value = cast != nullptr ? values.find(cast->spell) : values.end();
     if (value == values.end()) continue;
-    std::erase_if(cast->params, [&](const arena::Field& field) { return field.name == name; });
+    std::erase_if(cast->params, [&](const arena::SceneField& field) { return field.name == name; });
     cast->params.push_back({name, value->second});
   }
+  return values.begin()->second.type;
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

@@ -11,7 +11,7 @@
 
 #include "stdlib/arena/scene.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 // As they were typed.
 struct SceneFlags {
@@ -31,12 +31,16 @@ struct Assignment {
 uint64_t whole_number_flag(std::string_view flag, const std::string& text, uint64_t least = 0,
                            uint64_t most = UINT64_MAX);
 
+// Splits at the commas outside brackets and quotes, so that a value may be a vec3 or a list.
+std::vector<std::string> split_values(const std::string& text);
+
 // Applies all but the params.
 void apply_settings(const SceneFlags& flags, arena::Scene& scene);
 
 std::vector<Assignment> assignments_of(const SceneFlags& flags);
 
-// Gives the value to each cast action whose spell has the param, in place of what its `with` says.
-void set_param(const Assignment& param, const spell_pack* pack, arena::Scene& scene);
+// Gives the value to each cast action whose spell has the param, in place of what its `with` says. Returns the param's
+// type.
+spell_type set_param(const Assignment& param, const spell_pack* pack, arena::Scene& scene);
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

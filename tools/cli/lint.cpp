@@ -4,9 +4,10 @@
 #include <tuple>
 
 #include "tools/cli/commands.h"
-#include "tools/cli/project.h"
+#include "tools/files/project.h"
+#include "tools/play/timeline/words.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 using compiler::Diagnostic;
@@ -76,4 +77,4 @@ Exit lint(const LintOptions& options) {
   return findings.conclude(sources.inputs.size(), options.strict);
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

@@ -2,13 +2,15 @@
 #include <spellvm/values.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <functional>
 #include <memory>
+#include <sstream>
 
 #include "compiler/read/text.h"
 #include "tools/cli/commands.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 using Command = std::function<Exit()>;
@@ -55,16 +57,17 @@ void add_value(CLI::App& flags, const char* name, const char* placeholder, std::
 void add_scene_flags(CLI::App& flags, SceneFlags& scene, const char* param_form, const char* param_help) {
   flags.add_option("--param", scene.params, param_help)->type_name(param_form)->allow_extra_args(false);
   add_value(flags, "--fps", "N", scene.fps, "Ticks in a second (60)");
-  add_value(flags, "--seconds", "N", scene.seconds, "When to cancel what still runs (60)");
-  add_value(flags, "--seed", "N", scene.seed, "The seed of the random streams (0)");
+  add_value(flags, "--seconds", "N", scene.seconds, "Stop after this many seconds of game time (60)");
+  add_value(flags, "--seed", "N", scene.seed, "The seed of the random numbers (0)");
   add_value(flags, "--max-instructions", "N", scene.max_instructions,
-            "A family's budget for a tick (100000); 0 lifts it, the world's and the memory guards");
+            "Instructions that a cast, with those it starts, may run in a tick (100000); 0 turns off all limits on "
+            "instructions and memory");
 }
 
 void add_lint(CLI::App& app, Command& chosen) {
   const auto command = add_command(app, chosen, lint, "lint", "Report every error and warning");
   add_paths(command.flags, command.options.paths, "Spells, host files, scenes and packs");
-  command.flags.add_option("--format", command.options.format, "json prints one object a line")
+  command.flags.add_option("--format", command.options.format, "With json, print one object a line")
       ->type_name("")
       ->check(CLI::IsMember({"text", "json"}));
   command.flags.add_flag("--strict", command.options.strict, "Fail on warnings too");
@@ -78,14 +81,15 @@ void add_run(CLI::App& app, Command& chosen) {
   const auto command =
       add_command(app, chosen, run, "run", "Play a spell or a scene in the arena, and print the timeline");
   RunOptions& options = command.options;
-  add_paths(command.flags, options.paths, "A scene, or spells or packs, of which the first is cast; host files");
+  add_paths(command.flags, options.paths,
+            "A scene, or the spell to cast; then any spells and host files that it needs");
   command.flags.add_flag("--json", options.json, "Print one JSON object a line");
   add_scene_flags(command.flags, options.scene, "NAME=VALUE", "Set a param of the spells that are cast; may repeat");
   add_value(command.flags, "--record", "FILE", options.record, "Write a recording, for `spellvm replay`");
   add_value(command.flags, "--html", "FILE", options.html, "Write a page that shows the run");
   command.flags.add_flag("--watch", options.watch, "Run again whenever an input is saved");
   command.flags.add_flag("--check-rollback", options.check_rollback,
-                         "Simulate each tick again from a snapshot and from a save, and fail if it differs");
+                         "Play each tick again from a snapshot and from a save, and fail if it differs");
   command.flags.footer(R"(Examples:
   spellvm run fireball.json
   spellvm run fireball.json spells/ --param level=3 --watch
@@ -111,7 +115,7 @@ void add_disasm(CLI::App& app, Command& chosen) {
 
 void add_schema(CLI::App& app, Command& chosen) {
   const auto command = add_command(app, chosen, schema, "schema", "Print a JSON Schema of spell files, for editors");
-  command.flags.add_option("PATH", command.options.paths, "Host files, whose ops and events it should have")
+  command.flags.add_option("PATH", command.options.paths, "Host files, to add your game's ops and events")
       ->type_name("");
   command.flags.footer(R"(Examples:
   spellvm schema > .vscode/spell.schema.json
@@ -121,7 +125,7 @@ void add_schema(CLI::App& app, Command& chosen) {
 void add_test(CLI::App& app, Command& chosen) {
   const auto command =
       add_command(app, chosen, test, "test", "Compare each NAME.scene.json with its NAME.expected.jsonl");
-  add_paths(command.flags, command.options.paths, "Scenes, and the spells and host files that they all need");
+  add_paths(command.flags, command.options.paths, "Scenes, and any spells and host files that they share");
   command.flags.add_flag("--update", command.options.update, "Write each expected timeline that differs or is missing");
   command.flags.footer(R"(Examples:
   spellvm test spells/
@@ -132,7 +136,8 @@ void add_balance(CLI::App& app, Command& chosen) {
   const auto command =
       add_command(app, chosen, balance, "balance", "Show how damage, healing and duration vary over many runs");
   BalanceOptions& options = command.options;
-  add_paths(command.flags, options.paths, "As for `spellvm run`");
+  add_paths(command.flags, options.paths,
+            "A scene, or the spell to cast; then any spells and host files that it needs");
   command.flags.add_option("--runs", options.runs, "How many seeds to try for each value (100)")->type_name("N");
   add_scene_flags(command.flags, options.scene, "NAME=A,B,C", "Try each value; several give every combination");
   command.flags.add_flag("--csv", options.csv, "Print CSV in place of the table");
@@ -144,12 +149,28 @@ void add_balance(CLI::App& app, Command& chosen) {
 
 void add_replay(CLI::App& app, Command& chosen) {
   const auto command = add_command(app, chosen, replay, "replay", "Run a recording again, and print its timeline");
-  command.flags.add_option("FILE", command.options.file, "From `spellvm run --record` or a game")
+  command.flags.add_option("FILE", command.options.file, "A recording, made by `spellvm run --record` or by a game")
       ->type_name("")
       ->required();
   command.flags.add_flag("--json", command.options.json, "Print one JSON object a line");
   command.flags.footer(R"(Example:
   spellvm replay duel.rec)");
+}
+
+std::string without_nul(const std::string& argument) { return argument.substr(0, argument.find('\0')); }
+
+// CLI11 would read the path "[mods]" as a list. A NUL, which no real argument can hold, hides the closing bracket from
+// it until the value is stored.
+void parse_arguments(CLI::App& app, int argc, char** argv) {
+  for (CLI::App* command : app.get_subcommands({})) {
+    for (CLI::Option* option : command->get_options()) option->transform(without_nul);
+  }
+  std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+  for (std::string& argument : arguments) {
+    if (argument.ends_with(']')) argument += '\0';
+  }
+  std::reverse(arguments.begin(), arguments.end());  // CLI11 takes them from the back.
+  app.parse(arguments);
 }
 
 // CLI11 would name a missing argument before the unknown word that explains it.
@@ -160,7 +181,7 @@ std::string explain(const CLI::App& app, const CLI::ParseError& error) {
   const std::vector<std::string> unknown = app.remaining(true);
   if (unknown.empty()) return error.what() + ("; " + help);
 
-  const std::string& word = unknown.front();
+  const std::string word = without_nul(unknown.front());
   const bool is_flag = word.starts_with('-');
   if (!is_flag && !given.empty()) return "unexpected argument " + compiler::in_quotes(word) + "; " + help;
   compiler::Closest closest(word.substr(0, word.find('=')));
@@ -181,9 +202,11 @@ Exit parse_and_run(int argc, char** argv) {
   app.footer(kFooter);
 
   try {
-    app.parse(argc, argv);
+    parse_arguments(app, argc, argv);
   } catch (const CLI::Success& help_or_version) {
-    app.exit(help_or_version);
+    std::ostringstream text;
+    app.exit(help_or_version, text);
+    print(text.str());
     return Exit::Success;
   } catch (const CLI::ParseError& error) {
     throw Failure(Exit::Usage, explain(app, error));
@@ -194,10 +217,10 @@ Exit parse_and_run(int argc, char** argv) {
 }
 
 }  // namespace
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools
 
 int main(int argc, char** argv) {
-  using namespace spellvm::cli;
+  using namespace spellvm::tools;
   return static_cast<int>(report_failures([&] {
     const Exit status = parse_and_run(argc, argv);
     flush_output();

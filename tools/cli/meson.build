@@ -1,11 +1,3 @@
-# Loads scenes and plays them, with or without a timeline: for the spellvm program, the tests and the benchmarks.
-scene_deps = [arena_dep, compiler_internal_dep, format_dep]
-scene_dep = declare_dependency(
-  link_with: static_library('spellvm-scene', play_sources, 'console.cpp', 'files.cpp', 'flags.cpp', 'project.cpp',
-    dependencies: scene_deps,
-    override_options: in_few_units),
-  dependencies: scene_deps)
-
 fs = import('fs')
 page_templates = configure_file(input: 'pages/templates.cpp.in', output: 'templates.cpp',
   configuration: {
@@ -18,8 +10,11 @@ cli_sources = [page_templates] + files(
   'balance.cpp',
   'balance/study.cpp',
   'build.cpp',
+  'console.cpp',
   'disasm.cpp',
+  'flags.cpp',
   'lint.cpp',
+  'loading.cpp',
   'pages/balance_page.cpp',
   'pages/page.cpp',
   'pages/run_page.cpp',

@@ -1,10 +1,10 @@
 #include <spellvm/state.h>
 
 #include "tools/cli/commands.h"
-#include "tools/cli/files.h"
+#include "tools/files/files.h"
 #include "tools/play/timeline/timeline.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 Exit replay(const ReplayOptions& options) {
   const std::string recording = Files().read(options.file);
@@ -24,4 +24,4 @@ Exit replay(const ReplayOptions& options) {
   throw Failure(Exit::Errors, options.file + ": " + error.text + (status == SPELL_OUT_OF_STEP ? "" : how_far));
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

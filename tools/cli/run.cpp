@@ -3,22 +3,24 @@
 
 #include "stdlib/arena/runner.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/loading.h"
 #include "tools/cli/pages/run_page.h"
-#include "tools/cli/project.h"
+#include "tools/files/output.h"
+#include "tools/play/bytes.h"
 #include "tools/play/rollback.h"
 #include "tools/play/timeline/timeline.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 constexpr uint32_t kTicksBetweenChecksums = 1;  // So that a replay names the very tick at which it differs.
 constexpr std::chrono::milliseconds kWatchInterval{150};
 
-struct Audience {
+struct Listeners {
   static void listener(void* user, const spell_notice* notice) {
-    const Audience& audience = *static_cast<Audience*>(user);
-    audience.timeline->hear(*notice);
-    if (audience.page) audience.page->hear(*notice);
+    const Listeners& listeners = *static_cast<Listeners*>(user);
+    listeners.timeline->hear(*notice);
+    if (listeners.page) listeners.page->hear(*notice);
   }
 
   std::unique_ptr<Timeline> timeline;
@@ -26,30 +28,30 @@ struct Audience {
 };
 
 Exit play(const Project& project, const RunOptions& options) {
-  Audience audience{make_printed_timeline(options.json), nullptr};
-  if (options.html) audience.page = std::make_unique<RunPage>(project.scene, options.paths.front());
+  Listeners listeners{make_printed_timeline(options.json), nullptr};
+  if (options.html) listeners.page = std::make_unique<RunPage>(project.scene, options.paths.front());
   std::string recording;
   arena::Runner runner(project.scene, project.pack.get());
-  runner.listen(SPELL_NOTICES_ALL, Audience::listener, &audience);
+  runner.listen(SPELL_NOTICES_ALL, Listeners::listener, &listeners);
   if (options.record) {
     runner.require(spell_record_start(runner.world(), kTicksBetweenChecksums, append_to_string, &recording));
   }
 
   while (!runner.done()) {
     runner.step();
-    audience.timeline->flush();
-    if (audience.page) audience.page->sample(runner);
+    listeners.timeline->flush();
+    if (listeners.page) listeners.page->sample(runner);
   }
   runner.close();
-  audience.timeline->flush();
+  listeners.timeline->flush();
   flush_output();
 
   if (options.record) {
     runner.require(spell_record_stop(runner.world()));
     write_file(*options.record, recording);
   }
-  if (options.html) write_file(*options.html, audience.page->finish(runner));
-  return audience.timeline->error_count() == 0 ? Exit::Success : Exit::Errors;
+  if (options.html) write_file(*options.html, listeners.page->finish(runner));
+  return listeners.timeline->error_count() == 0 ? Exit::Success : Exit::Errors;
 }
 
 Exit run_once(Files& files, const RunOptions& options) {
@@ -97,4 +99,4 @@ Exit run(const RunOptions& options) {
   return run_once(files, options);
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

@@ -2,10 +2,10 @@
 
 #include "compiler/compile.h"
 #include "tools/cli/commands.h"
-#include "tools/cli/files.h"
 #include "tools/cli/schema/spell_schema.h"
+#include "tools/files/files.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 Exit schema(const SchemaOptions& options) {
   Files files;
@@ -26,4 +26,4 @@ Exit schema(const SchemaOptions& options) {
   return Exit::Success;
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

@@ -4,11 +4,12 @@
 #include "compiler/read/text.h"
 #include "stdlib/arena/runner.h"
 #include "tools/cli/commands.h"
-#include "tools/cli/project.h"
+#include "tools/cli/loading.h"
+#include "tools/files/output.h"
 #include "tools/play/timeline/comparison.h"
 #include "tools/play/timeline/timeline.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 std::string timeline_of(const Project& project) {
@@ -21,6 +22,23 @@ std::string timeline_of(const Project& project) {
   return text;
 }
 
+// NAME.expected.jsonl, or the file beside the scene whose extension differs from that only in letter case.
+std::string expected_file_of(const std::string& scene) {
+  namespace fs = std::filesystem;
+  constexpr std::string_view kSuffix = ".expected.jsonl";
+  const std::string stem = scene.substr(0, scene.size() - kSceneSuffix.size());
+  std::string usual = stem + std::string(kSuffix);
+  if (fs::exists(usual)) return usual;
+  const std::string name = fs::path(stem).filename().string();
+  for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(scene).parent_path())) {
+    const std::string other = entry.path().filename().string();
+    if (other.size() == name.size() + kSuffix.size() && other.starts_with(name) && has_suffix(other, kSuffix)) {
+      return stem + other.substr(name.size());
+    }
+  }
+  return usual;
+}
+
 class Tester {
  public:
   explicit Tester(bool update) : update_(update) {}
@@ -29,7 +47,7 @@ class Tester {
     std::string difference;
     const Exit status = report_failures([&] {
       const Project project = load_project(files, sources);
-      project.report();
+      report(project);
       difference = check(sources.scene, timeline_of(project));
       return difference.empty() ? Exit::Success : Exit::Errors;
     });
@@ -49,7 +67,7 @@ class Tester {
  private:
   // Returns the difference that fails the test, if there is one.
   std::string check(const std::string& scene, const std::string& timeline) {
-    const std::string file = scene.substr(0, scene.size() - kSceneSuffix.size()) + ".expected.jsonl";
+    const std::string file = expected_file_of(scene);
     const std::optional<std::string> difference =
         std::filesystem::exists(file)
             ? first_difference(file, read_whole_file(file), timeline, palette_)
@@ -96,4 +114,4 @@ Exit test(const TestOptions& options) {
   return tester.conclude();
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

@@ -8,3 +8,9 @@ play_sources = files(
   'timeline/timeline.cpp',
   'timeline/words.cpp',
 )
+
+# Reads scenes, plays them and writes their timelines, all in memory.
+play_deps = [arena_dep, compiler_internal_dep, format_dep]
+play_dep = declare_dependency(
+  link_with: static_library('spellvm-play', play_sources, dependencies: play_deps, override_options: in_few_units),
+  dependencies: play_deps)

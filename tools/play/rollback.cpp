@@ -3,26 +3,26 @@
 #include <absl/strings/str_format.h>
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "stdlib/arena/runner.h"
-#include "tools/cli/console.h"
-#include "tools/cli/files.h"
+#include "tools/play/bytes.h"
 #include "tools/play/timeline/timeline.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 // What must be the same, whichever way a tick was reached.
-struct Outcome {
+struct TickResult {
   uint64_t checksum = 0;
   std::string lines;
 };
 
 // A runner with a timeline of its own.
-class Play {
+class Playthrough {
  public:
-  Play(const arena::Scene& scene, spell_pack* pack) : runner_(scene, pack) { set_muted(false); }
+  Playthrough(const arena::Scene& scene, spell_pack* pack) : runner_(scene, pack) { set_muted(false); }
 
   arena::Runner& runner() { return runner_; }
 
@@ -32,21 +32,21 @@ class Play {
   }
 
   // Of all that happened since the last call.
-  Outcome outcome() {
+  TickResult result() {
     uint64_t checksum = 0;
     runner_.require(spell_checksum(runner_.world(), &checksum));
     timeline_->flush();
     return {checksum, std::exchange(lines_, {})};
   }
 
-  Outcome step() {
+  TickResult step() {
     runner_.step();
-    return outcome();
+    return result();
   }
 
-  Outcome close() {
+  TickResult close() {
     runner_.close();
-    return outcome();
+    return result();
   }
 
  private:
@@ -55,7 +55,7 @@ class Play {
   arena::Runner runner_;
 };
 
-void simulate_and_roll_back(Play& play, spell_snapshot* snapshot) {
+void simulate_and_roll_back(Playthrough& play, spell_snapshot* snapshot) {
   arena::Runner& runner = play.runner();
   arena::Runner::Checkpoint checkpoint = runner.checkpoint();
   runner.require(spell_snapshot_take(runner.world(), snapshot));
@@ -66,7 +66,7 @@ void simulate_and_roll_back(Play& play, spell_snapshot* snapshot) {
   runner.restore(std::move(checkpoint));
 }
 
-void save_and_load(Play& play) {
+void save_and_load(Playthrough& play) {
   std::string save;
   play.runner().require(spell_save(play.runner().world(), append_to_string, &save));
   play.runner().load_into_new_world(save);
@@ -78,32 +78,32 @@ std::string_view line_around(std::string_view lines, size_t offset) {
   return lines.substr(start, lines.find('\n', offset) - start);
 }
 
-void require_same(const Outcome& straight, const Outcome& again, uint64_t tick, const char* way) {
+void require_same(const TickResult& straight, const TickResult& again, uint64_t tick, const char* way) {
   const std::string where = absl::StrFormat("tick %d differs when it is simulated from %s: ", tick, way);
   if (straight.lines != again.lines) {
     const auto differing = std::ranges::mismatch(straight.lines, again.lines).in1;
     const auto offset = static_cast<size_t>(differing - straight.lines.begin());
-    throw Failure(Exit::Errors, where + std::string(line_around(straight.lines, offset)) + " became " +
-                                    std::string(line_around(again.lines, offset)));
+    throw std::runtime_error(where + std::string(line_around(straight.lines, offset)) + " became " +
+                             std::string(line_around(again.lines, offset)));
   }
   if (straight.checksum != again.checksum) {
-    throw Failure(Exit::Errors,
-                  where + absl::StrFormat("the checksum %016x became %016x", straight.checksum, again.checksum));
+    throw std::runtime_error(where +
+                             absl::StrFormat("the checksum %016x became %016x", straight.checksum, again.checksum));
   }
 }
 
 }  // namespace
 
 void check_rollback(const arena::Scene& scene, spell_pack* pack) {
-  Play straight(scene, pack);
-  Play restored(scene, pack);
-  Play loaded(scene, pack);
+  Playthrough straight(scene, pack);
+  Playthrough restored(scene, pack);
+  Playthrough loaded(scene, pack);
   spell_snapshot* created = nullptr;
   restored.runner().require(spell_snapshot_create(restored.runner().world(), &created));
   const std::unique_ptr<spell_snapshot, void (*)(spell_snapshot*)> snapshot(created, spell_snapshot_destroy);
 
-  const auto compare = [&](Outcome (Play::*go_on)()) {
-    const Outcome expected = (straight.*go_on)();
+  const auto compare = [&](TickResult (Playthrough::*go_on)()) {
+    const TickResult expected = (straight.*go_on)();
     const uint64_t tick = spell_inspect(straight.runner().world())->tick;
     require_same(expected, (restored.*go_on)(), tick, "a snapshot");
     save_and_load(loaded);
@@ -111,9 +111,9 @@ void check_rollback(const arena::Scene& scene, spell_pack* pack) {
   };
   while (!straight.runner().done()) {
     simulate_and_roll_back(restored, snapshot.get());
-    compare(&Play::step);
+    compare(&Playthrough::step);
   }
-  compare(&Play::close);
+  compare(&Playthrough::close);
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

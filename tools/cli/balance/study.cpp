@@ -12,7 +12,7 @@
 #include "tools/cli/console.h"
 #include "tools/play/timeline/words.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 using Row = std::vector<std::string>;
@@ -24,16 +24,18 @@ double percentile(const std::vector<double>& sorted, double percent) {
 }
 
 // A heading, then a row for each trial and measure. `cell` makes the users' text fit for the format.
-std::vector<Row> rows_of(const Study& study, std::string (*cell)(const std::string&),
+std::vector<Row> rows_of(const Study& study, std::string (*cell)(const std::string&, bool is_number),
                          void (*write_number)(double, std::string&)) {
   std::vector<Row> rows(1);
-  for (const std::string& param : study.params) rows[0].push_back(cell(param));
+  for (const VariedParam& param : study.params) rows[0].push_back(cell(param.name, false));
   rows[0].emplace_back("measure");
   rows[0].insert(rows[0].end(), kStatistics.begin(), kStatistics.end());
   for (const Trial& trial : study.trials) {
     for (size_t measure = 0; measure < kMeasures.size(); ++measure) {
       Row& row = rows.emplace_back();
-      for (const std::string& value : trial.values) row.push_back(cell(value));
+      for (size_t index = 0; index < trial.values.size(); ++index) {
+        row.push_back(cell(trial.values[index], study.params[index].is_number));
+      }
       row.emplace_back(kMeasures[measure]);
       for (const double number : statistics_of(trial.samples[measure])) write_number(number, row.emplace_back());
     }
@@ -41,15 +43,16 @@ std::vector<Row> rows_of(const Study& study, std::string (*cell)(const std::stri
   return rows;
 }
 
-std::string table_cell(const std::string& text) { return compiler::harmless(text); }
+std::string table_cell(const std::string& text, bool /*is_number*/) { return compiler::harmless(text); }
 
 // A spreadsheet would run "=1+1" and turn "3-4" into a date, in quotes or not. An apostrophe makes either stay text.
-std::string csv_cell(const std::string& raw) {
+std::string csv_cell(const std::string& raw, bool is_number) {
   std::string text = compiler::harmless(raw);
   double number = 0;
   std::string respelled;
   if (absl::SimpleAtod(text, &number) && std::isfinite(number)) write_exact(number, respelled);
-  if (text == respelled) return text;
+  if (is_number && (text.starts_with('+') || text.find_first_of("xX") != std::string::npos)) return respelled;
+  if (is_number || text == respelled) return text;
 
   const bool starts_as_word = !text.empty() && (absl::ascii_isalpha(text[0]) || (text[0] & 0x80) != 0);
   if (!starts_as_word) text.insert(0, "'");
@@ -111,4 +114,4 @@ std::string as_csv(const Study& study) {
   return text;
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 constexpr std::array<std::string_view, 3> kMeasures = {"damage", "healing", "duration"};
 constexpr std::array<std::string_view, 9> kStatistics = {"mean", "sd", "min", "p5", "p25", "p50", "p75", "p95", "max"};
@@ -18,8 +18,14 @@ struct Trial {
   std::array<std::vector<double>, kMeasures.size()> samples;  // one for each run, sorted
 };
 
+// A param that the study tries several values of.
+struct VariedParam {
+  std::string name;
+  bool is_number = false;
+};
+
 struct Study {
-  std::vector<std::string> params;
+  std::vector<VariedParam> params;
   uint64_t runs = 0;  // of each trial
   uint64_t first_seed = 0;
   std::vector<Trial> trials;
@@ -32,4 +38,4 @@ std::array<double, kStatistics.size()> statistics_of(const std::vector<double>& 
 std::string as_table(const Study& study, bool colour);
 std::string as_csv(const Study& study);
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

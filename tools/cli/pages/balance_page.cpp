@@ -9,7 +9,7 @@
 #include "tools/cli/pages/page.h"
 #include "tools/play/timeline/words.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 constexpr size_t kBins = 60;
@@ -56,14 +56,17 @@ std::string json_measure(const Study& study, size_t measure) {
 }  // namespace
 
 std::string balance_page(const Study& study, const std::string& title) {
+  std::vector<std::string> params;
+  params.reserve(study.params.size());
+  for (const VariedParam& param : study.params) params.push_back(param.name);
   std::string data = R"({"title":)";
   write_quoted(title, data);
   absl::StrAppend(&data, R"(,"runs":)", study.runs, R"(,"seed":")", study.first_seed, R"(","params":)",
-                  json_texts(study.params), R"(,"statistics":)", json_texts(kStatistics), R"(,"measures":[)");
+                  json_texts(params), R"(,"statistics":)", json_texts(kStatistics), R"(,"measures":[)");
   for (size_t measure = 0; measure < kMeasures.size(); ++measure) {
     absl::StrAppend(&data, measure == 0 ? "" : ",", json_measure(study, measure));
   }
   return make_page(kBalanceScript, data + "]}");
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

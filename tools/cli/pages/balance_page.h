@@ -5,8 +5,8 @@
 
 #include "tools/cli/balance/study.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 std::string balance_page(const Study& study, const std::string& title);
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

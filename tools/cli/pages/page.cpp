@@ -2,7 +2,7 @@
 
 #include <absl/strings/str_replace.h>
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 std::string make_page(std::string_view script, const std::string& data) {
   // In JSON these are only ever inside strings. Escaped, no text can end the script element or open a comment.
@@ -10,4 +10,4 @@ std::string make_page(std::string_view script, const std::string& data) {
   return absl::StrReplaceAll(std::string(kPageFrame), {{"{{data}}", inert}, {"{{script}}", std::string(script)}});
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

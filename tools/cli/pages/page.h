@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 extern const std::string_view kPageFrame;
 extern const std::string_view kRunScript;
@@ -14,4 +14,4 @@ extern const std::string_view kBalanceScript;
 // the page as text.
 std::string make_page(std::string_view script, const std::string& data);
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

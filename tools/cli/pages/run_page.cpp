@@ -8,7 +8,7 @@
 #include "tools/cli/pages/page.h"
 #include "tools/play/timeline/words.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 // A line becomes shapes in the page, so it takes the room of many samples.
@@ -109,4 +109,4 @@ std::string RunPage::finish(const arena::Runner& runner) {
   return make_page(kRunScript, data + "]}");
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

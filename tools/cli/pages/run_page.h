@@ -8,7 +8,7 @@
 #include "stdlib/arena/runner.h"
 #include "tools/play/timeline/timeline.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 // Follows a run. Of one that is too big for a browser it keeps the start, and the page says so.
 class RunPage {
@@ -50,4 +50,4 @@ class RunPage {
   bool cut_short_ = false;
 };
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

@@ -8,7 +8,7 @@
 
 #include "compiler/read/text.h"
 
-namespace spellvm::cli::schema_parts {
+namespace spellvm::tools::schema_parts {
 namespace {
 
 using compiler::json_string;
@@ -95,4 +95,4 @@ std::string when_key_is(const std::string& key, std::string_view name, const std
   return object({{"if", object({{"properties", has_name}, {"required", strings({key})}})}, {"then", schema}});
 }
 
-}  // namespace spellvm::cli::schema_parts
+}  // namespace spellvm::tools::schema_parts

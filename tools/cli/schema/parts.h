@@ -8,7 +8,7 @@
 
 #include "compiler/read/json.h"
 
-namespace spellvm::cli::schema_parts {
+namespace spellvm::tools::schema_parts {
 
 using Members = std::vector<std::pair<std::string, std::string>>;
 
@@ -32,4 +32,4 @@ Members closed_object(Members properties, const std::vector<std::string>& requir
 // Applies `schema` to an object whose `key` is `name`.
 std::string when_key_is(const std::string& key, std::string_view name, const std::string& schema);
 
-}  // namespace spellvm::cli::schema_parts
+}  // namespace spellvm::tools::schema_parts

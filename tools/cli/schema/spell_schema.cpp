@@ -10,7 +10,7 @@
 #include "compiler/read/text.h"
 #include "tools/cli/schema/parts.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 using namespace compiler;
@@ -320,4 +320,4 @@ std::string spell_schema(const Host& host) {
   return object(root);
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

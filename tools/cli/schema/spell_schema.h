@@ -5,9 +5,9 @@
 
 #include "compiler/parse/host.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 // It also has the keywords that the JSON language service of VS Code adds, which other tools ignore.
 std::string spell_schema(const compiler::Host& host);
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

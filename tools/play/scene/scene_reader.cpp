@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <limits>
 #include <map>
 #include <set>
 
 #include "tools/play/scene/value_reader.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 using compiler::in_quotes;
@@ -21,8 +22,8 @@ constexpr std::array kUnitKeys = {"name"sv, "team"sv, "position"sv, "health"sv, 
 constexpr std::array kActionKinds = {"cast"sv, "cancel"sv, "send"sv, "damage"sv, "move"sv, "remove"sv};
 
 // Past 2^53, a JSON number may not be the one that was written.
-constexpr Range kSeedRange{0, 0x1p53 - 1, true, "a whole number from 0 to 9007199254740991"};
-constexpr Range kHealthRange{0, std::numeric_limits<double>::max(), false, "0 or more"};
+constexpr NumberRange kSeedRange{0, 0x1p53 - 1, true, "a whole number from 0 to 9007199254740991"};
+constexpr NumberRange kHealthRange{0, std::numeric_limits<double>::max(), false, "0 or more"};
 
 using Types = std::map<std::string_view, spell_type>;
 
@@ -42,8 +43,8 @@ spell_entity unit_or_none(const arena::Scene& scene, size_t index) {
   return index < scene.units.size() ? arena::entity_of_unit(index) : arena::kNone;
 }
 
-arena::Cast default_cast(const arena::Scene& scene) {
-  arena::Cast cast;
+arena::CastAction default_cast(const arena::Scene& scene) {
+  arena::CastAction cast;
   cast.caster = unit_or_none(scene, 0);
   cast.target = unit_or_none(scene, 1);
   return cast;
@@ -52,9 +53,14 @@ arena::Cast default_cast(const arena::Scene& scene) {
 void cast_first_spell(arena::Scene& scene, const spell_pack* pack) {
   const spell_spell_info* first = pack != nullptr ? spell_pack_spell(pack, 0) : nullptr;
   if (first == nullptr) return;
-  arena::Cast cast = default_cast(scene);
+  arena::CastAction cast = default_cast(scene);
   cast.spell = first->name.hash;
   scene.actions.push_back({0, std::move(cast)});
+}
+
+std::string folder_of(const std::string& file) {
+  const std::string folder = std::filesystem::path(file).parent_path().generic_string();
+  return folder.empty() ? "." : folder;
 }
 
 class SceneReader {
@@ -75,6 +81,11 @@ class SceneReader {
 
   arena::Scene read(const Json& json) {
     read_.allow_keys(json, "a scene", kSceneKeys);
+    // `spellvm test FOLDER` gives such a scene the spells beside it, and so it may never have needed a list.
+    if (json.find("spells") == nullptr && spells_.empty()) {
+      no_spells_hint_ = "add the folder of spells to the command, as in `spellvm run " + json.place.source->name() +
+                        " " + folder_of(json.place.source->name()) + R"(`, or list them in "spells")";
+    }
     if (const Json* fps = json.find("fps")) scene_.fps = read_.number_in(kFpsRange, *fps, "fps");
     if (const Json* seconds = json.find("seconds"))
       scene_.seconds = read_.number_in(kSecondsRange, *seconds, "seconds");
@@ -88,7 +99,9 @@ class SceneReader {
       cast_first_spell(scene_, pack_);
       if (pack_ != nullptr && scene_.actions.empty()) {
         diagnostics_.error(json.place, "no-spell", "the scene has no spell to cast",
-                           R"(list one that is not abstract, as in "spells": ["fireball.json"])");
+                           no_spells_hint_.empty()
+                               ? R"(list one that is not abstract, as in "spells": ["fireball.json"])"
+                               : no_spells_hint_);
       }
     }
     return std::move(scene_);
@@ -198,9 +211,9 @@ class SceneReader {
     diagnostics_.error(action.place, "bad-action", message, R"(for example, {"at": 0, "cast": "fireball"})");
   }
 
-  arena::Cast read_cast(const Json& json, const Json& spell) {
+  arena::CastAction read_cast(const Json& json, const Json& spell) {
     read_.allow_keys(json, "a cast action", std::array{"at"sv, "cast"sv, "caster"sv, "target"sv, "point"sv, "with"sv});
-    arena::Cast cast = default_cast(scene_);
+    arena::CastAction cast = default_cast(scene_);
     const std::string name = read_.text(spell, "cast");
     cast.spell = spell_name_of(name.c_str());
     if (const Json* caster = json.find("caster")) cast.caster = read_.entity_or_none(*caster, "caster");
@@ -212,7 +225,7 @@ class SceneReader {
     return cast;
   }
 
-  arena::Cancel read_cancel(const Json& json, const Json& tag) {
+  arena::CancelAction read_cancel(const Json& json, const Json& tag) {
     read_.allow_keys(json, "a cancel action", std::array{"at"sv, "cancel"sv, "on"sv});
     const std::string name = read_.text(tag, "cancel");
     if (pack_ != nullptr && tag.string() != nullptr && !tags_.contains(name)) {
@@ -226,19 +239,19 @@ class SceneReader {
     return {spell_name_of(name.c_str()), subject(json, "on")};
   }
 
-  arena::Send read_send(const Json& json, const Json& event) {
+  arena::SendAction read_send(const Json& json, const Json& event) {
     read_.allow_keys(json, "a send action", std::array{"at"sv, "send"sv, "from"sv, "with"sv});
     const std::string name = read_.text(event, "send");
-    arena::Send send{spell_name_of(name.c_str()), subject(json, "from"), {}};
+    arena::SendAction send{spell_name_of(name.c_str()), subject(json, "from"), {}};
     if (const Types* fields = find_named(events_, event, "event"))
       send.fields = read_with(json, name, *fields, "field");
     return send;
   }
 
-  arena::Damage read_damage(const Json& json, const Json& amount) {
+  arena::DamageAction read_damage(const Json& json, const Json& amount) {
     constexpr std::string_view kWhat = "a damage action";
     read_.allow_keys(json, kWhat, std::array{"at"sv, "damage"sv, "target"sv, "source"sv, "kind"sv});
-    arena::Damage damage;
+    arena::DamageAction damage;
     damage.amount = read_.number(amount, "damage");
     if (const Json* target = read_.required(json, kWhat, "target", R"("hero")")) {
       damage.target = read_.entity_or_none(*target, "target");
@@ -248,13 +261,13 @@ class SceneReader {
     return damage;
   }
 
-  arena::Move read_move(const Json& json, const Json& unit) {
+  arena::MoveAction read_move(const Json& json, const Json& unit) {
     read_.allow_keys(json, "a move action", std::array{"at"sv, "move"sv, "to"sv});
     const Json* to = read_.required(json, "a move action", "to", "[9, 0, 0]");
     return {read_.entity(unit, "move"), to != nullptr ? read_.vector(*to, "to") : spell_vec3{}};
   }
 
-  arena::Remove read_remove(const Json& json, const Json& unit) {
+  arena::RemoveAction read_remove(const Json& json, const Json& unit) {
     read_.allow_keys(json, "a remove action", std::array{"at"sv, "remove"sv});
     return {read_.entity(unit, "remove")};
   }
@@ -265,9 +278,9 @@ class SceneReader {
   }
 
   // The params of a spell, or the fields of an event.
-  std::vector<arena::Field> read_with(const Json& action, const std::string& of, const Types& types,
-                                      const std::string& noun) {
-    std::vector<arena::Field> fields;
+  std::vector<arena::SceneField> read_with(const Json& action, const std::string& of, const Types& types,
+                                           const std::string& noun) {
+    std::vector<arena::SceneField> fields;
     const Json* with = action.find("with");
     if (with == nullptr) return fields;
     for (const Member& member : read_.members(*with, "with")) {
@@ -287,7 +300,8 @@ class SceneReader {
     if (const auto found = all.find(*name.string()); found != all.end()) return &found->second;
     diagnostics_.error(name.place, "unknown-" + noun,
                        "there is no " + noun + " " + in_quotes(*name.string()) + (noun == "spell" ? " to cast" : ""),
-                       hint_among(all, *name.string(), name.place, noun));
+                       noun == "spell" && !no_spells_hint_.empty() ? no_spells_hint_
+                                                                   : hint_among(all, *name.string(), name.place, noun));
     return nullptr;
   }
 
@@ -306,6 +320,7 @@ class SceneReader {
   std::map<std::string_view, Types> spells_;
   std::map<std::string_view, Types> events_;
   std::set<std::string_view> tags_;
+  std::string no_spells_hint_;  // Empty unless neither the scene nor the command gives a spell.
   arena::Scene scene_;
 };
 
@@ -323,4 +338,4 @@ arena::Scene default_scene(const spell_pack* pack) {
   return scene;
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

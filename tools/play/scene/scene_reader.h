@@ -7,7 +7,7 @@
 #include "compiler/read/json.h"
 #include "stdlib/arena/scene.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 // `scene` is an object. `pack` is null if the spells have errors, and then their names and params go unchecked.
 arena::Scene read_scene(const compiler::Json& scene, const spell_pack* pack, const compiler::Host& host,
@@ -16,4 +16,4 @@ arena::Scene read_scene(const compiler::Json& scene, const spell_pack* pack, con
 // The hero casts the pack's first spell, if it has one, at the first of three dummies.
 arena::Scene default_scene(const spell_pack* pack);
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 using compiler::in_quotes;
 
-bool Range::has(double number) const {
+bool NumberRange::has(double number) const {
   return number >= least && number <= most && (!whole || number == std::floor(number));
 }
 
@@ -34,7 +34,7 @@ double ValueReader::number(const Json& json, std::string_view key) {
   return 0;
 }
 
-double ValueReader::number_in(const Range& range, const Json& json, std::string_view key) {
+double ValueReader::number_in(const NumberRange& range, const Json& json, std::string_view key) {
   const double value = number(json, key);
   if (range.has(value)) return value;
   if (json.number() != nullptr) {
@@ -87,8 +87,8 @@ spell_entity ValueReader::entity_or_none(const Json& json, std::string_view key)
   return json.is_null() ? arena::kNone : entity(json, key);
 }
 
-arena::Value ValueReader::value(spell_type type, const Json& json, std::string_view key) {
-  arena::Value result;
+arena::SceneValue ValueReader::value(spell_type type, const Json& json, std::string_view key) {
+  arena::SceneValue result;
   result.type = type;
   switch (type) {
     case SPELL_NUMBER: result.number = number(json, key); break;
@@ -143,4 +143,4 @@ const Json* ValueReader::required(const Json& object, std::string_view what, std
   return value;
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

@@ -12,12 +12,12 @@
 #include "compiler/read/text.h"
 #include "stdlib/arena/scene.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 using compiler::Json;
 
 // The numbers that a key of a scene, and the flag of the same name, may have.
-struct Range {
+struct NumberRange {
   double least = 0;
   double most = 0;
   bool whole = false;
@@ -26,8 +26,8 @@ struct Range {
   bool has(double number) const;
 };
 
-constexpr Range kFpsRange{arena::kMinFps, arena::kMaxFps, false, "a number from 0.001 to 100000"};
-constexpr Range kSecondsRange{0, arena::kMaxSeconds, false, "a number from 0 to 1000000000"};
+constexpr NumberRange kFpsRange{arena::kMinFps, arena::kMaxFps, false, "a number from 0.001 to 100000"};
+constexpr NumberRange kSecondsRange{0, arena::kMaxSeconds, false, "a number from 0 to 1000000000"};
 
 // Says what a misspelt name may have meant, or else lists the first few that there are.
 class NameHint {
@@ -56,12 +56,12 @@ class ValueReader {
   bool add_unit(const std::string& name, spell_entity entity) { return units_.try_emplace(name, entity).second; }
 
   double number(const Json& json, std::string_view key);
-  double number_in(const Range& range, const Json& json, std::string_view key);
+  double number_in(const NumberRange& range, const Json& json, std::string_view key);
   std::string text(const Json& json, std::string_view key);
   spell_vec3 vector(const Json& json, std::string_view key);
   spell_entity entity(const Json& json, std::string_view key);
   spell_entity entity_or_none(const Json& json, std::string_view key);
-  arena::Value value(spell_type type, const Json& json, std::string_view key);
+  arena::SceneValue value(spell_type type, const Json& json, std::string_view key);
   std::span<const Json> list(const Json& json, std::string_view key);
   std::span<const compiler::Member> members(const Json& json, std::string_view key);
 
@@ -78,4 +78,4 @@ class ValueReader {
   std::map<std::string, spell_entity, std::less<>> units_;
 };
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

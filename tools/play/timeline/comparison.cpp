@@ -10,7 +10,7 @@
 #include "compiler/read/text.h"
 #include "tools/play/timeline/words.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 using compiler::Json;
@@ -145,4 +145,4 @@ Difference first_difference(const std::string& expected_file, std::string_view e
   return std::nullopt;
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

@@ -5,7 +5,7 @@
 #include "tools/play/timeline/timeline.h"
 #include "tools/play/timeline/words.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 // Empty for a notice that has no line.
@@ -161,4 +161,4 @@ std::unique_ptr<Timeline> make_json_timeline(Timeline::Sink sink) {
   return std::make_unique<JsonTimeline>(std::move(sink));
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

@@ -11,11 +11,11 @@
 
 #include "stdlib/arena/runner.h"
 #include "stdlib/arena/values.h"
-#include "tools/cli/console.h"
+#include "tools/play/palette.h"
 #include "tools/play/timeline/timeline.h"
 #include "tools/play/timeline/words.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 constexpr std::string_view kHeading = "    time   tick  cast";
@@ -224,4 +224,4 @@ std::unique_ptr<Timeline> make_plain_timeline(Timeline::Sink sink, bool colour) 
   return std::make_unique<PlainTimeline>(std::move(sink), colour);
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

@@ -1,10 +1,9 @@
 #include "tools/play/timeline/timeline.h"
 
 #include "stdlib/arena/values.h"
-#include "tools/cli/console.h"
 #include "tools/play/timeline/words.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 constexpr size_t kBatchBytes = size_t{64} << 10U;
@@ -87,9 +86,4 @@ std::string Timeline::name_of(spell_entity entity) const {
   return name;
 }
 
-std::unique_ptr<Timeline> make_printed_timeline(bool json) {
-  const auto sink = [](std::string_view lines) { print(lines); };
-  return json ? make_json_timeline(sink) : make_plain_timeline(sink, uses_colour(stdout));
-}
-
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

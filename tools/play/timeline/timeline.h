@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 class Timeline {
  public:
@@ -79,7 +79,4 @@ std::unique_ptr<Timeline> make_json_timeline(Timeline::Sink sink);
 // For people.
 std::unique_ptr<Timeline> make_plain_timeline(Timeline::Sink sink, bool colour);
 
-// Either of those, on standard output.
-std::unique_ptr<Timeline> make_printed_timeline(bool json);
-
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

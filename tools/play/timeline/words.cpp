@@ -7,7 +7,7 @@
 
 #include "compiler/read/text.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 // Below this, a double holds every whole number, and a reader wants no exponent.
@@ -101,6 +101,10 @@ size_t characters_in(std::string_view text) {
   return text.size() - static_cast<size_t>(std::count_if(text.begin(), text.end(), compiler::is_continuation_byte));
 }
 
+std::string count_of(size_t count, std::string_view noun) {
+  return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
 std::string_view outcome_name(spell_outcome outcome) {
   if (outcome == SPELL_OUTCOME_FINISHED) return "finished";
   return outcome == SPELL_OUTCOME_CANCELLED ? "cancelled" : "failed";
@@ -111,4 +115,4 @@ std::string_view reason_name(spell_reason reason) {
   return reason == SPELL_RELEASE_CANCELLED ? "cancelled" : "stopped";
 }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

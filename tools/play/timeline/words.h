@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 void write_whole(uint64_t number, std::string& out);
 
@@ -26,6 +26,9 @@ void write_harmless(std::string_view text, std::string& out);
 
 size_t characters_in(std::string_view text);
 
+// "1 error", "2 errors".
+std::string count_of(size_t count, std::string_view noun);
+
 std::string_view outcome_name(spell_outcome outcome);
 std::string_view reason_name(spell_reason reason);
 
@@ -33,4 +36,4 @@ inline std::string_view text_of(const spell_string& string) { return {string.tex
 inline std::string_view text_of(const spell_value& string) { return {string.text, string.count}; }
 inline std::string_view text_of(const spell_notice& notice) { return {notice.text, notice.text_length}; }
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

@@ -1,4 +1,4 @@
-#include "tools/cli/project.h"
+#include "tools/files/project.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -6,19 +6,20 @@
 #include <set>
 
 #include "compiler/compile.h"
+#include "tools/play/bytes.h"
 #include "tools/play/scene/scene_reader.h"
 #include "tools/play/scene/value_reader.h"
 #include "vm/format/pack.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 namespace {
 
 namespace fs = std::filesystem;
 using compiler::in_quotes;
 
-class Loader {
+class ProjectLoader {
  public:
-  explicit Loader(Files& files) : files_(files) {}
+  explicit ProjectLoader(Files& files) : files_(files) {}
 
   Project load(const Sources& sources) {
     const Json* scene = sources.scene.empty() ? nullptr : open_scene(sources.scene);
@@ -42,7 +43,7 @@ class Loader {
 
  private:
   // A pack that was given, or the one that the spell files compile to.
-  struct Part {
+  struct PackSource {
     std::string name;
     std::string bytes;
   };
@@ -77,7 +78,7 @@ class Loader {
 
   void add_path(const Json& entry, Input::Kind kind, const fs::path& folder) {
     const std::string& written = *entry.string();
-    if (written.empty() || written.find('\0') != std::string::npos || written.ends_with(kSceneSuffix)) {
+    if (written.empty() || written.find('\0') != std::string::npos || has_suffix(written, kSceneSuffix)) {
       diagnostics().error(entry.place, "bad-path", in_quotes(written) + " is not the path of a spell or host file", "");
       return;
     }
@@ -147,8 +148,8 @@ class Loader {
   std::string merge_parts() {
     Arena memory;
     std::vector<Code> all;
-    std::map<std::string_view, const Part*> homes;
-    for (const Part& part : parts_) {
+    std::map<std::string_view, const PackSource*> homes;
+    for (const PackSource& part : parts_) {
       std::span<const Code> spells;
       Message error;
       if (read_pack(bytes_of(part.bytes), memory, spells, error) != ReadResult::Ok) {
@@ -167,10 +168,10 @@ class Loader {
     return std::string(text_of(out.bytes()));
   }
 
-  void report_twice(std::string_view spell, const Part& first, const Part& second) {
+  void report_twice(std::string_view spell, const PackSource& first, const PackSource& second) {
     const bool second_is_pack = !compiled_part_ || &second != &parts_[*compiled_part_];
-    const Part& pack = second_is_pack ? second : first;
-    const Part& other = second_is_pack ? first : second;
+    const PackSource& pack = second_is_pack ? second : first;
+    const PackSource& other = second_is_pack ? first : second;
     report_file(pack.name, "name-in-use", "the spell " + in_quotes(spell) + " is also in " + other.name,
                 "give only one of them");
   }
@@ -194,7 +195,7 @@ class Loader {
   Files& files_;
   compiler::Compiler compiler_;
   std::set<std::string> added_;
-  std::vector<Part> parts_;
+  std::vector<PackSource> parts_;
   std::optional<size_t> compiled_part_;
   std::vector<compiler::Diagnostic> file_errors_;
   Project project_;
@@ -216,17 +217,14 @@ std::string only_scene(const std::vector<Input>& inputs, bool look_in_folders) {
 
 }  // namespace
 
-void Project::report() const {
-  print_diagnostics(diagnostics);
-  if (status != Exit::Success) throw Failure(status, "stopped by " + count_of(error_count, "error"));
+void Project::require_no_errors() const {
+  if (status == Exit::Success) return;
+  std::string rendered;
+  for (const compiler::Diagnostic& diagnostic : diagnostics) rendered += compiler::render(diagnostic);
+  throw Failure(status, rendered);
 }
 
-void Project::require_a_spell() const {
-  if (spell_pack_spell(pack.get(), 0) != nullptr) return;
-  throw Failure(Exit::Errors, "there is no spell among the inputs, other than abstract ones");
-}
-
-Project load_project(Files& files, const Sources& sources) { return Loader(files).load(sources); }
+Project load_project(Files& files, const Sources& sources) { return ProjectLoader(files).load(sources); }
 
 Sources sources_to_compile(Files& files, const std::vector<std::string>& paths) {
   Sources sources;
@@ -245,23 +243,14 @@ std::vector<std::string> scenes_among(const std::vector<Input>& inputs) {
   return scenes;
 }
 
-Project load_playable(Files& files, const std::vector<std::string>& paths) {
+Sources sources_to_play(Files& files, const std::vector<std::string>& paths) {
   Sources sources = sources_to_compile(files, paths);
   // Whoever names a spell wants that cast, and not a scene that lies in a folder of other spells.
   const bool names_a_spell = std::any_of(sources.inputs.begin(), sources.inputs.end(), [](const Input& input) {
     return input.kind == Input::Kind::Spell && !input.in_folder;
   });
   if (sources.scene.empty() && !names_a_spell) sources.scene = only_scene(sources.inputs, true);
-
-  Project project = load_project(files, sources);
-  project.report();
-  if (sources.scene.empty()) project.require_a_spell();
-  return project;
+  return sources;
 }
 
-Project load_playable(const std::vector<std::string>& paths) {
-  Files files;
-  return load_playable(files, paths);
-}
-
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

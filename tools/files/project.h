@@ -1,7 +1,4 @@
 // From files to what the arena plays: one pack, and a scene.
-//
-//   Project project = load_playable({"fireball.scene.json"});
-//   arena::Runner(project.scene, project.pack.get()).run();
 #pragma once
 
 #include <spellvm/world.h>
@@ -12,10 +9,9 @@
 
 #include "compiler/read/diagnostics.h"
 #include "stdlib/arena/scene.h"
-#include "tools/cli/console.h"
-#include "tools/cli/files.h"
+#include "tools/files/files.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
 struct Sources {
   // Spells, packs and hosts. Those that were only found beside a scene yield to that scene's own list.
@@ -29,11 +25,8 @@ struct Project {
     void operator()(spell_pack* pack) const { spell_pack_close(pack); }
   };
 
-  // Prints the diagnostics on standard error, and throws if there is an error among them.
-  void report() const;
-
-  // Throws if the pack is empty.
-  void require_a_spell() const;
+  // Throws a Failure that quotes the errors, if there are any.
+  void require_no_errors() const;
 
   std::vector<compiler::Diagnostic> diagnostics;
   size_t error_count = 0;  // with those past a file's limit
@@ -54,8 +47,7 @@ Sources sources_to_compile(Files& files, const std::vector<std::string>& paths);
 // For commands that take many scenes: each once.
 std::vector<std::string> scenes_among(const std::vector<Input>& inputs);
 
-// What `spellvm run` plays for these paths, reported and without errors.
-Project load_playable(Files& files, const std::vector<std::string>& paths);
-Project load_playable(const std::vector<std::string>& paths);
+// For commands that play one scene, which is the default scene unless the paths hold another.
+Sources sources_to_play(Files& files, const std::vector<std::string>& paths);
 
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

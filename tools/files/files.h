@@ -1,4 +1,4 @@
-// Finding, reading and writing files. What cannot be done is thrown as a Failure.
+// Finding and reading input files. What cannot be done is thrown as a Failure.
 #pragma once
 
 #include <cstdint>
@@ -8,12 +8,16 @@
 #include <string_view>
 #include <vector>
 
-#include "vm/format/bytes.h"
+#include "tools/files/failure.h"
 
-namespace spellvm::cli {
+namespace spellvm::tools {
 
+constexpr std::string_view kJsonSuffix = ".json";
 constexpr std::string_view kHostSuffix = ".host.json";
 constexpr std::string_view kSceneSuffix = ".scene.json";
+
+// Letter case does not count, as on Windows and macOS.
+bool has_suffix(std::string_view path, std::string_view suffix);
 
 struct Input {
   // By the name alone: a Spell may turn out to be a pack.
@@ -28,7 +32,8 @@ struct Input {
 // Remembers what it was asked for, so that it can tell when that changes.
 class Files {
  public:
-  // A file stands for itself, and a folder for the *.json in and below it, sorted. Hidden ones are skipped.
+  // A file stands for itself, and a folder for the *.json in and below it, sorted. Links are followed, and hidden
+  // files and folders are skipped.
   std::vector<Input> find(const std::string& path);
   std::vector<Input> find(std::span<const std::string> paths);
 
@@ -37,7 +42,7 @@ class Files {
 
   bool any_changed() const;
 
-  // Refuses, before any work is spent, an output that would replace an input or that has no folder to go in.
+  // Refuses, before any work is spent, an output that would replace an input or that cannot be written.
   void check_output(const std::string& path) const;
 
  private:
@@ -47,16 +52,7 @@ class Files {
 // With no limit on its size.
 std::string read_whole_file(const std::string& path);
 
-// Afterwards the file is either whole or as it was.
-void write_file(const std::string& path, std::string_view contents);
-
 // The same for every way to name one file.
 std::string identity_of(const std::string& path);
 
-inline Bytes bytes_of(std::string_view text) { return {reinterpret_cast<const uint8_t*>(text.data()), text.size()}; }
-inline std::string_view text_of(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
-
-// A spell_writer whose user pointer is a std::string.
-int32_t append_to_string(void* string, const void* bytes, size_t size);
-
-}  // namespace spellvm::cli
+}  // namespace spellvm::tools

@@ -1,0 +1,11 @@
+files_sources = files(
+  'files.cpp',
+  'output.cpp',
+  'project.cpp',
+  'system.cpp',
+)
+
+# Loads spells and scenes from their files, for the spellvm program and the tests.
+scene_dep = declare_dependency(
+  link_with: static_library('spellvm-files', files_sources, dependencies: play_dep, override_options: in_few_units),
+  dependencies: play_dep)

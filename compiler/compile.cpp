@@ -4,8 +4,8 @@
 
 #include "compiler/check/check.h"
 #include "compiler/check/inherit.h"
-#include "compiler/check/lint/lint.h"
 #include "compiler/emit/emit.h"
+#include "compiler/lint/lint.h"
 #include "compiler/standard_host.h"
 
 namespace spellvm::compiler {

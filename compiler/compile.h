@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "compiler/parse/host.h"
-#include "compiler/read/diagnostics.h"
-#include "compiler/read/json.h"
+#include "compiler/source/diagnostics.h"
+#include "compiler/syntax/host.h"
+#include "compiler/syntax/json.h"
 #include "vm/format/type.h"
 
 namespace spellvm::compiler {

@@ -10,58 +10,14 @@ standard_host = configure_file(
   output: 'standard_host.cpp',
   configuration: {'TEXT': import('fs').read('../stdlib/engine/standard.host.json')})
 
-compiler_sources = files(
-  'compile.cpp',
-  'check/calls.cpp',
-  'check/check.cpp',
-  'check/effects.cpp',
-  'check/fold.cpp',
-  'check/formulas.cpp',
-  'check/inherit.cpp',
-  'check/lint/activity.cpp',
-  'check/lint/aims.cpp',
-  'check/lint/assets.cpp',
-  'check/lint/constants.cpp',
-  'check/lint/flow.cpp',
-  'check/lint/lifetimes.cpp',
-  'check/lint/lint.cpp',
-  'check/lint/linted_spell.cpp',
-  'check/lint/params.cpp',
-  'check/lint/piles.cpp',
-  'check/lint/rules.cpp',
-  'check/lint/settings.cpp',
-  'check/lint/tags.cpp',
-  'check/lint/text.cpp',
-  'check/lint/timing.cpp',
-  'check/scope.cpp',
-  'check/steps.cpp',
-  'check/strand_steps.cpp',
-  'check/variable_steps.cpp',
-  'emit/builder.cpp',
-  'emit/builtins.cpp',
-  'emit/conditions.cpp',
-  'emit/emit.cpp',
-  'emit/emitter.cpp',
-  'emit/formulas.cpp',
-  'emit/inlining.cpp',
-  'emit/jumps.cpp',
-  'emit/loops.cpp',
-  'emit/steps.cpp',
-  'emit/strands.cpp',
-  'emit/tables.cpp',
-  'parse/builtins.cpp',
-  'parse/fields.cpp',
-  'parse/formula.cpp',
-  'parse/host.cpp',
-  'parse/lexer.cpp',
-  'parse/spell_file.cpp',
-  'parse/steps.cpp',
-  'read/diagnostics.cpp',
-  'read/json.cpp',
-  'read/json_syntax.cpp',
-  'read/source.cpp',
-  'read/text.cpp',
-)
+# Each folder adds its own files, and includes only from the folders before it.
+compiler_sources = files('compile.cpp')
+subdir('source')
+subdir('syntax')
+subdir('check')
+subdir('lint')
+subdir('lower')
+subdir('emit')
 
 # Reading the headers is most of the work of compiling these files, so they go in a few units.
 in_few_units = ['unity=on', 'unity_size=13']

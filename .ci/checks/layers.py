@@ -17,8 +17,6 @@ LAYERS = [
     ["compiler/lower"],
     ["compiler/lint"],
     ["compiler/check"],
-    ["compiler/parse"],
-    ["compiler/read"],
     ["compiler/syntax"],
     ["compiler/source"],
     ["compiler/include"],

@@ -5,8 +5,8 @@
 
 #include "compiler/check/formulas.h"
 #include "compiler/check/inherit.h"
-#include "compiler/parse/fields.h"
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
+#include "compiler/syntax/fields.h"
 
 namespace spellvm::compiler {
 namespace {

@@ -8,7 +8,7 @@
 #include "compiler/check/fold.h"
 #include "compiler/check/formulas.h"
 #include "compiler/check/steps.h"
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
 
 namespace spellvm::compiler {
 namespace {

@@ -1,6 +1,6 @@
 #include "compiler/check/effects.h"
 
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
 
 namespace spellvm::compiler {
 

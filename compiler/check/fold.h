@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "compiler/parse/expr.h"
+#include "compiler/syntax/expr.h"
 #include "vm/format/instruction.h"
 
 namespace spellvm::compiler {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "compiler/check/fold.h"
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
 
 namespace spellvm::compiler {
 namespace {

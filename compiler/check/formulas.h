@@ -10,7 +10,7 @@
 #include "compiler/check/effects.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/tree.h"
-#include "compiler/parse/formula.h"
+#include "compiler/syntax/formula.h"
 
 namespace spellvm::compiler {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
 
 namespace spellvm::compiler {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "compiler/parse/fields.h"
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
+#include "compiler/syntax/fields.h"
 
 namespace spellvm::compiler {
 

@@ -5,7 +5,7 @@
 
 #include "compiler/check/formulas.h"
 #include "compiler/check/tree.h"
-#include "compiler/parse/fields.h"
+#include "compiler/syntax/fields.h"
 
 namespace spellvm::compiler {
 

@@ -3,8 +3,8 @@
 
 #include "compiler/check/fold.h"
 #include "compiler/check/steps.h"
-#include "compiler/parse/fields.h"
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
+#include "compiler/syntax/fields.h"
 
 namespace spellvm::compiler {
 namespace {

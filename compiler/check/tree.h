@@ -10,10 +10,10 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/parse/expr.h"
-#include "compiler/parse/host.h"
-#include "compiler/parse/spell_file.h"
-#include "compiler/parse/steps.h"
+#include "compiler/syntax/expr.h"
+#include "compiler/syntax/host.h"
+#include "compiler/syntax/spell_file.h"
+#include "compiler/syntax/step_table.h"
 
 namespace spellvm::compiler {
 

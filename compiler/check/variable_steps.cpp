@@ -1,7 +1,7 @@
 // The part of StepChecker for let, set, push and remove.
 #include "compiler/check/steps.h"
-#include "compiler/parse/fields.h"
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
+#include "compiler/syntax/fields.h"
 
 namespace spellvm::compiler {
 

@@ -5,7 +5,7 @@
 #include <new>
 
 #include "compiler/emit/emitter.h"
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
 #include "vm/format/pack.h"
 #include "vm/format/verifier.h"
 

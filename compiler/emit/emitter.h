@@ -6,7 +6,7 @@
 
 #include "compiler/check/tree.h"
 #include "compiler/emit/builder.h"
-#include "compiler/emit/inlining.h"
+#include "compiler/lower/inlining.h"
 
 namespace spellvm::compiler {
 

@@ -1,7 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "compiler/read/json.h"
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
+#include "compiler/syntax/json.h"
+#include "compiler/syntax/json_writer.h"
 #include "tests/compiler/support.h"
 
 namespace spellvm::compiler {

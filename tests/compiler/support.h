@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/read/diagnostics.h"
+#include "compiler/source/diagnostics.h"
 #include "vm/format/code.h"
 
 namespace spellvm::compiler {

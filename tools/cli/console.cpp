@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
 
 namespace spellvm::tools {
 namespace {

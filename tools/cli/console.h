@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "compiler/read/diagnostics.h"
+#include "compiler/source/diagnostics.h"
 #include "tools/files/failure.h"
 #include "tools/files/system.h"
 #include "tools/play/palette.h"

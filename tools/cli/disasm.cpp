@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/loading.h"
 #include "tools/play/bytes.h"

@@ -9,6 +9,7 @@
 #include <map>
 #include <set>
 
+#include "compiler/syntax/json_writer.h"
 #include "tools/cli/console.h"
 #include "tools/play/scene/value_reader.h"
 #include "vm/format/type.h"

@@ -7,7 +7,7 @@
 #include <memory>
 #include <sstream>
 
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
 #include "tools/cli/commands.h"
 
 namespace spellvm::tools {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
 #include "stdlib/arena/runner.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/loading.h"

@@ -11,7 +11,7 @@
 #include <memory>
 #include <set>
 
-#include "compiler/read/source.h"
+#include "compiler/source/source.h"
 #include "tools/files/output.h"
 #include "tools/play/bytes.h"
 #include "vm/format/file.h"

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/read/diagnostics.h"
+#include "compiler/source/diagnostics.h"
 #include "stdlib/arena/scene.h"
 #include "tools/files/files.h"
 

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
 #include "tools/cli/console.h"
 #include "tools/play/timeline/words.h"
 

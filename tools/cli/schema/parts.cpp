@@ -1,36 +1,19 @@
 #include "tools/cli/schema/parts.h"
 
-#include <absl/strings/str_join.h>
-#include <absl/strings/str_replace.h>
-
-#include <array>
-#include <charconv>
-
-#include "compiler/read/text.h"
+#include "compiler/syntax/json_writer.h"
 
 namespace spellvm::tools::schema_parts {
 namespace {
 
 using compiler::json_string;
 
-constexpr size_t kLongestOnOneLine = 80;
-
-// A JSON string holds no raw line break, so each one here is layout.
-std::string bracketed(char open, const std::vector<std::string>& items, char close) {
-  const std::string line = absl::StrJoin(items, ", ");
-  if (line.size() <= kLongestOnOneLine && line.find('\n') == std::string::npos) return open + line + close;
-  return open + absl::StrReplaceAll("\n" + absl::StrJoin(items, ",\n"), {{"\n", "\n  "}}) + "\n" + close;
-}
-
 }  // namespace
 
-std::string object(const Members& members) {
-  std::vector<std::string> items;
-  for (const auto& [key, value] : members) items.push_back(json_string(key) + ": " + value);
-  return bracketed('{', items, '}');
-}
+std::string object(const Members& members) { return compiler::json_object(members, compiler::JsonLayout::Wrapped); }
 
-std::string array(const std::vector<std::string>& items) { return bracketed('[', items, ']'); }
+std::string array(const std::vector<std::string>& items) {
+  return compiler::json_array(items, compiler::JsonLayout::Wrapped);
+}
 
 std::string strings(const std::vector<std::string>& texts) {
   std::vector<std::string> items;
@@ -39,23 +22,7 @@ std::string strings(const std::vector<std::string>& texts) {
   return array(items);
 }
 
-std::string written(const compiler::Json& json) {
-  if (json.is_null()) return "null";
-  if (const bool* flag = json.boolean()) return *flag ? "true" : "false";
-  if (const std::string* text = json.string()) return json_string(*text);
-  if (const double* number = json.number()) {
-    std::array<char, 32> digits{};
-    return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), *number).ptr};
-  }
-  if (json.array() != nullptr) {
-    std::vector<std::string> items;
-    for (const compiler::Json& item : *json.array()) items.push_back(written(item));
-    return array(items);
-  }
-  Members members;
-  for (const compiler::Member& member : *json.object()) members.emplace_back(member.key, written(member.value));
-  return object(members);
-}
+std::string written(const compiler::Json& json) { return compiler::json_text(json, compiler::JsonLayout::Wrapped); }
 
 std::string reference(std::string_view name) {
   return object({{"$ref", json_string("#/definitions/" + std::string(name))}});

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/read/json.h"
+#include "compiler/syntax/json.h"
 
 namespace spellvm::tools::schema_parts {
 

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
-#include "compiler/check/lint/rules.h"
-#include "compiler/parse/builtins.h"
-#include "compiler/parse/steps.h"
-#include "compiler/read/text.h"
+#include "compiler/lint/rules.h"
+#include "compiler/source/text.h"
+#include "compiler/syntax/builtins.h"
+#include "compiler/syntax/json_writer.h"
+#include "compiler/syntax/step_table.h"
 #include "tools/cli/schema/parts.h"
 
 namespace spellvm::tools {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "compiler/parse/host.h"
+#include "compiler/syntax/host.h"
 
 namespace spellvm::tools {
 

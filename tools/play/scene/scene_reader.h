@@ -3,8 +3,8 @@
 
 #include <spellvm/world.h>
 
-#include "compiler/parse/host.h"
-#include "compiler/read/json.h"
+#include "compiler/syntax/host.h"
+#include "compiler/syntax/json.h"
 #include "stdlib/arena/scene.h"
 
 namespace spellvm::tools {

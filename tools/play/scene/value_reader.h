@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "compiler/read/json.h"
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
+#include "compiler/syntax/json.h"
 #include "stdlib/arena/scene.h"
 
 namespace spellvm::tools {

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "compiler/read/json.h"
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
+#include "compiler/syntax/json.h"
 #include "tools/play/timeline/words.h"
 
 namespace spellvm::tools {

@@ -5,7 +5,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "compiler/read/text.h"
+#include "compiler/source/text.h"
+#include "compiler/syntax/json_writer.h"
 
 namespace spellvm::tools {
 namespace {

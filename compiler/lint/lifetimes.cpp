@@ -1,0 +1,152 @@
+// Handlers, defers and owned things that end before they can matter. Each list is read backwards, gathering what may
+// still happen in it, which bounds an `on` or `defer`, and in its strand, which bounds a thing.
+#include <algorithm>
+#include <array>
+
+#include "compiler/lint/families.h"
+#include "compiler/source/text.h"
+
+namespace spellvm::compiler {
+namespace {
+
+// What the strand may still do after each way out of a list.
+struct Onward {
+  Deeds at_end = 0;
+  Deeds at_break = 0;
+  Deeds at_continue = 0;
+  Deeds at_return = 0;
+
+  Deeds from_start_of(const Activity& step) const {
+    return step.deeds | (step.goes_on ? at_end : 0) | (step.breaks ? at_break : 0) |
+           (step.continues ? at_continue : 0) | (step.returns ? at_return : 0);
+  }
+};
+
+// What may follow a step in its own list.
+struct Rest {
+  Deeds deeds = 0;
+  bool has_steps = false;  // other than on and defer
+  bool may_jump = false;
+};
+
+// What may send the event while the strand does not wait.
+Deeds causes_of(const HostEntry& event) {
+  if (event.name == "recast" || event.name == "casting") return kRunsSpells | kCallsGame;
+  if (!event.standard) return kChangesGame;
+  const bool follows_damage = event.name != "hit" && event.name != "interrupted";
+  return kRunsSpells | kCallsGame | (follows_damage ? kHurts : 0);
+}
+
+// A modifier of armour or power may be meant for one blow, but one of movement needs time.
+bool is_about_movement(const Step& modifier) {
+  constexpr std::array kWords = {"speed", "slow", "haste", "stun", "root"};
+  const Expr* stat = argument_of(modifier, "stat");
+  if (stat == nullptr || stat->kind != ExprKind::Constant) return false;
+  return std::any_of(kWords.begin(), kWords.end(),
+                     [&](const char* word) { return stat->text.find(word) != std::string::npos; });
+}
+
+// What shows that the thing was wanted, even though no time passes.
+Deeds uses_of(const Step& op) {
+  const bool is_named = op.variable != nullptr && op.variable->reads > 0;
+  const Deeds by_name = is_named ? kStops | kCallsGame : 0;
+  if (op.host->cosmetic || op.host->returns == Type::Entity) return by_name;
+  return by_name | kReadsStats | (is_about_movement(op) ? 0 : kWork);
+}
+
+class LifetimeLint {
+ public:
+  LifetimeLint(const LintedSpell& linted, const Activities& activities)
+      : linted_(linted), spell_(linted.spell()), activities_(activities), after_calls_(spell_.functions.size()) {}
+
+  void run() {
+    const Activity main = activities_.of(spell_.steps);
+    const bool stays_open = main.may(kLingers) || (main.may(kHandlerLingers) && main.may(kPassesTime | kWork));
+    const Deeds at_end = stays_open ? kPassesTime : 0;
+    check_block(spell_.steps, {.at_end = at_end, .at_return = at_end});
+
+    const std::vector<const Function*>& order = activities_.callees_first();
+    for (auto function = order.rbegin(); function != order.rend(); ++function) {
+      const bool knows_callers = !spell_.file->abstract && !activities_.is_recursive(**function);
+      const Deeds after = knows_callers ? after_calls_[(*function)->id].value_or(kAnyDeed) : kAnyDeed;
+      check_block((*function)->steps, {.at_end = after, .at_return = after});
+    }
+  }
+
+ private:
+  void check_block(const Block& block, const Onward& exits) {
+    // The spell's own list stays open for the forks, and its defers run when all is over.
+    const bool is_main = &block == &spell_.steps;
+    const Onward list_exits = is_main ? exits : Onward();
+    const Deeds after_list = is_main ? 0 : exits.at_end | exits.at_break | exits.at_continue | exits.at_return;
+
+    Onward strand = exits;
+    Onward list = list_exits;
+    Rest rest{.deeds = list.at_end};
+    for (auto step = block.rbegin(); step != block.rend(); ++step) {
+      check_step(*step, strand, rest, after_list);
+      const Activity& activity = activities_.of(*step);
+      strand.at_end = strand.from_start_of(activity);
+      rest.deeds = list.at_end = list.from_start_of(activity);
+      rest.has_steps |= step->kind != StepKind::On && step->kind != StepKind::Defer;
+      rest.may_jump |= activity.breaks || activity.continues || activity.returns;
+    }
+  }
+
+  void check_step(const Step& step, const Onward& onward, const Rest& rest, Deeds after_list) {
+    Onward inner = onward;
+    if (is_loop(step)) {
+      inner.at_break = onward.at_end;
+      inner.at_end = inner.at_continue = onward.at_end | (activities_.of(step).deeds & (kPassesTime | kStops));
+    } else if (step.kind == StepKind::On) {
+      inner = {.at_end = check_handler(step, rest) ? onward.at_end : kAnyDeed};
+    } else if (step.kind == StepKind::Defer) {
+      inner = {.at_end = check_defer(step, rest, after_list) ? after_list : kAnyDeed};
+    } else if (step.kind == StepKind::Fork || step.kind == StepKind::Parallel || step.kind == StepKind::Race) {
+      inner = {};
+    } else if (step.kind == StepKind::Call) {
+      std::optional<Deeds>& after = after_calls_[step.function->id];
+      after = after.value_or(0) | onward.at_end;
+    } else if (makes_lasting_thing(step)) {
+      check_thing(step, onward.at_end);
+    }
+    for (const Block& block : step.blocks) check_block(block, inner);
+  }
+
+  // False if it is faulty, and then nothing inside it needs a warning of its own.
+  bool check_handler(const Step& on, const Rest& rest) {
+    if ((rest.deeds & (kPassesTime | causes_of(*on.host))) != 0) return true;
+    linted_.warn(Rule::HandlerEndsAtOnce, on,
+                 "this on handler for " + in_quotes(on.host->name) + " ends at once with its list, so it never runs",
+                 "wait after it in the same list, or move it to a list that waits; in a loop, fork each pass");
+    return false;
+  }
+
+  // Likewise.
+  bool check_defer(const Step& defer, const Rest& rest, Deeds after_list) {
+    if ((rest.deeds & kPassesTime) != 0) return true;
+    const bool guards_work = rest.may_jump || (rest.deeds & (kWork | kReadsStats | kLogs | kEndsCast)) != 0;
+    if (rest.has_steps && (guards_work || (after_list & kPassesTime) == 0)) return true;
+    linted_.warn(Rule::DeferRunsAtOnce, defer, "this defer runs at once, because its list ends with no wait after it",
+                 "move it to the list that waits, ahead of the wait; a condition can go inside the defer");
+    return false;
+  }
+
+  void check_thing(const Step& op, Deeds after) {
+    if ((after & (kPassesTime | uses_of(op))) != 0) return;
+    linted_.warn(Rule::ThingEndsAtOnce, op,
+                 "what " + op.host->name + " makes is released at once, because its strand ends with no wait after it",
+                 R"(wait for as long as it should last, or leave it to the game with "keep": true)");
+  }
+
+  const LintedSpell& linted_;
+  const Spell& spell_;
+  const Activities& activities_;
+  std::vector<std::optional<Deeds>> after_calls_;  // for each function; empty if no call step has been seen
+};
+
+}  // namespace
+
+void lint_lifetimes(const LintedSpell& linted, const Activities& activities) { LifetimeLint(linted, activities).run(); }
+
+}  // namespace spellvm::compiler

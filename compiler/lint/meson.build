@@ -1,0 +1,17 @@
+compiler_sources += files(
+  'activity.cpp',
+  'aims.cpp',
+  'assets.cpp',
+  'constants.cpp',
+  'flow.cpp',
+  'lifetimes.cpp',
+  'lint.cpp',
+  'linted_spell.cpp',
+  'params.cpp',
+  'piles.cpp',
+  'rules.cpp',
+  'settings.cpp',
+  'tags.cpp',
+  'text.cpp',
+  'timing.cpp',
+)

@@ -1,0 +1,80 @@
+// Errors and warnings: where, what, and what to do.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "compiler/source/source.h"
+
+namespace spellvm::compiler {
+
+constexpr size_t kMaxDiagnosticsInFile = 100;
+
+enum class Severity : uint8_t { Error, Warning, Note };
+
+const char* severity_name(Severity severity);
+
+// Complete in itself: it may outlive its Source.
+struct Diagnostic {
+  std::string file;
+  uint32_t line = 1;
+  uint32_t column = 1;  // in characters, as is the length
+  uint32_t length = 0;
+  Severity severity = Severity::Error;
+  std::string code;
+  std::string message;
+  std::string hint;
+
+  // The source line in three parts, made harmless, and cut to a window if it is long.
+  std::string before;
+  std::string marked;
+  std::string after;
+};
+
+class Diagnostics {
+ public:
+  // A second report of one code at one place is dropped, so a mistake in a base spell is told once for all its heirs.
+  void report(Severity severity, const Place& place, std::string_view code, std::string message, std::string hint);
+
+  void error(const Place& place, std::string_view code, std::string message, std::string hint) {
+    report(Severity::Error, place, code, std::move(message), std::move(hint));
+  }
+  void warning(const Place& place, std::string_view code, std::string message, std::string hint) {
+    report(Severity::Warning, place, code, std::move(message), std::move(hint));
+  }
+
+  // Whether to search a long list of names for a hint. Saying no in the end keeps a flood of mistakes linear.
+  bool worth_a_search(const Place& place);
+
+  // It counts those past a file's limit too.
+  size_t error_count() const { return errors_; }
+
+  bool has_error_in(const Source& source) const;
+
+  // File by file, in the order of their places. A file with too many ends in a note that counts the rest.
+  std::vector<Diagnostic> sorted() const;
+
+ private:
+  struct File {
+    std::vector<Diagnostic> kept;
+    std::set<std::pair<uint32_t, std::string>> seen;
+    bool has_error = false;
+  };
+
+  File& file_of(const Place& place);
+
+  std::vector<File> files_;
+  std::map<std::string, size_t> file_numbers_;
+  size_t errors_ = 0;
+  size_t searches_ = 0;
+};
+
+// For people: the message, the source line, and a caret with the hint. Ends in a line break.
+std::string render(const Diagnostic& diagnostic, bool colour = false);
+
+}  // namespace spellvm::compiler

@@ -1,0 +1,5 @@
+compiler_sources += files(
+  'diagnostics.cpp',
+  'source.cpp',
+  'text.cpp',
+)

@@ -1,0 +1,48 @@
+// Users' text: quoting it, showing it safely, and guessing what it meant.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace spellvm::compiler {
+
+struct Character {
+  char32_t code = 0;
+  size_t size = 1;    // in bytes
+  bool valid = true;  // false for a byte that starts no UTF-8 character
+};
+
+Character character_at(std::string_view text, size_t offset);
+
+inline bool is_continuation_byte(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
+// Whether a terminal would obey the character, or change the direction of the text because of it.
+bool is_control(char32_t code);
+
+// The text in double quotes for a message, cut short if it is long.
+std::string in_quotes(std::string_view text);
+
+// The text with nothing left that a terminal would obey. Each character stays one character.
+std::string harmless(std::string_view text);
+
+// Finds the name that a misspelt word most likely meant.
+class Closest {
+ public:
+  explicit Closest(std::string_view word);
+
+  void consider(std::string_view name);
+
+  // Empty if no name was close.
+  const std::string& best() const { return best_; }
+
+  // `did you mean "name"?`, or `otherwise` if no name was close.
+  std::string hint(std::string otherwise) const;
+
+ private:
+  std::string word_;
+  std::string best_;
+  size_t best_distance_;
+};
+
+}  // namespace spellvm::compiler

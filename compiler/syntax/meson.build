@@ -1,0 +1,12 @@
+compiler_sources += files(
+  'builtins.cpp',
+  'fields.cpp',
+  'formula.cpp',
+  'host.cpp',
+  'json.cpp',
+  'json_syntax.cpp',
+  'json_writer.cpp',
+  'lexer.cpp',
+  'spell_file.cpp',
+  'step_table.cpp',
+)

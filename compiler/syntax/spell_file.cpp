@@ -1,0 +1,160 @@
+#include "compiler/syntax/spell_file.h"
+
+#include "compiler/source/text.h"
+#include "compiler/syntax/fields.h"
+#include "compiler/syntax/step_table.h"
+
+namespace spellvm::compiler {
+namespace {
+
+void read_type_and_default(const Json& json, Declaration& declaration, Diagnostics& diagnostics) {
+  declaration.type = read_type(json.find("type"), diagnostics);
+  declaration.default_value = json.find("default");
+  declaration.description = read_text(json.find("description"), diagnostics).value_or("");
+}
+
+std::vector<Declaration> parse_declarations(const Json* json, Diagnostics& diagnostics) {
+  std::vector<Declaration> declarations;
+  for (const Member& member : read_members(json, diagnostics)) {
+    if (!check_name(member.key, member.key_place, diagnostics)) continue;
+    Declaration& declaration = declarations.emplace_back();
+    declaration.name = member.key;
+    declaration.place = member.key_place;
+    if (member.value.object() == nullptr || member.value.find("expr") != nullptr) {
+      declaration.is_bare_constant = true;
+      declaration.default_value = &member.value;
+    } else {
+      check_keys(member.value, "a declaration", {{"type", kRequired}, {"default"}, {"description"}}, diagnostics);
+      read_type_and_default(member.value, declaration, diagnostics);
+    }
+  }
+  return declarations;
+}
+
+std::optional<Declaration> parse_parameter(const Json& json, Diagnostics& diagnostics) {
+  check_keys(json, "a parameter", {{"name", kRequired}, {"type", kRequired}, {"default"}, {"description"}},
+             diagnostics);
+  const std::optional<std::string> name = read_text(json.find("name"), diagnostics);
+  if (!name) return std::nullopt;
+  Declaration parameter;
+  parameter.name = *name;
+  parameter.place = json.find("name")->place;
+  read_type_and_default(json, parameter, diagnostics);
+  return parameter;
+}
+
+FunctionDeclaration parse_function(const Member& member, bool may_lack_steps, Diagnostics& diagnostics) {
+  const size_t errors_before = diagnostics.error_count();
+  const Json& json = member.value;
+  FunctionDeclaration function;
+  function.name = member.key;
+  function.place = member.key_place;
+  check_name(member.key, member.key_place, diagnostics);
+  check_keys(json, "a function", {{"params"}, {"returns"}, {"steps", !may_lack_steps}, {"description"}}, diagnostics);
+  read_text(json.find("description"), diagnostics);
+  for (const Json& item : read_list(json.find("params"), diagnostics)) {
+    if (auto parameter = parse_parameter(item, diagnostics)) function.params.push_back(std::move(*parameter));
+  }
+  if (const Json* returns = json.find("returns")) function.returns = read_type(returns, diagnostics);
+  function.steps = json.find("steps");
+  function.broken = diagnostics.error_count() > errors_before;
+  return function;
+}
+
+std::vector<SpellFile::Base> parse_bases(const Json* json, Diagnostics& diagnostics) {
+  if (json == nullptr) return {};
+  std::vector<SpellFile::Base> bases;
+  for (const Json& item : json->array() != nullptr ? std::span(*json->array()) : std::span(json, 1)) {
+    if (auto name = read_text(&item, diagnostics)) bases.push_back({std::move(*name), item.place});
+  }
+  return bases;
+}
+
+void parse_name(const Json* json, SpellFile& file, Diagnostics& diagnostics) {
+  if (auto name = read_text(json, diagnostics)) {
+    file.name = std::move(*name);
+    file.place = json->place;
+  }
+}
+
+void parse_settings(const Json& json, SpellFile& file, Diagnostics& diagnostics) {
+  read_text(json.find("$schema"), diagnostics);
+  file.description = read_text(json.find("description"), diagnostics).value_or("");
+  file.abstract = read_flag(json.find("abstract"), diagnostics);
+  file.allow = read_texts(json.find("allow"), diagnostics);
+  file.tags = read_texts(json.find("tags"), diagnostics);
+  if (auto owner = read_choice(json.find("owner"), kOwnerNames, diagnostics)) file.owner = Owner(*owner);
+  if (auto recast = read_choice(json.find("recast"), kRecastNames, diagnostics)) file.recast = Recast(*recast);
+  if (const Json* flag = json.find("outlives_owner")) file.outlives_owner = read_flag(flag, diagnostics);
+  if (const Json* flag = json.find("per_caster")) file.per_caster = read_flag(flag, diagnostics);
+  file.cooldown = json.find("cooldown");
+  file.requirement = json.find("requires");
+  file.steps = json.find("steps");
+}
+
+// Whether the key is one whose names would be missed everywhere, and the file has it in a form that cannot be read.
+bool hides_names(const Json& json, std::string_view key) {
+  if (const Json* value = json.find(key)) return key != "extends" && value->object() == nullptr;
+  Closest closest(key);
+  for (const Member& member : *json.object()) {
+    if (member.key != "tags") closest.consider(member.key);
+  }
+  return !closest.best().empty();
+}
+
+void parse_object_form(const Json& json, SpellFile& file, Diagnostics& diagnostics) {
+  parse_name(json.find("name"), file, diagnostics);
+  parse_settings(json, file, diagnostics);
+  file.bases = parse_bases(json.find("extends"), diagnostics);
+  file.params = parse_declarations(json.find("params"), diagnostics);
+  file.vars = parse_declarations(json.find("vars"), diagnostics);
+  for (const Member& member : read_members(json.find("functions"), diagnostics)) {
+    file.functions.push_back(parse_function(member, file.abstract, diagnostics));
+  }
+  for (const char* key : {"params", "vars", "functions", "extends"}) file.broken |= hides_names(json, key);
+
+  const bool needs_steps = !file.abstract && !file.broken && json.find("extends") == nullptr;
+  std::vector<Key> keys;
+  for (const FieldInfo& field : spell_fields()) keys.push_back({field.name, needs_steps && field.name == "steps"});
+  check_keys(json, "a spell", json.place, keys, diagnostics);
+}
+
+// Only its name tells a host file or a scene from a spell, so a wrong name would give an error for every key.
+bool report_misnamed(const Json& json, Diagnostics& diagnostics) {
+  if (json.object() == nullptr || json.find("steps") != nullptr) return false;
+  for (const Member& member : *json.object()) {
+    const bool of_host = member.key == "ops" || member.key == "queries" || member.key == "events";
+    if (!of_host && member.key != "spells" && member.key != "units") continue;
+    diagnostics.error(member.key_place, "unknown-key", "a spell has no field " + in_quotes(member.key),
+                      of_host ? "if this is a host file, end its name in .host.json"
+                              : "if this is a scene, end its name in .scene.json");
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+SpellFile parse_spell_file(const Json& json, std::string default_name, Diagnostics& diagnostics) {
+  SpellFile file;
+  file.name = std::move(default_name);
+  file.place = json.place;
+  file.json = &json;
+  if (json.array() != nullptr) {
+    file.steps = &json;
+  } else if (json.find("op") != nullptr) {
+    diagnostics.error(json.place, "bad-value", "this is one step, but a spell is a list of steps", "put it in [ ]");
+    file.broken = true;
+  } else if (report_misnamed(json, diagnostics)) {
+    file.broken = true;
+  } else if (json.object() != nullptr) {
+    parse_object_form(json, file, diagnostics);
+  } else {
+    report_wrong_kind(json, "a list of steps or an object", R"(write [{"op": ...}])", diagnostics);
+    file.broken = true;
+  }
+  if (file.name.empty()) diagnostics.error(file.place, "bad-name", "the spell has no name", R"(give it a "name")");
+  return file;
+}
+
+}  // namespace spellvm::compiler

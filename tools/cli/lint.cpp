@@ -3,6 +3,7 @@
 #include <set>
 #include <tuple>
 
+#include "compiler/syntax/json_writer.h"
 #include "tools/cli/commands.h"
 #include "tools/files/project.h"
 #include "tools/play/timeline/words.h"
@@ -33,6 +34,14 @@ class Findings {
   // A scene may hold only some of the spells, and so make a warning such as "no spell has this tag" look true.
   void take_no_more_warnings_on(const std::string& path) { settled_.insert(key_of(path)); }
 
+  // Whether the spell file names a spell that is missing from this project, but not from those that were added.
+  bool lacks_a_spell_only_here(const Project& project, const std::string& path) const {
+    return std::any_of(project.diagnostics.begin(), project.diagnostics.end(), [&](const Diagnostic& found) {
+      return found.code == "unknown-spell" && key_of(found.file) == key_of(path) &&
+             !seen_.contains({key_of(path), found.line, found.column, found.code});
+    });
+  }
+
   Exit conclude(size_t files, bool strict) const {
     // Only people get a summary: for a tool, silence means clean.
     if (!json_ && is_terminal(stdout)) {
@@ -55,6 +64,16 @@ class Findings {
   Exit status_ = Exit::Success;
 };
 
+// A scene may list only some of the spells. An input that needs the others has been checked with them, so it is left
+// out.
+Project load_scene(Files& files, Sources sources, const Findings& findings) {
+  while (true) {
+    Project project = load_project(files, sources);
+    const auto needs_others = [&](const Input& input) { return findings.lacks_a_spell_only_here(project, input.path); };
+    if (std::erase_if(sources.inputs, needs_others) == 0) return project;
+  }
+}
+
 }  // namespace
 
 Exit lint(const LintOptions& options) {
@@ -72,7 +91,7 @@ Exit lint(const LintOptions& options) {
   }
   for (const std::string& scene : scenes_among(sources.inputs)) {
     sources.scene = scene;
-    findings.add(load_project(files, sources));
+    findings.add(load_scene(files, sources, findings));
   }
   return findings.conclude(sources.inputs.size(), options.strict);
 }

@@ -24,8 +24,8 @@ class Workload {
 
   virtual void run_slice() = 0;
 
-  // About the latest slice. "items" is how many units of work it did. "result" and "effects" must be the same in every
-  // engine.
+  // About the latest slice. "items" is how many units of work it did. "result", "effects", "calls" and "releases"
+  // must be the same in every engine.
   virtual Figures figures() = 0;
 };
 

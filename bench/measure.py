@@ -5,6 +5,7 @@ slices of a few milliseconds, every program runs a slice of every workload in ea
 """
 
 import math
+import os
 import re
 import subprocess
 import tempfile
@@ -12,8 +13,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 Figures = dict[str, float]
-
-OURS = "spellvm"
 
 # A slice that takes longer than this many seconds is run in only some of the rounds.
 LONG_SLICE = 0.1
@@ -26,10 +25,12 @@ class Failure(Exception):
 class Program:
     """A benchmark program that runs a slice whenever it is sent a workload's name."""
 
-    def __init__(self, name: str, path: Path) -> None:
+    def __init__(self, name: str, path: Path, jit: bool = False) -> None:
         self.name = name
         self.path = path
-        self._process = subprocess.Popen([path, "--serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self._environment = {**os.environ, "BENCH_JIT": "1"} if jit else None
+        self._process = subprocess.Popen([path, "--serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
+                                         env=self._environment)
         self.workloads = self._read_words()
 
     def run_slice(self, workload: str) -> Figures:
@@ -45,7 +46,7 @@ class Program:
             run = subprocess.run(
                 ["valgrind", "-q", "--tool=callgrind", "--toggle-collect=measured_slice",
                  f"--callgrind-out-file={profile}", str(self.path), "--serve"],
-                input=f"{workload}\n" * slices, stdout=subprocess.PIPE, text=True, check=True)
+                input=f"{workload}\n" * slices, stdout=subprocess.PIPE, text=True, check=True, env=self._environment)
             total = int(re.findall(r"^totals: (\d+)", profile.read_text(), re.MULTILINE)[0])
         return total / sum(float(items) for items in re.findall(r"\bitems=(\S+)", run.stdout))
 
@@ -77,7 +78,7 @@ class Series:
         # Not exactly: Lua has the C library's sin and cos, and its code is rearranged for speed.
         return all(math.isclose(mine[name], theirs[name], rel_tol=1e-11)
                    for mine, theirs in zip(self.slices, other.slices)
-                   for name in ("result", "effects") if name in mine)
+                   for name in ("result", "effects", "calls", "releases") if name in mine)
 
 
 # By workload, then by program.

@@ -15,13 +15,16 @@ harness_dep = declare_dependency(
 bench_programs = [
   executable('bench-spellvm',
     'ours/battle.cpp',
-    'ours/compared.cpp',
+    'ours/callbacks.cpp',
     'ours/compiling.cpp',
+    'ours/compute.cpp',
+    'ours/game_work.cpp',
+    'ours/packs.cpp',
     'ours/scale.cpp',
     'ours/state.cpp',
     'ours/workloads.cpp',
     'ours/world.cpp',
-    dependencies: [harness_dep, arena_dep, compiler_internal_dep],
+    dependencies: [harness_dep, arena_dep, compiler_dep, dependency('absl_strings')],
     build_by_default: false),
 ]
 
@@ -29,7 +32,7 @@ bench_programs = [
 foreach peer : ['lua5.4', 'luajit']
   peer_dep = dependency(peer, required: false, static: true, include_type: 'system')
   if peer_dep.found()
-    bench_programs += executable('bench-' + peer, 'lua/state.cpp', 'lua/workloads.cpp',
+    bench_programs += executable('bench-' + peer, 'lua/functions.cpp', 'lua/state.cpp', 'lua/workloads.cpp',
       dependencies: [harness_dep, peer_dep],
       build_by_default: false)
   endif

@@ -4,34 +4,68 @@ from dataclasses import dataclass
 from statistics import geometric_mean
 from typing import Optional
 
-from measure import OURS, Results, Series
+from measure import Results, Series
 
-# Each with the item that its time is for.
-SMALL = {"arith_loop": "turn", "mandelbrot": "iteration", "fib": "call", "sieve": "element", "homing": "step",
-         "native_call": "call"}
-LARGE = {"targeting": "volley", "damage_formula": "blow", "flock": "missile's move", "overheat": "pulse",
-         "boss_ai": "decision", "grid_search": "search", "poison_stacks": "turn", "cone_sweep": "sweep"}
+OURS = "spellvm"
+JIT = "luajit-jit"
+
+# The title of each peer's column.
+PEERS = {"lua5.4": "Lua 5.4", "luajit": "LuaJIT `-joff`", JIT: "LuaJIT, JIT on"}
+
+# The workloads that the peers run too, by table. Each has the item that its time is for.
+COMPARED = {
+    "basics": {
+        "fireball": "a whole cast, with two things",
+        "buff": "a whole cast: a modifier, a sound, three pulses",
+        "swarm": "a wake-up in every frame, among 100,000",
+        "pulses": "a pass of `every`, among 100,000",
+        "shield": "an event whose handler changes a field",
+        "own_ops": "an op or query that is bound by name",
+    },
+    "spells": {
+        "strike": "params, `requires` and a cooldown",
+        "bolt": "`spawn` and `wait_for`",
+        "drain": "`race` and `fork`",
+        "passives": "two events, and four handlers that call ops",
+        "ignite": "`emit`, and a `cast` that restarts",
+        "stance": "`defer`, and a cancel by tag",
+        "nova": "a query that gives 24 units",
+        "familiar": "own ops with strings, vectors and owned results",
+    },
+    "churn": {"scattered": "a wake-up of `swarm`, after many casts have come and gone"},
+    "small programs": {
+        "arith_loop": "a turn", "mandelbrot": "an iteration", "fib": "a call", "sieve": "an element",
+        "homing": "a step", "native_call": "a standard op",
+    },
+    "larger programs": {
+        "targeting": "a volley", "damage_formula": "a blow", "flock": "a missile's move", "overheat": "a pulse",
+        "boss_ai": "a decision", "grid_search": "a search", "poison_stacks": "a turn", "cone_sweep": "a sweep",
+    },
+}
+
+# Caches would blur the times of these, so their machine instructions are counted instead.
 COUNTED = {"event": "an event", "cancel_by_tag": "a cancel by tag", "removal": "a removal"}
-
-# The targets are set against these. Any other peer gets a ratio of its own.
-PEERS = {"lua5.4": "Lua 5.4", "luajit": "LuaJIT `-joff`"}
 
 Row = list[str]
 
 
-def table(title: str, header: Row, rows: list[Row]) -> str:
+def table(header: Row, rows: list[Row]) -> str:
     if not rows:
         return ""
     lines = [header, ["---"] * len(header), *rows]
-    return f"## {title}\n\n" + "".join("| " + " | ".join(line) + " |\n" for line in lines) + "\n"
+    return "".join("| " + " | ".join(line) + " |\n" for line in lines)
 
 
 def figure(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
+    return f"{value:,.0f}" if value >= 99.5 else f"{value:#.3g}"
 
 
-def target(text: str, met: bool) -> str:
-    return text if met else f"{text}: **missed**"
+def times(ratio: float) -> str:
+    return f"{ratio:.2f}x"
+
+
+def with_ratio(label: str, first: float, second: float) -> Row:
+    return [label, figure(first), figure(second), times(second / first)]
 
 
 @dataclass
@@ -39,133 +73,88 @@ class Tables:
     results: Results
     instructions: dict[str, float]
     peers: list[str]
-    extra_peers: list[str]
 
-    def render(self) -> str:
-        return "".join([self.compute("Small programs", SMALL, 2.2), self.compute("Programs like real spells", LARGE, 2),
-                        self.casts(), self.memory(), self.growth(), self.counts(), self.threads(), self.snapshots(),
-                        self.state(), self.battle(), self.compiling()])
+    def by_name(self) -> dict[str, str]:
+        return {**{name: self.comparison(items) for name, items in COMPARED.items()},
+                "memory": self.memory(), "growth": self.growth(), "counts": self.counts(), "threads": self.threads(),
+                "state": self.state(), "battle": self.battle(), "compiler": self.compiling()}
 
     def ours(self, workload: str) -> Optional[Series]:
         return self.results.get(workload, {}).get(OURS)
 
-    def peer_names(self) -> Row:
-        return [PEERS.get(peer, peer) for peer in self.peers + self.extra_peers]
+    def speed_ups(self, workload: str) -> list[float]:
+        """Against the fastest interpreter, and then against the JIT if it was measured."""
+        seconds = {name: series.seconds() for name, series in self.results[workload].items()}
+        rivals = [min(seconds[peer] for peer in self.peers if peer != JIT)]
+        if JIT in self.peers:
+            rivals.append(seconds[JIT])
+        return [rival / seconds[OURS] for rival in rivals]
 
-    def comparison_header(self) -> Row:
-        return ["ns for one", *self.peer_names(), OURS, "against the fastest Lua", "target",
-                *(f"against {peer}" for peer in self.extra_peers)]
-
-    def speed_ups(self, workload: str, theirs: str) -> list[float]:
-        """Against the fastest Lua, then against each extra peer."""
-        times = {name: series.seconds() for name, series in self.results[theirs].items()}
-        rivals = [min(times[peer] for peer in self.peers), *(times[peer] for peer in self.extra_peers)]
-        return [time / self.results[workload][OURS].seconds() for time in rivals]
-
-    def comparison(self, label: str, workload: str, theirs: str, goal: Optional[float]) -> Row:
-        ours = self.results[workload][OURS]
-        peers = [self.results[theirs][peer] for peer in self.peers + self.extra_peers]
-        times = [figure(series.seconds() * 1e9) + ("" if series.agrees_with(ours) else " (another result)")
-                 for series in [*peers, ours]]
-        return [label, *times, *ratio_cells(self.speed_ups(workload, theirs), goal)]
-
-    def compute(self, title: str, items: dict[str, str], goal: float) -> str:
+    def comparison(self, items: dict[str, str]) -> str:
         names = [name for name in items if name in self.results]
-        rows = [self.comparison(f"`{name}` {items[name]}", name, name, 1.2) for name in names]
-        if len(names) == len(items):
-            means = [geometric_mean(column) for column in zip(*(self.speed_ups(name, name) for name in names))]
-            rows.append(["geometric mean", *[""] * (len(self.peer_names()) + 1), *ratio_cells(means, goal)])
-        return table(title, self.comparison_header(), rows)
-
-    def casts(self) -> str:
-        cases = [("`swarm` resume, of 100,000", "swarm", "swarm", 3),
-                 ("`swarm_scattered`: the same after churn", "swarm_scattered", "swarm_scattered", 3),
-                 ("`cast_churn` fireball, against fresh coroutines", "cast_churn", "cast_churn", 2.5),
-                 ("`cast_churn` fireball, against pooled coroutines", "cast_churn", "cast_churn_pooled", None)]
-        rows = [self.comparison(label, ours, theirs, goal) for label, ours, theirs, goal in cases
-                if ours in self.results and theirs in self.results]
-        return table("Many casts", self.comparison_header(), rows)
+        rows = []
+        for name in names:
+            nanoseconds = [figure(self.results[name][program].seconds() * 1e9) for program in [*self.peers, OURS]]
+            rows.append([f"`{name}`: {items[name]}", *nanoseconds, *map(times, self.speed_ups(name))])
+        if len(names) == len(items) > 1:
+            means = [times(geometric_mean(column)) for column in zip(*map(self.speed_ups, names))]
+            rows.append(["geometric mean", *[""] * (len(self.peers) + 1), *means])
+        header = ["ns for", *(PEERS[peer] for peer in self.peers), OURS, "against the interpreters"]
+        return table(header + ["against the JIT"] * (JIT in self.peers), rows)
 
     def memory(self) -> str:
+        interpreters = [peer for peer in self.peers if peer != JIT]
         rows = []
-        for workload, label in [("swarm", "1,024 casters"), ("swarm_scattered", "1,024 casters, after churn"),
-                                ("swarm_distinct", "a caster for each cast")]:
-            if ours := self.ours(workload):
-                by_program = self.results[workload]
-                sizes = [figure(by_program[name].latest("bytes")) if name in by_program else ""
-                         for name in [*self.peers, *self.extra_peers, OURS]]
-                rows.append([label, *sizes, target("256", ours.latest("bytes") <= 256)])
-        return table("Memory", ["bytes for one cast of `swarm`", *self.peer_names(), OURS, "target"], rows)
+        for workload, label in [("bytes/swarm", "a cast of `swarm`, each with a caster of its own"),
+                                ("bytes/fireball", "a waiting `fireball`, with 1,024 casters")]:
+            if by_program := self.results.get(workload):
+                rows.append([label, *(figure(by_program[name].latest("bytes")) for name in [*interpreters, OURS])])
+        return table(["bytes for", *(PEERS[peer] for peer in interpreters), OURS], rows)
 
     def growth(self) -> str:
-        cases = [("a tick, with no cast and with 100,000 that are not due", "idle_tick/0", "idle_tick/100000", 1.2),
-                 ("compiling a step, of 1,000 and of 10,000", "compile_steps/1000", "compile_steps/10000", 1.5),
-                 ("compiling a file, of 100 and of 1,000", "compile_files/100", "compile_files/1000", 1.5),
-                 ("linting a file, of 1,000 and of 10,000", "lint_files/1000", "lint_files/10000", 1.5)]
-        rows = []
-        for label, few, many, limit in cases:
-            if (small := self.ours(few)) and (large := self.ours(many)):
-                rows.append(limited(label, small.seconds() * 1e9, large.seconds() * 1e9, limit))
-        return table("Growth", ["ns for", "small", "large", "ratio", "target"], rows)
+        cases = [("a tick, with no cast and with 100,000 that are not due", "idle_tick/0", "idle_tick/100000"),
+                 ("a tick with 5,000 spells, before and after `spell_load`", "idle_tick/5000_spells",
+                  "idle_tick/5000_spells_after_load"),
+                 ("compiling a step, of 1,000 and of 10,000", "compile_steps/1000", "compile_steps/10000"),
+                 ("compiling a file, of 100 and of 1,000", "compile_files/100", "compile_files/1000")]
+        rows = [with_ratio(label, first.seconds() * 1e9, second.seconds() * 1e9) for label, few, many in cases
+                if (first := self.ours(few)) and (second := self.ours(many))]
+        return table(["ns for", "first", "second", "ratio"], rows)
 
     def counts(self) -> str:
         counts = self.instructions
-        rows = [limited(label, counts[f"{name}/1000"], counts[f"{name}/100000"], 1.2) for name, label in COUNTED.items()
+        rows = [with_ratio(label, counts[f"{name}/1000"], counts[f"{name}/100000"]) for name, label in COUNTED.items()
                 if f"{name}/1000" in counts and f"{name}/100000" in counts]
-        return table("One cast among many",
-                     ["machine instructions for", "among 1,000", "among 100,000", "ratio", "target"], rows)
+        return table(["machine instructions for", "among 1,000 casts", "among 100,000", "ratio"], rows)
 
     def threads(self) -> str:
         rows = []
         if (one := self.ours("threads/1")) and (two := self.ours("threads/2")):
-            for clock, label, goal in [("real", "of the clock", 1.8), ("cpu", "of processor time", 0.9)]:
-                ratio = one.seconds(clock) / two.seconds(clock)
-                rates = [figure(1e-6 / series.seconds(clock)) for series in (one, two)]
-                rows.append([label, *rates, *ratio_cells([ratio], goal)])
-        return table("Worlds that share a pack",
-                     ["million fireballs in a second", "one thread", "two threads", "ratio", "target"], rows)
-
-    def snapshots(self) -> str:
-        rows = []
-        for casts in (1_000, 100_000):
-            if (copy := self.ours(f"snapshot_memcpy/{casts}")) and (ours := self.ours(f"snapshot/{casts}")):
-                rows.append(limited(f"{casts:,} casts", copy.seconds() * 1e6, ours.seconds() * 1e6, 2))
-        return table("Snapshots", ["µs for", "`memcpy` out and back", "snapshot and restore", "ratio", "target"], rows)
+            rows = [with_ratio(label, 1e-6 / one.seconds(clock), 1e-6 / two.seconds(clock))
+                    for clock, label in [("real", "of the clock"), ("cpu", "of processor time")]]
+        return table(["million fireballs in a second", "one thread", "two threads", "ratio"], rows)
 
     def state(self) -> str:
-        jobs = {"snapshot": "snapshot and restore", "checksum": "checksum", "save": "save", "load": "load",
+        jobs = {"snapshot": "snapshot and restore", "snapshot_memcpy": "`memcpy` of as many bytes, out and back",
+                "checksum": "checksum", "save": "save", "load": "load",
                 "rollback": "rolling back 8 frames, with a snapshot of each"}
         rows = [[label, f"{casts:,}", figure(ours.seconds() * 1e6), figure(ours.latest("bytes") / casts),
                  f"{ours.latest('allocations'):,.0f}"]
-                for name, label in jobs.items() for casts in (1_000, 100_000) if (ours := self.ours(f"{name}/{casts}"))]
-        return table("State", ["job", "casts", "µs", "bytes of state or file for a cast", "allocations"], rows)
+                for casts in (1_000, 100_000) for name, label in jobs.items() if (ours := self.ours(f"{name}/{casts}"))]
+        return table(["job", "casts", "µs", "bytes for a cast", "allocations"], rows)
 
     def battle(self) -> str:
         rows = []
         if ours := self.ours("battle"):
             counts = [f"{ours.latest(name):,.0f}" for name in ("units", "spells", "live")]
             rows.append([*counts, figure(ours.latest("started") / ours.latest("items")), figure(ours.seconds() * 1e6)])
-        return table("A battle of the library's spells",
-                     ["units", "spells", "live casts", "new casts a frame", "µs a frame, with the arena's own"], rows)
+        return table(["units", "spells", "live casts", "new casts in a frame", "µs for a frame"], rows)
 
     def compiling(self) -> str:
         rows = []
-        for workload, label in [("compile_library", "compiling the spell library"),
-                                ("compile_files/1000", "compiling 1,000 files"),
-                                ("lint_files/10000", "linting 10,000 files")]:
+        for workload, label in [("compile_library", "the spell library"), ("compile_files/1000", "1,000 files")]:
             if ours := self.ours(workload):
                 seconds = ours.seconds() * ours.latest("items")
                 rows.append([label, figure(seconds * 1e3), figure(ours.latest("files") / seconds),
                              figure(ours.latest("bytes") / seconds / 1e6)])
-        return table("The compiler", ["from memory", "ms", "files a second", "MB a second"], rows)
-
-
-def ratio_cells(ratios: list[float], goal: Optional[float]) -> Row:
-    """The goal is for the first ratio, and stands after it."""
-    first, *others = [f"{ratio:.2f}x" for ratio in ratios]
-    return [first, target(f"{goal}x", ratios[0] >= goal) if goal else "", *others]
-
-
-def limited(label: str, base: float, value: float, limit: float) -> Row:
-    ratio = value / base
-    return [label, figure(base), figure(value), f"{ratio:.2f}x", target(f"at most {limit}x", ratio <= limit)]
+        return table(["compiling, from text in memory", "ms", "files a second", "MB a second"], rows)

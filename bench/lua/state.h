@@ -1,45 +1,33 @@
-// A Lua state with the game's functions. It builds against Lua 5.4 and against LuaJIT, whose JIT it turns off.
+// A Lua state with the game's functions. It builds against Lua 5.4 and against LuaJIT, whose JIT is off unless the
+// environment has BENCH_JIT.
 #pragma once
 
 #include <lua.hpp>
 #include <string>
 
-#include "bench/game.h"
-
 namespace spellvm::bench {
 
-// A global, because that is the quickest way for a C function to reach it.
-inline Game game;
-
-struct Coroutine {
-  lua_State* thread;
-  int anchor;  // keeps it from the collector
-};
-
-// Holds the function that a file of workloads/ returns.
 class LuaState {
  public:
-  explicit LuaState(const std::string& name);
+  LuaState();
   ~LuaState() { lua_close(state_); }
   LuaState(const LuaState&) = delete;
   LuaState& operator=(const LuaState&) = delete;
 
-  double call();
+  lua_State* get() const { return state_; }
 
-  // The first resume starts the function.
-  Coroutine new_coroutine();
-  void drop(Coroutine coroutine) { luaL_unref(state_, LUA_REGISTRYINDEX, coroutine.anchor); }
+  // Runs a file of workloads/, and leaves what it returns on the stack.
+  void run_file(const std::string& file);
 
-  // True if it yielded. What it yielded is on its stack.
-  bool resume(lua_State* thread, int arguments) {
+  // The coroutine must yield. What it yielded is on its stack.
+  void resume(lua_State* coroutine, int arguments) {
 #if LUA_VERSION_NUM >= 504
     int results = 0;
-    const int status = lua_resume(thread, state_, arguments, &results);
+    const int status = lua_resume(coroutine, state_, arguments, &results);
 #else
-    const int status = lua_resume(thread, arguments);
+    const int status = lua_resume(coroutine, arguments);
 #endif
-    if (status > LUA_YIELD) fail(thread);
-    return status == LUA_YIELD;
+    if (status != LUA_YIELD) fail(coroutine);
   }
 
   double bytes_after_collecting();

@@ -82,7 +82,7 @@ class Battle : public Workload {
     }
   }
 
-  Pack pack_ = open_pack(library_files());
+  Pack pack_ = open_pack(files_in("stdlib/spells"));
   arena::Scene scene_ = battlefield();
   std::vector<spell_name> spells_;
   int errors_ = 0;

@@ -1,4 +1,4 @@
-// The compiler's speed, from text in memory to a pack or to diagnostics.
+// The compiler's speed, from text in memory to a pack.
 #include <absl/strings/substitute.h>
 
 #include <iterator>
@@ -12,8 +12,9 @@ namespace {
 
 // Copies of the spells in workloads/, each under a name of its own.
 std::vector<SourceFile> many_files(int count) {
-  const SourceFile originals[] = {workload_file("targeting"), workload_file("damage_formula"), workload_file("ward"),
-                                  workload_file("cone_sweep"), workload_file("cast_churn")};
+  const SourceFile originals[] = {workload_file("compute/targeting"), workload_file("compute/damage_formula"),
+                                  workload_file("state/ward"), workload_file("compute/cone_sweep"),
+                                  workload_file("game/fireball")};
   std::vector<SourceFile> files;
   files.reserve(count);
   for (int index = 0; index < count; ++index) {
@@ -36,20 +37,12 @@ std::vector<SourceFile> many_steps(int count) {
   return {{"long.json", text + "]"}};
 }
 
-enum class Job { Compile, Lint };
-
 class Compiling : public Workload {
  public:
-  Compiling(Job job, const std::function<std::vector<SourceFile>()>& make_files, int items)
-      : job_(job), files_(make_files()), items_(items) {}
+  Compiling(const std::function<std::vector<SourceFile>()>& make_files, int items)
+      : files_(make_files()), items_(items) {}
 
-  void run_slice() override {
-    if (job_ == Job::Lint) {
-      lint(files_);
-    } else {
-      compile(files_);
-    }
-  }
+  void run_slice() override { compile(files_); }
 
   Figures figures() override {
     size_t bytes = 0;
@@ -58,7 +51,6 @@ class Compiling : public Workload {
   }
 
  private:
-  Job job_;
   std::vector<SourceFile> files_;
   int items_;
 };
@@ -66,16 +58,15 @@ class Compiling : public Workload {
 }  // namespace
 
 void add_compiler_workloads() {
-  add<Compiling>("compile_library", Job::Compile, library_files, 1);
+  add<Compiling>(
+      "compile_library", [] { return files_in("stdlib/spells"); }, 1);
   for (const int count : {100, 1'000}) {
     add<Compiling>(
-        "compile_files/" + std::to_string(count), Job::Compile, [=] { return many_files(count); }, count);
+        "compile_files/" + std::to_string(count), [=] { return many_files(count); }, count);
   }
   for (const int count : {1'000, 10'000}) {
     add<Compiling>(
-        "compile_steps/" + std::to_string(count), Job::Compile, [=] { return many_steps(count); }, count);
-    add<Compiling>(
-        "lint_files/" + std::to_string(count), Job::Lint, [=] { return many_files(count); }, count);
+        "compile_steps/" + std::to_string(count), [=] { return many_steps(count); }, count);
   }
 }
 

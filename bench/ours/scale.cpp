@@ -13,7 +13,7 @@ namespace {
 // A world of wards: each has an owner of its own, a tag, a modifier, a handler and a timer that is never due.
 class Wards : public Workload {
  public:
-  explicit Wards(uint32_t casts) : world("ward") {
+  explicit Wards(uint32_t casts) : world("state/ward") {
     while (owners.size() < casts) owners.push_back(ward_a_new_owner());
   }
 
@@ -45,6 +45,20 @@ class IdleTicks : public Wards {
   static constexpr int kTicks = 20'000;
 };
 
+// The world has 5,000 spells, and has perhaps just loaded a save, which brings code of its own.
+class IdleTicksWithManySpells : public IdleTicks {
+ public:
+  explicit IdleTicksWithManySpells(bool loads_a_save) : IdleTicks(1) {
+    std::vector<SourceFile> files(5'000, workload_file("game/fireball"));
+    for (size_t index = 0; index < files.size(); ++index) files[index].name = "spell" + std::to_string(index) + ".json";
+    world.check(spell_load_pack(world.get(), open_pack(files).get()));
+    if (!loads_a_save) return;
+    std::string save;
+    world.save(save);
+    world.load(save);
+  }
+};
+
 constexpr uint32_t kSubjects = 250;
 
 class Events : public Wards {
@@ -73,7 +87,7 @@ class Endings : public Wards {
   Endings(uint32_t casts, Ending ending) : Wards(casts), ending_(ending), stride_(casts / kSubjects) {}
 
   void prepare() override {
-    if (world.game.things_released == 0) return;
+    if (world.game.releases == 0) return;
     for (size_t index = 0; index < owners.size(); index += stride_) owners[index] = ward_a_new_owner();
     world.game.reset();
   }
@@ -86,7 +100,7 @@ class Endings : public Wards {
   }
 
   Figures figures() override {
-    if (world.game.things_released != kSubjects) throw std::runtime_error("the wards did not end");
+    if (world.game.releases != kSubjects) throw std::runtime_error("the wards did not end");
     return {{"items", kSubjects}};
   }
 
@@ -101,7 +115,7 @@ class Endings : public Wards {
 class Threads : public Workload {
  public:
   explicit Threads(int count) {
-    const Pack pack = open_pack({workload_file("cast_churn")});
+    const Pack pack = open_pack({workload_file("game/fireball")});
     for (int index = 0; index < count; ++index) worlds_.emplace_back(pack);
   }
 
@@ -111,15 +125,15 @@ class Threads : public Workload {
     for (World& world : worlds_) threads.emplace_back(run_frames, std::ref(world));
     for (std::thread& thread : threads) thread.join();
   }
-  Figures figures() override { return {{"items", worlds_.size() * kFrames * kFireballsPerFrame}}; }
+  Figures figures() override { return {{"items", worlds_.size() * kFrames * kCastsPerFrame}}; }
 
  private:
   static constexpr uint32_t kFrames = 1000;
 
   static void run_frames(World& world) {
-    const spell_name fireball = spell_name_of("cast_churn");
+    const spell_name fireball = spell_name_of("fireball");
     for (uint32_t frame = 0; frame < kFrames; ++frame) {
-      for (spell_entity caster = 1; caster <= kFireballsPerFrame; ++caster) world.cast(fireball, caster, kTarget);
+      for (spell_entity caster = 1; caster <= kCastsPerFrame; ++caster) world.cast(fireball, caster, kTarget);
       world.tick();
     }
   }
@@ -132,6 +146,8 @@ class Threads : public Workload {
 void add_scale_workloads() {
   add<IdleTicks>("idle_tick/0", 0U);
   add<IdleTicks>("idle_tick/100000", 100'000U);
+  add<IdleTicksWithManySpells>("idle_tick/5000_spells", false);
+  add<IdleTicksWithManySpells>("idle_tick/5000_spells_after_load", true);
   for (const uint32_t casts : {1'000, 100'000}) {
     const std::string size = "/" + std::to_string(casts);
     add<Events>("event" + size, casts);

@@ -17,7 +17,7 @@ using Snapshot = std::unique_ptr<spell_snapshot, decltype(&spell_snapshot_destro
 class StateJob : public Workload {
  public:
   StateJob(uint32_t casts, uint32_t repeats)
-      : world(open_pack({workload_file("ward"), workload_file("burn")})), repeats_(repeats) {
+      : world(open_pack({workload_file("state/ward"), workload_file("state/burn")})), repeats_(repeats) {
     for (uint32_t index = 0; index < casts; index += 2) {
       const spell_entity unit = index / 4 + 1;
       const spell_field ward[] = {number_field("duration", 1e6 + index)};
@@ -105,26 +105,18 @@ class Save : public StateJob {
   using StateJob::StateJob;
 
  protected:
-  void run_once() override { save(); }
+  void run_once() override { world.save(file); }
   size_t bytes() override { return file.size(); }
-
-  void save() {
-    const spell_writer write = [](void* user, const void* data, size_t size) -> int32_t {
-      static_cast<std::string*>(user)->assign(static_cast<const char*>(data), size);
-      return 1;
-    };
-    world.check(spell_save(world.get(), write, &file));
-  }
 
   std::string file;
 };
 
 class Load : public Save {
  public:
-  Load(uint32_t casts, uint32_t repeats) : Save(casts, repeats) { save(); }
+  Load(uint32_t casts, uint32_t repeats) : Save(casts, repeats) { world.save(file); }
 
  private:
-  void run_once() override { world.check(spell_load(world.get(), file.data(), file.size())); }
+  void run_once() override { world.load(file); }
 };
 
 // What a late input costs: a restore, then eight frames again with a snapshot after each.

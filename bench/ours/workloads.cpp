@@ -5,7 +5,8 @@
 namespace spellvm::bench {
 
 void add_workloads() {
-  add_compared_workloads();
+  add_game_workloads();
+  add_compute_workloads();
   add_scale_workloads();
   add_state_workloads();
   add_battle_workloads();

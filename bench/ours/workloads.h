@@ -3,7 +3,8 @@
 
 namespace spellvm::bench {
 
-void add_compared_workloads();
+void add_game_workloads();
+void add_compute_workloads();
 void add_scale_workloads();
 void add_state_workloads();
 void add_battle_workloads();

@@ -1,38 +1,19 @@
-// Packs and worlds of the public C API, bound to the benchmarks' game.
+// A world of the public C API, bound to the benchmarks' game.
 #pragma once
 
 #include <spellvm/spellvm.h>
 
-#include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "bench/game.h"
+#include "bench/ours/packs.h"
 #include "bench/sizes.h"
 
 namespace spellvm::bench {
 
-struct SourceFile {
-  std::string name;
-  std::string text;
-};
-
-using Pack = std::shared_ptr<spell_pack>;
-
-// These throw the compiler's errors.
-void lint(const std::vector<SourceFile>& files);
-std::vector<uint8_t> compile(const std::vector<SourceFile>& files);
-
-// NAME.json of workloads/.
-SourceFile workload_file(const std::string& name);
-
-// Every spell of stdlib/spells/.
-std::vector<SourceFile> library_files();
-
-Pack open_pack(const std::vector<SourceFile>& files);
-
-// Its guards are large but not lifted, so every instruction and byte is counted as in a game.
+// Its guards are large but not lifted, so every instruction and byte is counted as in a game. Like a game, it
+// listens for logs and errors.
 class World {
  public:
   explicit World(const Pack& pack);
@@ -48,19 +29,27 @@ class World {
     if (status != SPELL_OK || !error_.empty()) fail(status);
   }
 
-  spell_cast_id cast(spell_name spell, spell_entity caster, spell_entity target,
-                     std::span<const spell_field> params = {}) {
+  spell_status try_cast(spell_name spell, spell_entity caster, spell_entity target, std::span<const spell_field> params,
+                        spell_cast_id* id) {
     request_.spell = spell;
     request_.caster = caster;
     request_.target = target;
     request_.params = params.data();
     request_.param_count = params.size();
+    return spell_cast(world_, &request_, id);
+  }
+
+  spell_cast_id cast(spell_name spell, spell_entity caster, spell_entity target,
+                     std::span<const spell_field> params = {}) {
     spell_cast_id id = 0;
-    check(spell_cast(world_, &request_, &id));
+    check(try_cast(spell, caster, target, params, &id));
     return id;
   }
 
   void tick() const { check(spell_tick(world_, 1.0 / kFramesPerSecond)); }
+
+  void save(std::string& file) const;
+  void load(const std::string& file) const { check(spell_load(world_, file.data(), file.size())); }
 
   Game game;
   double logged = 0;  // the value of the latest `log` step
@@ -77,5 +66,6 @@ class World {
 };
 
 spell_field number_field(const char* name, double number);
+spell_field entity_field(const char* name);
 
 }  // namespace spellvm::bench

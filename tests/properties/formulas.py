@@ -27,7 +27,7 @@ PATTERNS = {
         "degrees({number})", "length({vec3})", "distance({vec3}, {vec3})", "dot({vec3}, {vec3})", "{vec3}.x",
         "{vec3}.y", "{vec3}.z", "len({list<T>})", "sum({list<number>})", "random(1, 4)", "random_int(0, 5)",
         "roll(2, 6)", "running({entity}, 'magic')", "cooldown_left('spell1')", "{entity}.health",
-        "max_health({entity})", "stat({entity}, {string})",
+        "max_health({entity})", "stat({entity}, {string})", "{entity}.weight",
     ],
     "bool": [
         *[f"{{number}} {sign} {right}" for sign in ["<", "<=", ">", ">=", "==", "!="] for right in ["{number}", "2"]],
@@ -41,6 +41,7 @@ PATTERNS = {
         "rotate({vec3}, {number})", "rotate({vec3}, {number}, vec3(1, 1, 0))", "lerp({vec3}, {vec3}, {number})",
         "{entity}.position",
     ],
+    "string": ["terrain({vec3})"],
     "list<number>": ["range(min({number}, 6))"],
     "list<entity>": ["enemies_near({vec3}, 20)", "allies_near(point, {number})"],
 }

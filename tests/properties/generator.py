@@ -21,12 +21,15 @@ EVENTS = {
     "recast": {"target": "entity", "level": "number"},
 }
 CHANGEABLE = {"ping": ["amount", "numbers"], "incoming_damage": ["amount"], "casting": ["refuse"]}
-HOST = {"events": {"ping": {"fields": [
-    {"name": name, "type": kind, "changeable": name in CHANGEABLE["ping"]} for name, kind in EVENTS["ping"].items()
-]}}}
 
-# Op -> its parameters, and what it returns.
+# Op -> its parameters, and what it returns. A game binds its own ops by name.
+OWN_OPS = {
+    "summon": ({"kind": "string", "at": "vec3"}, "entity"),
+    "mark": ({"label": "string", "units": "list<entity>", "near": "handle"}, "handle"),
+    "loot": ({"names": "list<string>", "rare": "bool"}, "list<string>"),
+}
 HOST_OPS = {
+    **OWN_OPS,
     "play_sfx": ({"path": "string"}, "handle"),
     "loop_sfx": ({"path": "string"}, "handle"),
     "spawn_fx": ({"model": "string", "at": "vec3"}, "handle"),
@@ -39,6 +42,20 @@ HOST_OPS = {
     "set_velocity": ({"entity": "entity", "velocity": "vec3"}, None),
     "add_stat": ({"stat": "string", "amount": "number"}, None),
     "modify_stat": ({"stat": "string", "add": "number"}, "handle"),
+}
+
+
+def declaration(params, returns):
+    return {"params": [{"name": name, "type": kind} for name, kind in params.items()], "returns": returns}
+
+
+HOST = {
+    "ops": {name: {**declaration(params, returns), "owned": returns in ("entity", "handle")}
+            for name, (params, returns) in OWN_OPS.items()},
+    "queries": {"weight": declaration({"entity": "entity"}, "number"),
+                "terrain": declaration({"at": "vec3"}, "string")},
+    "events": {"ping": {"fields": [{"name": name, "type": kind, "changeable": name in CHANGEABLE["ping"]}
+                                   for name, kind in EVENTS["ping"].items()]}},
 }
 
 # How often each step is picked, where it is allowed.

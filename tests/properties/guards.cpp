@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "tests/properties/spy.h"
+
 namespace spellvm::tests {
 namespace {
 
@@ -77,6 +79,7 @@ extern "C" spell_status __wrap_spell_world_create(const spell_config* config, sp
                                                   spell_message* error) {
   spell_config adjusted = *config;
   if (spellvm::tests::adjust != nullptr) spellvm::tests::adjust(adjusted);
+  spellvm::tests::spy_on_engine(adjusted);
   return __real_spell_world_create(&adjusted, world, error);
 }
 // NOLINTEND(readability-identifier-naming)

@@ -1,7 +1,7 @@
 # Never more than the build's own level: with sanitizers, optimising the `switch` loop takes minutes.
 quick_to_build = get_option('optimization') == '0' ? [] : ['optimization=1']
 
-probe_lib = static_library('probe', 'guards.cpp', 'ledger.cpp', 'probe.cpp',
+probe_lib = static_library('probe', 'guards.cpp', 'ledger.cpp', 'probe.cpp', 'spy.cpp',
   dependencies: scene_dep,
   override_options: quick_to_build)
 
@@ -16,12 +16,12 @@ foreach name, build : builds
   probes += executable('probe-' + name, build[0],
     cpp_args: runtime_args + build[1],
     link_whole: probe_lib,
-    link_args: '-Wl,--wrap=spell_world_create',
+    link_args: '-Wl,--wrap=spell_world_create,--wrap=spell_bind',
     dependencies: scene_dep,
     override_options: quick_to_build)
 endforeach
 
-foreach topic : ['library', 'generated', 'floods']
+foreach topic : ['cases', 'floods', 'generated', 'library', 'verifier']
   test(topic, python, suite: 'properties', timeout: 600, depends: probes,
     args: ['-B', '-m', 'unittest', 'test_' + topic],
     env: {'PROBES': meson.current_build_dir()},

@@ -1,5 +1,8 @@
-// Plays scenes for the tests in this folder: probe trace|checksums|interrupt|rewind GUARDS SCENE...
+// Plays scenes for the tests in this folder: probe MODE GUARDS SCENE...
+// The modes are trace, checksums, calls, calls-with-listener, interrupt and rewind. The mode open takes packs instead.
 #include <cstdio>
+#include <fstream>
+#include <iterator>
 #include <memory>
 #include <set>
 #include <stdexcept>
@@ -8,6 +11,7 @@
 
 #include "tests/properties/guards.h"
 #include "tests/properties/ledger.h"
+#include "tests/properties/spy.h"
 #include "tools/files/project.h"
 #include "tools/play/bytes.h"
 #include "tools/play/rollback.h"
@@ -61,14 +65,17 @@ void trace(const tools::Project& project) {
   report();
 }
 
-void print_checksums(const tools::Project& project) {
+void print_checksums(const tools::Project& project, bool listens) {
   arena::Runner runner(project.scene, project.pack.get());
+  const spell_listener ignore = [](void*, const spell_notice*) {};
+  if (listens) runner.listen(SPELL_NOTICES_ALL, ignore, nullptr);
   while (!runner.done()) {
     runner.step();
     uint64_t checksum = 0;
     runner.require(spell_checksum(runner.world(), &checksum));
     std::puts(std::to_string(checksum).c_str());
   }
+  runner.close();
 }
 
 // At every tick, tries in turn to cancel each live cast and to remove each caster and target.
@@ -173,14 +180,30 @@ void check_replay(const tools::Project& project) {
   if (replayed != played) throw std::runtime_error("the replay has another timeline");
 }
 
+// Prints whether the runtime accepts the pack, and if not, why.
+void open_pack(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  const std::string bytes(std::istreambuf_iterator<char>(file), {});
+  spell_pack* pack = nullptr;
+  spell_message error;
+  const spell_status status = spell_pack_open(bytes.data(), bytes.size(), nullptr, &pack, &error);
+  std::printf("%s%s%s\n", spell_status_name(status), status == SPELL_OK ? "" : " ",
+              status == SPELL_OK ? "" : error.text);
+  spell_pack_close(pack);
+}
+
 void probe(const std::string& mode, const std::string& path) {
+  if (mode == "open") return open_pack(path);
   tools::Files files;
   const tools::Project project = tools::load_project(files, {{}, path, ""});
   project.require_no_errors();
   if (mode == "trace") {
     trace(project);
   } else if (mode == "checksums") {
-    print_checksums(project);
+    print_checksums(project, false);
+  } else if (mode == "calls" || mode == "calls-with-listener") {
+    start_spying();
+    print_checksums(project, mode == "calls-with-listener");
   } else if (mode == "interrupt") {
     std::printf("%d\n", Interrupter(project).run());
   } else if (mode == "rewind") {

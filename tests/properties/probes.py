@@ -5,6 +5,8 @@ import os
 import subprocess
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parents[2]
+LIBRARY_SCENES = sorted((ROOT / "stdlib" / "spells").rglob("*.scene.json"))
 OTHER_BUILDS = ["switch", "general"]
 
 
@@ -29,10 +31,21 @@ def timeline(scene, guards="usual"):
     return [json.loads(line) for line in probe("trace", [scene], guards)[0]]
 
 
+def check_same_lines(scenes, expected, actual, setting):
+    for scene, expected_lines, actual_lines in zip(scenes, expected, actual):
+        for wanted, line in zip(expected_lines + ["the end"], actual_lines + ["the end"]):
+            assert wanted == line, f"{scene}, {setting}:\nexpected {wanted}\nactual   {line}"
+
+
 def check_builds_agree(scenes, guards="usual"):
     """Compares the timelines, and each tick's checksum and count of instructions."""
     expected = probe("trace", scenes, guards)
     for build in OTHER_BUILDS:
-        for scene, ours, theirs in zip(scenes, expected, probe("trace", scenes, guards, build)):
-            for our_line, their_line in zip(ours + ["the end"], theirs + ["the end"]):
-                assert our_line == their_line, f"{scene}, guards {guards}:\ndefault {our_line}\n{build} {their_line}"
+        check_same_lines(scenes, expected, probe("trace", scenes, guards, build), f"guards {guards}, build {build}")
+
+
+def check_listener_changes_no_call(scenes, guards="usual"):
+    """Compares every call that the game gets, with its context and arguments, and each tick's checksum."""
+    unheard = probe("calls", scenes, guards)
+    assert any(line.startswith("deal_damage ") for lines in unheard for line in lines), "no call was seen"
+    check_same_lines(scenes, unheard, probe("calls-with-listener", scenes, guards), f"guards {guards}, listening")

@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 import generator
-from probes import check_builds_agree, probe
+from probes import check_builds_agree, check_listener_changes_no_call, probe
 
 SEEDS = range(*map(int, os.environ.get("SEEDS", "0:60").split(":")))
 GUARDS = ["roomy", "pausing", "holding_back", "few", "little_memory"]  # see guards.cpp
@@ -50,6 +50,10 @@ class Generated(unittest.TestCase):
     def test_builds_agree(self):
         for scenes, guards in self.groups():
             check_builds_agree(scenes, guards)
+
+    def test_a_listener_changes_no_call(self):
+        for scenes, guards in self.groups():
+            check_listener_changes_no_call(scenes, guards)
 
     def test_neither_a_listener_nor_cosmetic_ops_change_a_checksum(self):
         traces = probe("trace", self.scenes, "pausing")

@@ -1,11 +1,8 @@
 """No spell of the library can leak, or tell that time was turned back."""
 
 import unittest
-from pathlib import Path
 
-from probes import check_builds_agree, probe
-
-SCENES = sorted((Path(__file__).resolve().parents[2] / "stdlib" / "spells").rglob("*.scene.json"))
+from probes import LIBRARY_SCENES as SCENES, check_builds_agree, check_listener_changes_no_call, probe
 
 
 class Library(unittest.TestCase):
@@ -15,6 +12,9 @@ class Library(unittest.TestCase):
 
     def test_rollback_and_replay_change_nothing(self):
         probe("rewind", SCENES)
+
+    def test_a_listener_changes_no_call(self):
+        check_listener_changes_no_call(SCENES)
 
     def test_builds_agree(self):
         check_builds_agree(SCENES)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <tuple>
 
 #include "stdlib/arena/geometry.h"
 #include "stdlib/arena/values.h"
@@ -58,6 +59,12 @@ Arena::Arena(std::span<const Unit> units) {
 
 bool Arena::is_enemy(spell_entity caster, spell_entity entity) const {
   return entity != kNone && body(entity).team != body(caster).team;
+}
+
+spell_entity Arena::resolve(spell_entity named) const {
+  if ((named & kThingNumberBit) == 0) return named;
+  const auto found = state_.objects_by_number.find(named & ~kThingNumberBit);
+  return found == state_.objects_by_number.end() ? kNone : found->second;
 }
 
 std::span<const spell_entity> Arena::units_near(spell_entity caster, Side side, const spell_vec3& at, double radius) {
@@ -170,29 +177,34 @@ void Arena::advance(double dt) {
   for (size_t index = 0; index < moved; ++index) send_hits(index);
 }
 
-std::vector<Arena::Ranked> Arena::units_touched_by(const SpawnedObject& object) const {
+std::vector<spell_entity> Arena::units_touched_by(const SpawnedObject& object) const {
   // Most units are far away, and this spares them a division and a root. The margin covers rounding.
   const double reach = 1.001 * (std::sqrt(dot(object.path_step, object.path_step)) + object.radius);
 
-  std::vector<Ranked> touched;
+  std::vector<std::tuple<double, double, spell_entity>> touched;
   for (spell_entity unit = entity_of_unit(0); is_unit(unit); ++unit) {
     const Body& other = state_.bodies[unit];
     const spell_vec3 offset = other.position - object.path_start;
     if (dot(offset, offset) > reach * reach || !other.alive || unit == object.caster) continue;
     const double along = nearest_along(object.path_start, object.path_step, other.position);
-    const bool touches = distance(object.path_start + object.path_step * along, other.position) <= object.radius;
-    if (touches && !std::binary_search(object.units_hit.begin(), object.units_hit.end(), unit)) {
-      touched.emplace_back(along, unit);
-    }
+    const double gap = distance(object.path_start + object.path_step * along, other.position);
+    const bool touches = gap <= object.radius;
+    if (!touches || std::binary_search(object.units_hit.begin(), object.units_hit.end(), unit)) continue;
+    // All the units beyond one end of the path are equally far along it, so among those the nearer goes first.
+    const bool is_beyond_an_end = (along == 0 || along == 1) && dot(object.path_step, object.path_step) > 0;
+    touched.emplace_back(along, is_beyond_an_end ? gap : 0, unit);
   }
   std::sort(touched.begin(), touched.end());
-  return touched;
+  std::vector<spell_entity> units;
+  units.reserve(touched.size());
+  for (const auto& [along, gap, unit] : touched) units.push_back(unit);
+  return units;
 }
 
 // By index, because a handler that spawns moves the objects in memory.
 void Arena::send_hits(size_t object_index) {
   const spell_entity entity = state_.objects[object_index].entity;
-  for (const auto& [along, unit] : units_touched_by(state_.objects[object_index])) {
+  for (const spell_entity unit : units_touched_by(state_.objects[object_index])) {
     if (!is_alive(entity) || !is_alive(unit)) continue;
     std::vector<spell_entity>& hit = state_.objects[object_index].units_hit;
     hit.insert(std::lower_bound(hit.begin(), hit.end(), unit), unit);

@@ -5,8 +5,10 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <set>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -54,6 +56,9 @@ struct ArenaState {
   size_t live_objects = 0;
   std::deque<Sound> sounds;  // the soonest to end first
   Stats stats;
+  uint64_t things_made = 0;  // This and the next are kept only for a scene that names things.
+  std::map<uint64_t, spell_entity> objects_by_number;
+  std::map<std::string, size_t> next_results;  // For each op whose results the scene lists, which one is next.
   double damage_by_spells = 0;
   double healing_by_spells = 0;
 };
@@ -76,6 +81,9 @@ class Arena {
   bool is_alive(spell_entity entity) const { return body(entity).alive; }
   bool is_unit(spell_entity entity) const { return entity != kNone && entity < state_.health.size(); }
   bool is_enemy(spell_entity caster, spell_entity entity) const;
+
+  // An entity as a scene names it. A "#1" is `none` until that object has been spawned.
+  spell_entity resolve(spell_entity named) const;
 
   // The nearest first. Valid until the next call.
   std::span<const spell_entity> units_near(spell_entity caster, Side side, const spell_vec3& at, double radius);
@@ -102,7 +110,7 @@ class Arena {
   using Ranked = std::pair<double, spell_entity>;
 
   void die(spell_entity unit, spell_entity killer);
-  std::vector<Ranked> units_touched_by(const SpawnedObject& object) const;
+  std::vector<spell_entity> units_touched_by(const SpawnedObject& object) const;
   void send_hits(size_t object_index);
 
   spell_world* world_ = nullptr;

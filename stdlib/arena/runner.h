@@ -4,9 +4,12 @@
 #include <spellvm/spellvm.h>
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
+#include "stdlib/arena/answers.h"
 #include "stdlib/arena/arena.h"
 #include "stdlib/arena/scene.h"
 
@@ -24,7 +27,7 @@ class Runner {
   };
 
   // The scene and the pack must outlive the runner.
-  Runner(const Scene& scene, spell_pack* pack);
+  Runner(const Scene& scene, spell_pack* pack) : Runner(scene, pack, Purpose::Play) {}
   ~Runner();
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
@@ -38,6 +41,9 @@ class Runner {
 
   // As spell_listen(), but it lasts through load_into_new_world(). The listener hears nothing of the destructor.
   void listen(uint32_t kinds, spell_listener listener, void* user);
+
+  // `check` is called at each of the scene's `expect` actions, with its index. Otherwise they do nothing.
+  void on_expect(std::function<void(size_t index)> check) { check_expectation_ = std::move(check); }
 
   // Whether no cast is live and no action is left, or the scene's time is up.
   bool done() const;
@@ -57,13 +63,27 @@ class Runner {
   // Goes on from a save of this moment, in a world that has never run.
   void load_into_new_world(std::span<const char> save);
 
+  // A copy of this moment, in a world and an arena of its own, that has loaded the scene's formulas.
+  std::unique_ptr<Runner> copy_for_formulas() const;
+
+  // For such a copy. The formula's caster is the first unit, and its target the second.
+  FormulaResult work_out(const Formula& formula, std::vector<spell_field> params);
+
  private:
+  enum class Purpose : uint8_t { Play, Formulas };
+
   struct Scheduled {
     uint64_t tick = 0;
     const Action* action = nullptr;
   };
 
+  Runner(const Scene& scene, spell_pack* pack, Purpose purpose);
+
+  static void number_things(void* runner, const spell_notice* notice);
+
+  void schedule_actions();
   void create_world();
+  spell_status load_pack(spell_pack* pack);
   void destroy_world();
   void run_due_actions();
   void perform(const CastAction& cast);
@@ -72,13 +92,17 @@ class Runner {
   void perform(const DamageAction& damage);
   void perform(const MoveAction& move);
   void perform(const RemoveAction& remove);
+  void perform(const ExpectAction& expect);
 
   const Scene& scene_;
   spell_pack* pack_;
+  Purpose purpose_;
   int64_t tick_flicks_;
   int64_t end_flicks_;
   std::vector<Scheduled> schedule_;
   Arena arena_;
+  SceneAnswers answers_;
+  std::function<void(size_t)> check_expectation_;
   spell_world* world_ = nullptr;
   bool started_ = false;
   size_t actions_done_ = 0;

@@ -1,11 +1,14 @@
 // What to play in the arena: who is there, and what happens when.
 #pragma once
 
-#include <spellvm/values.h>
+#include <spellvm/world.h>
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -15,6 +18,10 @@ constexpr spell_entity kNone = 0;
 
 // Units are the entities 1, 2, ... in the scene's order. Spawned objects get the ids after them.
 constexpr spell_entity entity_of_unit(size_t index) { return index + 1; }
+
+// A scene may name a spawned object by its number in the timeline, as "#1". Arena::resolve() finds its entity.
+constexpr spell_entity kThingNumberBit = spell_entity{1} << 63U;
+constexpr spell_entity entity_of_thing(uint64_t number) { return kThingNumberBit | number; }
 
 // A spell_value that owns its text and its items.
 struct SceneValue {
@@ -80,9 +87,30 @@ struct RemoveAction {
   spell_entity entity = kNone;
 };
 
+// The runner leaves these to whoever follows it.
+struct ExpectAction {
+  size_t index = 0;  // Among the scene's expectations.
+};
+
 struct Action {
   double at = 0;  // in seconds
-  std::variant<CastAction, CancelAction, SendAction, DamageAction, MoveAction, RemoveAction> what;
+  std::variant<CastAction, CancelAction, SendAction, DamageAction, MoveAction, RemoveAction, ExpectAction> what;
+};
+
+// A formula is a spell in Scene::formulas that is never cast. When the runner asks whether it could be, its `requires`
+// works the formula out, and hands the value to a query whose name starts with kFormulaResultPrefix.
+struct Formula {
+  spell_name spell = 0;
+  std::map<spell_name, std::optional<spell_entity>> units;  // By param. One without an entity stands for the caster.
+};
+
+constexpr std::string_view kFormulaResultPrefix = "_formula_result_";
+
+// What a game's own op or query gives: a formula's value, or else these results in turn, of which the last repeats.
+struct Answer {
+  std::optional<Formula> formula;
+  std::map<std::string, spell_name, std::less<>> params;  // For each parameter of the query, the formula's param.
+  std::vector<SceneValue> results;
 };
 
 // Within these, every time is a count of flicks that fits in 64 bits, and no tick is empty.
@@ -94,9 +122,16 @@ struct Scene {
   double fps = 60;
   double seconds = 60;
   uint64_t seed = 0;
-  std::optional<uint64_t> max_instructions;  // a family's guard; 0 lifts it, the world's and the memory guards
+  std::map<std::string_view, uint64_t> guards;  // By their names in kGuards. The others keep their defaults.
   std::vector<Unit> units;
   std::vector<Action> actions;
+  bool names_things = false;                           // Whether any entity in the scene is a "#1".
+  std::map<std::string, Answer, std::less<>> answers;  // By the name of the op or query.
+  std::shared_ptr<spell_pack> formulas;
 };
+
+inline spell_entity unit_or_none(const Scene& scene, size_t index) {
+  return index < scene.units.size() ? entity_of_unit(index) : kNone;
+}
 
 }  // namespace spellvm::arena

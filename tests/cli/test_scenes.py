@@ -17,6 +17,9 @@ LOG_HITS = {"op": "on", "event": "hit", "from": "any", "as": "e", "do": [log("[e
 
 class Mistakes(ProgramTest):
     # The mistake is on the second line, at the "@".
+    HOST = '"hosts": ' + json.dumps([{
+        "ops": {"save": {"params": [], "returns": "bool"}, "mark": {"params": [], "returns": "handle", "owned": True}},
+        "queries": {"weight": {"params": [{"name": "target", "type": "entity"}], "returns": "number"}}}]) + ", "
     CASES = [
         ('@"action": []', 'did you mean "actions"?'),
         ('"fps": @0', "from 0.001 to 100000"),
@@ -44,6 +47,21 @@ class Mistakes(ProgramTest):
         ('"actions": [{"send": "died", "with": {@"by": "hero"}}]', 'the fields are "killer"'),
         ('"actions": [@{"damage": 5}]', 'needs "target"'),
         ('"actions": [@{"move": "hero"}]', 'needs "to"'),
+        ('"actions": [{"remove": @"#0"}]', 'numbered from "#1"'),
+        ('"guards": {@"strand": 1}', 'did you mean "strands"?'),
+        ('"guards": {"nesting": @129}', "from 1 to 128"),
+        ('"guards": @[]', "must be an object"),
+        ('"actions": [{"expect": @true}]', "must be a formula"),
+        ('"actions": [{"expect": "@hero.health"}]', '"expect" must be'),
+        ('"actions": [{"expect": "\\"\\u00e9\\" != \'\' and\\t@heor.alive"}]', 'did you mean "hero"?'),
+        ('"actions": [{"expect": "owner.@helth > 1"}]', 'did you mean "health"?'),
+        ('"queries": {@"health": "1"}', "the arena answers it"),
+        ('"queries": {@"heal": "1"}', 'it is an op'),
+        (HOST + '"queries": {@"wieght": "1"}', 'did you mean "weight"?'),
+        (HOST + '"queries": {"weight": "@target == hero"}', "must be a number"),
+        (HOST + '"returns": {"save": [@1]}', "must be a bool"),
+        (HOST + '"returns": {"save": @[]}', "at least one"),
+        (HOST + '"returns": {@"mark": [null]}', "is owned"),
         ('"actions": [{"remove": "hero", @"on": "hero"}]', 'no key "on"'),
     ]
 
@@ -92,6 +110,12 @@ class Arena(ProgramTest):
         steps = [LOG_HITS, spawn("a", at=[12, 0, 0], velocity=[-20, 0, 0]), spawn("b", at=[8, 2, 0], radius=2), wait(2)]
         self.assertEqual(logged(self.play(steps, fps=1)),
                          [["#1", "dummy3"], ["#1", "dummy2"], ["#1", "dummy1"], ["#2", "dummy2"]])
+
+    def test_beyond_either_end_of_the_path_the_nearer_is_hit_first(self):
+        for near, far in [(5.2, 5.4), (-0.2, -0.4)]:
+            units = [{"name": name, "position": [x, 0, 0]} for name, x in [("hero", 0), ("far", far), ("near", near)]]
+            lines = self.play([LOG_HITS, spawn("a", velocity=[5, 0, 0]), wait(2)], fps=1, units=units)
+            self.assertEqual(logged(lines), [["#1", "near"], ["#1", "far"]])
 
     def test_a_unit_with_a_velocity_walks_into_an_object(self):
         walk = {"op": "set_velocity", "entity": "target", "velocity": [0, 1, 0]}

@@ -1,5 +1,6 @@
 """`spellvm test`."""
 import json
+import random
 
 from program import FAILING, ROOT, ProgramTest
 
@@ -31,6 +32,40 @@ class Test(ProgramTest):
         self.expect([{"type": line["type"], "time": line["time"] + 5e-9} for line in self.lines])
         self.spellvm("test", ".")
 
+    def test_arguments_may_be_left_out_too(self):
+        self.expect(self.lines[:2] + [{"args": {"amount": 50}}] + self.lines[3:])
+        self.spellvm("test", ".")
+
+    def updated(self, text):
+        self.write("a.expected.jsonl", text)
+        self.assertIn("1 updated", self.spellvm("test", ".", "--update").stdout)
+        self.assertIn("1 passed", self.spellvm("test", ".").stdout)
+        return self.read("a.expected.jsonl").decode()
+
+    def test_update_changes_only_the_values_that_differ(self):
+        text = ('\ufeff// The cast.\r\n{"type":"start"}\r\n\r\n  {"op": "play_sfx", "comment": "}"}\r\n'
+                '{"args": {"amount": AMOUNT}, "time": 0.40, "result": AMOUNT} // The blow.\r\n'
+                '{"type": "release"GONE}\r\n{"type": "end"}\r\n// Done.')
+        self.assertEqual(self.updated(text.replace("AMOUNT", "[6, 0]").replace("GONE", ', "value": 1')),
+                         text.replace("AMOUNT", "50").replace("GONE", ""))
+
+    def test_update_adds_and_drops_lines_and_trims_new_ones_alike(self):
+        old = ['{"type": "start", "time": 0}', '{"type": "log"} // Was here.', "{oops", "// The blow.",
+               '{"type": "op", "op": "deal_damage", "time": 9}', '{"type": "release", "op": "play_sfx"}']
+        self.assertEqual(self.updated("\n".join(old)).splitlines(), [
+            old[0], "// Was here.", '{"type": "op", "time": 0, "op": "play_sfx"}', "// The blow.",
+            '{"type": "op", "op": "deal_damage", "time": 0.4}', old[5],
+            '{"type": "end", "time": 0.4, "outcome": "finished"}'])
+
+    def test_update_mends_any_mixture_of_lines(self):
+        chance = random.Random(1)
+        for _ in range(30):
+            lines = [{key: chance.choice([value, value, 7]) for key, value in line.items() if chance.random() < 0.5}
+                     for line in chance.choices(self.lines, k=chance.choice([0, 1, 3, 8]))]
+            text = "".join(f"// {number}\n{json.dumps(line)}\n" for number, line in enumerate(lines))
+            comments = [line for line in self.updated(text).splitlines() if line.startswith("//")]
+            self.assertEqual(comments, [f"// {number}" for number in range(len(lines))])
+
     def test_an_expected_file_as_people_save_it(self):
         self.write("a.expected.jsonl", "\ufeff// note\r\n" + "\r\n\r\n".join(map(json.dumps, self.lines)))
         self.spellvm("test", ".")
@@ -38,7 +73,7 @@ class Test(ProgramTest):
     def test_a_difference_names_its_line_and_key(self):
         args = self.lines[2]["args"]
         for change, words in [({"args": {**args, "amount": 60}}, "args.amount should be 60, but is 50"),
-                              ({"args": {"amount": 50, "kind": ""}}, "args.target was not expected"),
+                              ({"args": {"amount": 50, "crit": True}}, "args.crit is missing"),
                               ({"time": 0.4000001}, "time should be 0.4000001, but is 0.4"),
                               ({"cast": True}, "cast should be true, but is 1"),
                               ({"thing": "#2"}, "thing is missing")]:

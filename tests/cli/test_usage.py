@@ -126,6 +126,11 @@ class Lint(ProgramTest):
         self.write("dispel.scene.json", {"spells": ["dispel.json"]})
         self.assertEqual(self.findings(".", "--strict", status=0), [])
 
+    def test_an_heir_is_not_blamed_for_a_scene_that_lacks_its_base(self):
+        self.write("kit/base.json", {"abstract": True, "steps": []})
+        self.write("kit/other.scene.json", {"spells": [[log(1)]]})
+        self.assertEqual(self.findings(self.write("heir.json", {"extends": "base"}), "kit", status=0), [])
+
     def test_hidden_files_are_skipped(self):
         self.write(".vscode/settings.json", {"editor.tabSize": 2})
         self.write("._fireball.json", b"\0\5\x16\7")

@@ -45,7 +45,7 @@ std::string as_json(const std::string& text, spell_type type) {
   return '[' + absl::StrJoin(items, ",") + ']';
 }
 
-arena::SceneValue read_value(const Assignment& param, spell_type type, const arena::Scene& scene) {
+arena::SceneValue read_value(const Assignment& param, spell_type type, arena::Scene& scene) {
   const std::string flag = "--param " + param.name;
   arena::SceneValue value;
   if (type == SPELL_NUMBER) {
@@ -65,6 +65,7 @@ arena::SceneValue read_value(const Assignment& param, spell_type type, const are
     read.add_unit(scene.units[index].name, arena::entity_of_unit(index));
   }
   value = read.value(type, *json, param.name);
+  scene.names_things |= read.has_named_a_thing();
   if (diagnostics.error_count() == 0) return value;
   const compiler::Diagnostic first = diagnostics.sorted().front();
   throw Failure(Exit::Usage, flag + ": " + first.message + (first.hint.empty() ? "" : "; " + first.hint));
@@ -72,7 +73,7 @@ arena::SceneValue read_value(const Assignment& param, spell_type type, const are
 
 // The param's value for each spell that the scene casts and that has it.
 std::map<spell_name, arena::SceneValue> values_by_spell(const Assignment& param, const spell_pack* pack,
-                                                        const arena::Scene& scene) {
+                                                        arena::Scene& scene) {
   std::set<spell_name> cast_spells;
   for (const arena::Action& action : scene.actions) {
     if (const auto* cast = std::get_if<arena::CastAction>(&action.what)) cast_spells.insert(cast->spell);
@@ -124,7 +125,10 @@ void apply_settings(const SceneFlags& flags, arena::Scene& scene) {
   if (flags.fps) scene.fps = number_flag("--fps", *flags.fps, kFpsRange);
   if (flags.seconds) scene.seconds = number_flag("--seconds", *flags.seconds, kSecondsRange);
   if (flags.seed) scene.seed = whole_number_flag("--seed", *flags.seed);
-  if (flags.max_instructions) scene.max_instructions = whole_number_flag("--max-instructions", *flags.max_instructions);
+  if (!flags.max_instructions) return;
+  const uint64_t limit = whole_number_flag("--max-instructions", *flags.max_instructions);
+  scene.guards["family_instructions"] = limit;
+  if (limit == 0) scene.guards["world_instructions"] = scene.guards["cast_memory"] = scene.guards["world_memory"] = 0;
 }
 
 std::vector<Assignment> assignments_of(const SceneFlags& flags) {

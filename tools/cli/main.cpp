@@ -123,10 +123,11 @@ void add_schema(CLI::App& app, Command& chosen) {
 }
 
 void add_test(CLI::App& app, Command& chosen) {
-  const auto command =
-      add_command(app, chosen, test, "test", "Compare each NAME.scene.json with its NAME.expected.jsonl");
+  const auto command = add_command(app, chosen, test, "test",
+                                   "Check each scene against its `expect` actions and its NAME.expected.jsonl");
   add_paths(command.flags, command.options.paths, "Scenes, and any spells and host files that they share");
-  command.flags.add_flag("--update", command.options.update, "Write each expected timeline that differs or is missing");
+  command.flags.add_flag("--update", command.options.update,
+                         "Correct each expected timeline that differs, and write those that are needed");
   command.flags.footer(R"(Examples:
   spellvm test spells/
   spellvm test fireball.scene.json --update)");

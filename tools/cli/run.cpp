@@ -7,6 +7,7 @@
 #include "tools/cli/pages/run_page.h"
 #include "tools/files/output.h"
 #include "tools/play/bytes.h"
+#include "tools/play/expectations.h"
 #include "tools/play/rollback.h"
 #include "tools/play/timeline/timeline.h"
 
@@ -33,6 +34,7 @@ Exit play(const Project& project, const RunOptions& options) {
   std::string recording;
   arena::Runner runner(project.scene, project.pack.get());
   runner.listen(SPELL_NOTICES_ALL, Listeners::listener, &listeners);
+  ExpectationChecker checker(runner, project.expectations, *listeners.timeline);
   if (options.record) {
     runner.require(spell_record_start(runner.world(), kTicksBetweenChecksums, append_to_string, &recording));
   }
@@ -45,13 +47,15 @@ Exit play(const Project& project, const RunOptions& options) {
   runner.close();
   listeners.timeline->flush();
   flush_output();
+  const std::string unmet = checker.report(uses_colour(stderr));
+  print(unmet, stderr);
 
   if (options.record) {
     runner.require(spell_record_stop(runner.world()));
     write_file(*options.record, recording);
   }
   if (options.html) write_file(*options.html, listeners.page->finish(runner));
-  return listeners.timeline->error_count() == 0 ? Exit::Success : Exit::Errors;
+  return listeners.timeline->error_count() == 0 && unmet.empty() ? Exit::Success : Exit::Errors;
 }
 
 Exit run_once(Files& files, const RunOptions& options) {

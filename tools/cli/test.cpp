@@ -6,20 +6,31 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/loading.h"
 #include "tools/files/output.h"
+#include "tools/play/expectations.h"
 #include "tools/play/timeline/comparison.h"
 #include "tools/play/timeline/timeline.h"
+#include "tools/play/timeline/update.h"
+#include "tools/play/timeline/words.h"
 
 namespace spellvm::tools {
 namespace {
 
-std::string timeline_of(const Project& project) {
+struct PlayedScene {
+  std::string timeline;
+  size_t error_count = 0;
+  bool has_expectations = false;
+  std::string unmet;  // The report of the expectations that did not hold.
+};
+
+PlayedScene play_scene(const Project& project) {
   std::string text;
   const std::unique_ptr<Timeline> timeline = make_json_timeline([&](std::string_view lines) { text += lines; });
   arena::Runner runner(project.scene, project.pack.get());
   runner.listen(SPELL_NOTICES_ALL, Timeline::listener, timeline.get());
+  ExpectationChecker checker(runner, project.expectations, *timeline);
   runner.run();
   timeline->flush();
-  return text;
+  return {std::move(text), timeline->error_count(), !project.expectations.empty(), checker.report(uses_colour(stdout))};
 }
 
 // NAME.expected.jsonl, or the file beside the scene whose extension differs from that only in letter case.
@@ -48,7 +59,7 @@ class Tester {
     const Exit status = report_failures([&] {
       const Project project = load_project(files, sources);
       report(project);
-      difference = check(sources.scene, timeline_of(project));
+      difference = check(sources.scene, play_scene(project));
       return difference.empty() ? Exit::Success : Exit::Errors;
     });
     status_ = std::max(status_, status);
@@ -65,16 +76,24 @@ class Tester {
   }
 
  private:
-  // Returns the difference that fails the test, if there is one.
-  std::string check(const std::string& scene, const std::string& timeline) {
+  // Returns why the test fails, or nothing.
+  std::string check(const std::string& scene, const PlayedScene& played) {
+    if (!played.unmet.empty()) return played.unmet;
+
     const std::string file = expected_file_of(scene);
-    const std::optional<std::string> difference =
-        std::filesystem::exists(file)
-            ? first_difference(file, read_whole_file(file), timeline, palette_)
-            : "  " + compiler::harmless(file) + " does not exist; `spellvm test --update` writes it\n";
+    const bool has_file = std::filesystem::exists(file);
+    const std::string expected = has_file ? read_whole_file(file) : "";
+    std::optional<std::string> difference;
+    if (has_file) {
+      difference = first_difference(file, expected, played.timeline, palette_);
+    } else if (!played.has_expectations) {
+      difference = "  " + compiler::harmless(file) + " does not exist; `spellvm test --update` writes it\n";
+    } else if (played.error_count > 0) {
+      return "  the timeline has " + count_of(played.error_count, "error") + "; `spellvm run` shows where\n";
+    }
     if (difference && !update_) return *difference;
     if (difference) {
-      write_file(file, timeline);
+      write_file(file, updated_timeline(expected, played.timeline));
       ++updated_;
       print_verdict(palette_.yellow, "wrote", file);
     } else {

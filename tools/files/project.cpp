@@ -37,7 +37,16 @@ class ProjectLoader {
     if (!sources.assets.empty()) compiler_.look_for_assets_in(sources.assets);
     make_pack();
     const spell_pack* pack = project_.pack.get();
-    project_.scene = scene != nullptr ? read_scene(*scene, pack, compiler_.host(), diagnostics()) : default_scene(pack);
+    if (scene == nullptr) {
+      project_.scene = default_scene(pack);
+    } else {
+      const AddHosts add_hosts = [this](compiler::Compiler& other) {
+        for (const AddHosts& add : hosts_) add(other);
+      };
+      SceneFile file = read_scene(*scene, pack, compiler_.host(), add_hosts, diagnostics());
+      project_.scene = std::move(file.scene);
+      project_.expectations = std::move(file.expectations);
+    }
     return finish();
   }
 
@@ -66,7 +75,7 @@ class ProjectLoader {
       if (entry.string() != nullptr) {
         add_path(entry, kind, scene.parent_path());
       } else if (hosts && entry.object() != nullptr) {
-        compiler_.add_host(entry);
+        add_host([&entry](compiler::Compiler& compiler) { compiler.add_host(entry); });
       } else if (!hosts && (entry.object() != nullptr || entry.array() != nullptr)) {
         note_spell_source();
         compiler_.add_spell(entry, scene.stem().stem().string());
@@ -115,12 +124,15 @@ class ProjectLoader {
     } else if (starts_like(FileKind::Save, bytes_of(contents))) {
       report_file(path, "wrong-file", "this is a save, not a spell or a pack", "only a game can load it");
     } else if (kind == Input::Kind::Host) {
-      compiler_.add_host(path, std::move(contents));
+      add_host([path, contents](compiler::Compiler& compiler) { compiler.add_host(path, contents); });
     } else {
       note_spell_source();
       compiler_.add_spell(path, std::move(contents));
     }
   }
+
+  // The scene's formulas are compiled apart from its spells, but need the same hosts.
+  void add_host(AddHosts add) { hosts_.emplace_back(std::move(add))(compiler_); }
 
   // The compiled spells go where the first of them was given, so that the first spell given stays the first.
   void note_spell_source() {
@@ -194,6 +206,7 @@ class ProjectLoader {
 
   Files& files_;
   compiler::Compiler compiler_;
+  std::vector<AddHosts> hosts_;
   std::set<std::string> added_;
   std::vector<PackSource> parts_;
   std::optional<size_t> compiled_part_;

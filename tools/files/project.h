@@ -10,6 +10,7 @@
 #include "compiler/source/diagnostics.h"
 #include "stdlib/arena/scene.h"
 #include "tools/files/files.h"
+#include "tools/play/scene/formulas.h"
 
 namespace spellvm::tools {
 
@@ -36,6 +37,7 @@ struct Project {
   std::string pack_bytes;
   std::unique_ptr<spell_pack, ClosePack> pack;
   arena::Scene scene;
+  std::vector<Expectation> expectations;
 };
 
 // Mistakes in the files are the result's diagnostics. An input that cannot be read is thrown as a Failure.

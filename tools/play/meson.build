@@ -1,11 +1,17 @@
 play_sources = files(
+  'expectations.cpp',
   'rollback.cpp',
+  'scene/formula_parts.cpp',
+  'scene/formulas.cpp',
+  'scene/game_reader.cpp',
   'scene/scene_reader.cpp',
   'scene/value_reader.cpp',
   'timeline/comparison.cpp',
   'timeline/json_timeline.cpp',
+  'timeline/lines.cpp',
   'timeline/plain_timeline.cpp',
   'timeline/timeline.cpp',
+  'timeline/update.cpp',
   'timeline/words.cpp',
 )
 

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "tools/play/scene/game_reader.h"
 #include "tools/play/scene/value_reader.h"
 
 namespace spellvm::tools {
@@ -16,10 +17,10 @@ using compiler::in_quotes;
 using compiler::Member;
 using namespace std::string_view_literals;
 
-constexpr std::array kSceneKeys = {"spells"sv, "hosts"sv,   "fps"sv,         "seconds"sv, "seed"sv,
-                                   "units"sv,  "actions"sv, "description"sv, "$schema"sv};
+constexpr std::array kSceneKeys = {"spells"sv,  "hosts"sv,   "fps"sv,     "seconds"sv, "seed"sv,        "units"sv,
+                                   "actions"sv, "queries"sv, "returns"sv, "guards"sv,  "description"sv, "$schema"sv};
 constexpr std::array kUnitKeys = {"name"sv, "team"sv, "position"sv, "health"sv, "max_health"sv, "stats"sv};
-constexpr std::array kActionKinds = {"cast"sv, "cancel"sv, "send"sv, "damage"sv, "move"sv, "remove"sv};
+constexpr std::array kActionKinds = {"cast"sv, "cancel"sv, "send"sv, "damage"sv, "move"sv, "remove"sv, "expect"sv};
 
 // Past 2^53, a JSON number may not be the one that was written.
 constexpr NumberRange kSeedRange{0, 0x1p53 - 1, true, "a whole number from 0 to 9007199254740991"};
@@ -37,10 +38,6 @@ std::vector<arena::Unit> default_units() {
     units[dummy].position.x = 2 + 3 * dummy;
   }
   return units;
-}
-
-spell_entity unit_or_none(const arena::Scene& scene, size_t index) {
-  return index < scene.units.size() ? arena::entity_of_unit(index) : arena::kNone;
 }
 
 arena::CastAction default_cast(const arena::Scene& scene) {
@@ -79,7 +76,7 @@ class SceneReader {
     }
   }
 
-  arena::Scene read(const Json& json) {
+  SceneFile read(const Json& json, const compiler::Host& host, const AddHosts& add_hosts) {
     read_.allow_keys(json, "a scene", kSceneKeys);
     // `spellvm test FOLDER` gives such a scene the spells beside it, and so it may never have needed a list.
     if (json.find("spells") == nullptr && spells_.empty()) {
@@ -93,8 +90,11 @@ class SceneReader {
       scene_.seed = static_cast<uint64_t>(read_.number_in(kSeedRange, *seed, "seed"));
     }
     read_units(json.find("units"));
+    if (const Json* guards = json.find("guards")) read_guards(*guards, read_, scene_);
+    SceneFormulas formulas(scene_.units, diagnostics_);
+    if (pack_ != nullptr) read_answers(json, host, pack_, read_, formulas, scene_);
     if (const Json* actions = json.find("actions")) {
-      for (const Json& action : read_.list(*actions, "actions")) read_action(action);
+      for (const Json& action : read_.list(*actions, "actions")) read_action(action, formulas);
     } else {
       cast_first_spell(scene_, pack_);
       if (pack_ != nullptr && scene_.actions.empty()) {
@@ -104,7 +104,9 @@ class SceneReader {
                                : no_spells_hint_);
       }
     }
-    return std::move(scene_);
+    scene_.names_things = read_.has_named_a_thing();
+    if (pack_ != nullptr) scene_.formulas = formulas.compile(add_hosts, pack_);
+    return {std::move(scene_), formulas.take_expectations()};
   }
 
  private:
@@ -164,7 +166,7 @@ class SceneReader {
     }
   }
 
-  void read_action(const Json& json) {
+  void read_action(const Json& json, SceneFormulas& formulas) {
     if (json.object() == nullptr) {
       read_.wrong_type(json, "actions", "a list of objects", R"(write an action as {"at": 0, "cast": "fireball"})");
       return;
@@ -179,6 +181,7 @@ class SceneReader {
     if (kind->key == "damage") action.what = read_damage(json, kind->value);
     if (kind->key == "move") action.what = read_move(json, kind->value);
     if (kind->key == "remove") action.what = read_remove(json, kind->value);
+    if (kind->key == "expect") action.what = read_expect(json, kind->value, formulas);
   }
 
   // The one member that says what the action does.
@@ -199,7 +202,8 @@ class SceneReader {
   }
 
   void report_no_kind(const Json& action) {
-    const std::string message = R"(an action needs one of "cast", "cancel", "send", "damage", "move" and "remove")";
+    const std::string message =
+        R"(an action needs one of "cast", "cancel", "send", "damage", "move", "remove" and "expect")";
     for (const Member& member : *action.object()) {
       compiler::Closest closest(member.key);
       for (const std::string_view kind : kActionKinds) closest.consider(kind);
@@ -272,6 +276,13 @@ class SceneReader {
     return {read_.entity(unit, "remove")};
   }
 
+  arena::ExpectAction read_expect(const Json& json, const Json& value, SceneFormulas& formulas) {
+    read_.allow_keys(json, "an expect action", std::array{"at"sv, "expect"sv});
+    if (const Json* formula = formula_in(value)) return {formulas.add_expectation(*formula)};
+    read_.wrong_type(value, "expect", "a formula", R"(write one such as "ogre.health == 950")");
+    return {};
+  }
+
   spell_entity subject(const Json& action, std::string_view key) {
     const Json* unit = action.find(key);
     return unit != nullptr ? read_.entity_or_none(*unit, key) : unit_or_none(scene_, 0);
@@ -326,9 +337,9 @@ class SceneReader {
 
 }  // namespace
 
-arena::Scene read_scene(const Json& scene, const spell_pack* pack, const compiler::Host& host,
-                        compiler::Diagnostics& diagnostics) {
-  return SceneReader(pack, host, diagnostics).read(scene);
+SceneFile read_scene(const Json& scene, const spell_pack* pack, const compiler::Host& host, const AddHosts& add_hosts,
+                     compiler::Diagnostics& diagnostics) {
+  return SceneReader(pack, host, diagnostics).read(scene, host, add_hosts);
 }
 
 arena::Scene default_scene(const spell_pack* pack) {

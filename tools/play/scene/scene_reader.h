@@ -6,12 +6,18 @@
 #include "compiler/syntax/host.h"
 #include "compiler/syntax/json.h"
 #include "stdlib/arena/scene.h"
+#include "tools/play/scene/formulas.h"
 
 namespace spellvm::tools {
 
-// `scene` is an object. `pack` is null if the spells have errors, and then their names and params go unchecked.
-arena::Scene read_scene(const compiler::Json& scene, const spell_pack* pack, const compiler::Host& host,
-                        compiler::Diagnostics& diagnostics);
+struct SceneFile {
+  arena::Scene scene;
+  std::vector<Expectation> expectations;
+};
+
+// `scene` is an object. `pack` is null if the spells have errors, and then whatever depends on them goes unchecked.
+SceneFile read_scene(const compiler::Json& scene, const spell_pack* pack, const compiler::Host& host,
+                     const AddHosts& add_hosts, compiler::Diagnostics& diagnostics);
 
 // The hero casts the pack's first spell, if it has one, at the first of three dummies.
 arena::Scene default_scene(const spell_pack* pack);

@@ -1,5 +1,7 @@
 #include "tools/play/scene/value_reader.h"
 
+#include <absl/strings/numbers.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -23,6 +25,11 @@ std::string NameHint::text(std::string_view plural) const {
   return closest_.hint(count_ == 0 ? "there are no " + noun : "the " + noun + " are " + listed_);
 }
 
+const Json* formula_in(const Json& json) {
+  const Json* inner = json.object() != nullptr && json.object()->size() == 1 ? json.find("expr") : &json;
+  return inner != nullptr && inner->string() != nullptr ? inner : nullptr;
+}
+
 void ValueReader::wrong_type(const Json& json, std::string_view key, std::string_view wanted, std::string hint) {
   diagnostics_.error(json.place, "type",
                      in_quotes(key) + " must be " + std::string(wanted) + ", not " + json.kind_name(), std::move(hint));
@@ -30,7 +37,7 @@ void ValueReader::wrong_type(const Json& json, std::string_view key, std::string
 
 double ValueReader::number(const Json& json, std::string_view key) {
   if (const double* number = json.number()) return *number;
-  wrong_type(json, key, "a number", json.string() != nullptr ? "write it without quotes: a scene has no formulas" : "");
+  wrong_type(json, key, "a number", json.string() != nullptr ? "write it without quotes: it cannot be a formula" : "");
   return 0;
 }
 
@@ -72,8 +79,13 @@ spell_entity ValueReader::entity(const Json& json, std::string_view key) {
     return arena::kNone;
   }
   if (const auto found = units_.find(*name); found != units_.end()) return found->second;
+  if (uint32_t number = 0; name->starts_with('#') && absl::SimpleAtoi(name->substr(1), &number) && number > 0) {
+    has_named_a_thing_ = true;
+    return arena::entity_of_thing(number);
+  }
 
   std::string hint = *name == "none" ? "write null for none" : "";
+  if (name->starts_with('#')) hint = R"(objects are numbered from "#1", as in the timeline)";
   if (hint.empty() && diagnostics_.worth_a_search(json.place)) {
     NameHint names(*name);
     for (const auto& [unit, entity] : units_) names.consider(unit);

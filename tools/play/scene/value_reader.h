@@ -45,6 +45,9 @@ class NameHint {
   size_t count_ = 0;
 };
 
+// The string of a formula, which is written alone or as {"expr": ...}. Null for any other value.
+const Json* formula_in(const Json& json);
+
 // Each `key` is the one that holds the value, for messages.
 class ValueReader {
  public:
@@ -54,6 +57,9 @@ class ValueReader {
 
   // The units that entity() knows. False if the name is taken.
   bool add_unit(const std::string& name, spell_entity entity) { return units_.try_emplace(name, entity).second; }
+
+  // Whether entity() has read a "#1".
+  bool has_named_a_thing() const { return has_named_a_thing_; }
 
   double number(const Json& json, std::string_view key);
   double number_in(const NumberRange& range, const Json& json, std::string_view key);
@@ -76,6 +82,7 @@ class ValueReader {
  private:
   compiler::Diagnostics& diagnostics_;
   std::map<std::string, spell_entity, std::less<>> units_;
+  bool has_named_a_thing_ = false;
 };
 
 }  // namespace spellvm::tools

@@ -8,8 +8,7 @@
 
 namespace spellvm::tools {
 
-// The first difference, for people, in indented lines; nothing if there is none. A key that an expected line lacks is
-// not compared, numbers may differ by 1e-8, and of an error's `file` only the last part counts.
+// The first difference, for people, in indented lines; nothing if there is none.
 std::optional<std::string> first_difference(const std::string& expected_file, std::string_view expected,
                                             std::string_view actual, const Palette& palette);
 

@@ -33,6 +33,12 @@ class JsonTimeline : public Timeline {
  public:
   using Timeline::Timeline;
 
+  std::string describe(const spell_value& value) const override {
+    std::string text;
+    write_value(value, text);
+    return text;
+  }
+
  private:
   std::string_view line_end() const override { return "}\n"; }
 
@@ -107,8 +113,9 @@ class JsonTimeline : public Timeline {
   }
 
   void write_result(const spell_notice& done, std::string& out) override {
-    if (done.made_thing == 0) return;
-    out += R"(, "thing": )";
+    if (done.value == nullptr || done.value->type == SPELL_NOTHING) return;
+    if (done.made_thing == 0 && done.value->type == SPELL_HANDLE) return;
+    out += done.made_thing != 0 ? R"(, "thing": )" : R"(, "result": )";
     write_value(*done.value, out);
   }
 

@@ -29,6 +29,12 @@ class PlainTimeline : public Timeline {
  public:
   PlainTimeline(Sink sink, bool colour) : Timeline(std::move(sink)), palette_(colour) {}
 
+  std::string describe(const spell_value& value) const override {
+    std::string text;
+    write_value(value, write_exact, text);
+    return text;
+  }
+
  private:
   std::string_view line_end() const override { return "\n"; }
 

@@ -36,6 +36,9 @@ class Timeline {
   // A unit's name, or a thing's "#1".
   std::string name_of(spell_entity entity) const;
 
+  // A value as this timeline would write it, with numbers in full.
+  virtual std::string describe(const spell_value& value) const = 0;
+
  protected:
   // Each appends to `out`. The line has no end yet, and may be left out by writing nothing.
   virtual void write_line(const spell_notice& notice, std::string& out) = 0;

@@ -99,8 +99,8 @@ def main(program, *names):
             spell.write_text(whole, encoding="utf-8")
 
     total = noticed_by.total() - noticed_by["the compiler"]
-    print(f"Of {total} breaks, an expect noticed {noticed_by['an expect']}, a timeline {noticed_by['a timeline']} more, "
-          f"and nothing noticed {noticed_by['nothing']}.")
+    print(f"Of {total} breaks, an expect noticed {noticed_by['an expect']}, a timeline {noticed_by['a timeline']} "
+          f"more, and nothing noticed {noticed_by['nothing']}.")
     return 0 if total > 0 and noticed_by["nothing"] * 20 <= total else 1
 
 

@@ -6,6 +6,8 @@ compiler_sources += files(
   'json.cpp',
   'json_syntax.cpp',
   'json_writer.cpp',
+  'layout.cpp',
+  'layout_tree.cpp',
   'lexer.cpp',
   'spell_file.cpp',
   'step_table.cpp',

@@ -58,6 +58,11 @@ struct ReplayOptions {
   bool json = false;
 };
 
+struct FmtOptions {
+  std::vector<std::string> paths;
+  bool check = false;
+};
+
 Exit lint(const LintOptions& options);
 Exit run(const RunOptions& options);
 Exit build(const BuildOptions& options);
@@ -66,5 +71,6 @@ Exit schema(const SchemaOptions& options);
 Exit test(const TestOptions& options);
 Exit balance(const BalanceOptions& options);
 Exit replay(const ReplayOptions& options);
+Exit fmt(const FmtOptions& options);
 
 }  // namespace spellvm::tools

@@ -158,6 +158,17 @@ void add_replay(CLI::App& app, Command& chosen) {
   spellvm replay duel.rec)");
 }
 
+void add_fmt(CLI::App& app, Command& chosen) {
+  const auto command =
+      add_command(app, chosen, fmt, "fmt", "Lay out files with a step to a line, keeping their comments");
+  add_paths(command.flags, command.options.paths, "Spells, host files and scenes");
+  command.flags.add_flag("--check", command.options.check,
+                         "Change nothing, but list the files that would change, and fail");
+  command.flags.footer(R"(Examples:
+  spellvm fmt spells/
+  spellvm fmt --check .)");
+}
+
 std::string without_nul(const std::string& argument) { return argument.substr(0, argument.find('\0')); }
 
 // CLI11 would read the path "[mods]" as a list. A NUL, which no real argument can hold, hides the closing bracket from
@@ -197,7 +208,8 @@ Exit parse_and_run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   app.option_defaults()->disable_flag_override();
   Command chosen;
-  for (const auto add : {add_lint, add_run, add_build, add_disasm, add_schema, add_test, add_balance, add_replay}) {
+  for (const auto add :
+       {add_lint, add_run, add_build, add_disasm, add_schema, add_test, add_balance, add_replay, add_fmt}) {
     add(app, chosen);
   }
   app.footer(kFooter);

@@ -13,6 +13,7 @@ cli_sources = [page_templates] + files(
   'console.cpp',
   'disasm.cpp',
   'flags.cpp',
+  'fmt.cpp',
   'lint.cpp',
   'loading.cpp',
   'pages/balance_page.cpp',

@@ -78,10 +78,6 @@ std::string stamp_of(const std::string& path) {
   return stamp + ' ' + std::to_string(fs::file_size(path, error));
 }
 
-bool is_binary(std::string_view start) {
-  return starts_like(FileKind::Pack, bytes_of(start)) || starts_like(FileKind::Recording, bytes_of(start));
-}
-
 // In one pass, as the file may be a pipe.
 std::string read_up_to(const std::string& path, size_t limit_of_text) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
@@ -96,6 +92,10 @@ std::string read_up_to(const std::string& path, size_t limit_of_text) {
 }
 
 }  // namespace
+
+bool is_binary(std::string_view start) {
+  return starts_like(FileKind::Pack, bytes_of(start)) || starts_like(FileKind::Recording, bytes_of(start));
+}
 
 bool has_suffix(std::string_view path, std::string_view suffix) {
   return absl::EndsWithIgnoreCase({path.data(), path.size()}, {suffix.data(), suffix.size()});

@@ -19,6 +19,9 @@ constexpr std::string_view kSceneSuffix = ".scene.json";
 // Letter case does not count, as on Windows and macOS.
 bool has_suffix(std::string_view path, std::string_view suffix);
 
+// Whether a file that starts so is a pack or a recording.
+bool is_binary(std::string_view start);
+
 struct Input {
   // By the name alone: a Spell may turn out to be a pack.
   enum class Kind : uint8_t { Spell, Host, Scene };

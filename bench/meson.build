@@ -19,6 +19,7 @@ bench_programs = [
     'ours/compiling.cpp',
     'ours/compute.cpp',
     'ours/game_work.cpp',
+    'ours/long_game.cpp',
     'ours/packs.cpp',
     'ours/scale.cpp',
     'ours/state.cpp',
@@ -26,6 +27,7 @@ bench_programs = [
     'ours/world.cpp',
     dependencies: [harness_dep, arena_dep, compiler_dep, dependency('absl_strings')],
     build_by_default: false),
+  executable('bench-hostile', 'hostile/meter.cpp', dependencies: spellvm_dep, build_by_default: false),
 ]
 
 # The peers are linked statically where they can be, as a game would link them: that is the quicker way.
@@ -38,7 +40,7 @@ foreach peer : ['lua5.4', 'luajit']
   endif
 endforeach
 
-alias_target('bench-programs', bench_programs)
+alias_target('bench-programs', bench_programs, spellvm_exe)
 
 test('workloads', python, suite: 'bench', depends: bench_programs, timeout: 120,
   args: [files('report.py'), '--check', '--no-build', '--build', meson.project_build_root()])

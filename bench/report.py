@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from hostile.report import Hostile, check_every_opcode_has_a_case
 from measure import Failure, Program, Results, measure
 from tables import COMPARED, COUNTED, JIT, OURS, PEERS, Tables, figure, table, times
 
@@ -15,6 +16,7 @@ EXAMPLES = """examples:
   bench/report.py                      everything
   bench/report.py 'fib|swarm'          the workloads whose names match
   bench/report.py fib --instructions   callgrind's counts, which noise cannot move
+  bench/report.py Emit --hostile       the hostile spells whose titles match
   bench/report.py --against old/build  whether a change made anything slower
 
 to profile 100 slices of one workload:
@@ -23,6 +25,8 @@ to profile 100 slices of one workload:
 """
 
 ROOT = Path(__file__).resolve().parent.parent
+PAGE = ROOT / "docs" / "performance.md"
+HOSTILE_ROWS_ON_PAGE = 5
 OTHER_BUILD = "the other build"
 SKIPPED = 77  # Meson's exit status for a test that could not run.
 
@@ -38,10 +42,14 @@ def parse_arguments() -> argparse.Namespace:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--check", action="store_true", help="only check that the results are the peers'")
     mode.add_argument("--instructions", action="store_true", help="count machine instructions in place of time")
+    mode.add_argument("--hostile", action="store_true", help="run the hostile spells, and show them all")
+    mode.add_argument("--update", action="store_true", help="measure everything, for docs/performance.md")
     mode.add_argument("--against", type=Path, metavar="DIR", help="compare with another build of spellvm, not with Lua")
     arguments = parser.parse_args()
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
+    if arguments.update and arguments.filter:
+        parser.error("--update takes no filter")
     return arguments
 
 
@@ -94,7 +102,32 @@ def all_tables(programs: list[Program], workloads: list[str], rounds: int) -> di
     return Tables(results, instructions, peers=[program.name for program in programs[1:]]).by_name()
 
 
+def hostile_tables(arguments: argparse.Namespace, most_rows: int | None) -> dict[str, str]:
+    hostile = Hostile(arguments.build / "spellvm", arguments.build / "bench" / "bench-hostile", arguments.filter)
+    return {"hostile time": hostile.time_table(most_rows), "hostile memory": hostile.memory_table(most_rows)}
+
+
+def print_tables(tables: dict[str, str]) -> None:
+    print("\n".join(text for text in tables.values() if text), end="")
+
+
+def update_page(tables: dict[str, str]) -> None:
+    """On the page, each table follows a comment that names it."""
+    page = PAGE.read_text(encoding="utf-8")
+    for name, text in tables.items():
+        place = re.search(rf"^<!-- table: {name} -->\n((?:\|.*\n)*)", page, re.MULTILINE)
+        if not place or not text:
+            raise Failure(f"the table '{name}' " + ("was not measured" if place else f"has no place in {PAGE}"))
+        page = page[:place.start(1)] + text + page[place.end(1):]
+    new_page = PAGE.with_suffix(".new")
+    new_page.write_text(page, encoding="utf-8")
+    new_page.replace(PAGE)
+
+
 def run(arguments: argparse.Namespace, programs: list[Program]) -> int:
+    if arguments.hostile:
+        print_tables(hostile_tables(arguments, None))
+        return 0
     workloads = [name for name in programs[0].workloads if re.search(arguments.filter, name)]
     if not workloads:
         raise Failure(f"no workload matches; they are: {' '.join(programs[0].workloads)}")
@@ -107,11 +140,14 @@ def run(arguments: argparse.Namespace, programs: list[Program]) -> int:
         print("report.py: this build has no peer; install Lua 5.4 or LuaJIT, and configure it again", file=sys.stderr)
         return SKIPPED
     elif arguments.check:
+        check_every_opcode_has_a_case()
         compared = [name for name in workloads if name != "scattered" and any(name in row for row in COMPARED.values())]
         checked(measure(programs, compared, rounds=1))
         print(f"{len(compared)} workloads give the peers' results")
+    elif arguments.update:
+        update_page(all_tables(programs, workloads, arguments.rounds) | hostile_tables(arguments, HOSTILE_ROWS_ON_PAGE))
     else:
-        print("\n".join(text for text in all_tables(programs, workloads, arguments.rounds).values() if text), end="")
+        print_tables(all_tables(programs, workloads, arguments.rounds))
     return 0
 
 

@@ -1,5 +1,6 @@
 """Turns measurements into Markdown tables. A row appears only if its workloads were run."""
 
+import re
 from dataclasses import dataclass
 from statistics import geometric_mean
 from typing import Optional
@@ -77,7 +78,8 @@ class Tables:
     def by_name(self) -> dict[str, str]:
         return {**{name: self.comparison(items) for name, items in COMPARED.items()},
                 "memory": self.memory(), "growth": self.growth(), "counts": self.counts(), "threads": self.threads(),
-                "state": self.state(), "battle": self.battle(), "compiler": self.compiling()}
+                "long game": self.long_game(), "state": self.state(), "battle": self.battle(),
+                "compiler": self.compiling()}
 
     def ours(self, workload: str) -> Optional[Series]:
         return self.results.get(workload, {}).get(OURS)
@@ -126,6 +128,14 @@ class Tables:
         rows = [with_ratio(label, counts[f"{name}/1000"], counts[f"{name}/100000"]) for name, label in COUNTED.items()
                 if f"{name}/1000" in counts and f"{name}/100000" in counts]
         return table(["machine instructions for", "among 1,000 casts", "among 100,000", "ratio"], rows)
+
+    def long_game(self) -> str:
+        calls = [name.split("/")[1] for name in self.results if re.fullmatch("long_game/.*/1000", name)]
+        rows = [with_ratio(" and ".join(f"`spell_{name}`" for name in call.split("+")), small.seconds() * 1e9,
+                           large.seconds() * 1e9)
+                for call in calls
+                if (small := self.ours(f"long_game/{call}/1000")) and (large := self.ours(f"long_game/{call}/10000"))]
+        return table(["ns for", "1,000 casts", "10,000 casts", "ratio"], rows)
 
     def threads(self) -> str:
         rows = []

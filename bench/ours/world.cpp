@@ -69,6 +69,15 @@ spell_field number_field(const char* name, double number) {
   return field;
 }
 
+spell_field text_field(const char* name, std::string_view text) {
+  spell_field field{};
+  field.name = spell_name_of(name);
+  field.value.type = SPELL_STRING;
+  field.value.text = text.data();
+  field.value.count = text.size();
+  return field;
+}
+
 spell_field entity_field(const char* name) {
   spell_field field{};
   field.name = spell_name_of(name);

@@ -5,6 +5,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "bench/game.h"
 #include "bench/ours/packs.h"
@@ -66,6 +67,7 @@ class World {
 };
 
 spell_field number_field(const char* name, double number);
+spell_field text_field(const char* name, std::string_view text);
 spell_field entity_field(const char* name);
 
 }  // namespace spellvm::bench

@@ -14,7 +14,7 @@
 
 namespace spellvm::compiler {
 
-struct Program;
+struct SpellSet;
 
 struct SpellSummary {
   struct Param {
@@ -50,6 +50,10 @@ class Compiler {
   // Reads any JSON file and keeps it. Null if it has a syntax error, which is then among the diagnostics.
   const Json* read(std::string file, std::string text);
 
+  // Replaces a param's default, as if the spell's own file had said so. The places are those of any errors, and their
+  // Sources must outlive the compiler.
+  void replace_default(NameNode spell, NameNode param, const Json& value);
+
   // Makes check() warn of asset paths that are not in this folder.
   void look_for_assets_in(std::string folder);
 
@@ -64,11 +68,9 @@ class Compiler {
 
   // After check(). The spells are in the order that they were added.
   std::vector<SpellSummary> spells() const;
-  const Program& program() const;
+  const SpellSet& checked() const;
 
  private:
-  void add_unreadable_spell();
-
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -3,10 +3,11 @@ compiler_deps = [
   dependency('absl_strings', include_type: 'system'),
   dependency('absl_str_format', include_type: 'system'),
   dependency('absl_flat_hash_map', include_type: 'system'),
+  dependency('threads'),
 ]
 
 standard_host = configure_file(
-  input: 'standard_host.cpp.in',
+  input: 'workspace/standard_host.cpp.in',
   output: 'standard_host.cpp',
   configuration: {'TEXT': import('fs').read('../stdlib/engine/standard.host.json')})
 
@@ -18,6 +19,7 @@ subdir('check')
 subdir('lint')
 subdir('lower')
 subdir('emit')
+subdir('workspace')
 
 # Reading the headers is most of the work of compiling these files, so they go in a few units.
 in_few_units = ['unity=on', 'unity_size=13']

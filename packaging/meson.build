@@ -17,7 +17,7 @@ packages = {'spellvm': {
 
 if get_option('compiler')
   # As flags, since Requires.private would make the users of the shared library install these packages too.
-  third_party = []
+  third_party = cpp.get_supported_link_arguments('-pthread')
   pkg_config = find_program('pkg-config', required: false)
   foreach each : compiler_deps
     if pkg_config.found() and each.type_name() == 'pkgconfig'

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "compiler/check/arguments.h"
+#include "compiler/check/constants.h"
 #include "compiler/check/formulas.h"
-#include "compiler/check/inherit.h"
 #include "compiler/source/text.h"
-#include "compiler/syntax/fields.h"
 
 namespace spellvm::compiler {
 namespace {
@@ -14,13 +14,11 @@ namespace {
 // A default may call a query that has defaults, but no further, so they cannot go round in a circle.
 constexpr uint32_t kMaxDefaultDepth = 2;
 
-bool takes_count(const Signature& signature, size_t count) {
-  return signature.repeats_last ? count >= signature.params.size() : count == signature.params.size();
+bool takes_count(const Overload& overload, size_t count) {
+  return overload.repeats_last ? count >= overload.params.size() : count == overload.params.size();
 }
 
-Type param_type(const Signature& signature, size_t i) {
-  return signature.params[std::min(i, signature.params.size() - 1)];
-}
+Type param_type(const Overload& overload, size_t i) { return overload.params[std::min(i, overload.params.size() - 1)]; }
 
 // `params` are a function's Declarations or a query's HostParams.
 template <typename Params>
@@ -31,60 +29,34 @@ size_t required_count(const Params& params) {
 }
 
 template <typename Params>
-std::string usage_of(const std::string& name, const Params& params) {
+std::string usage_of(std::string_view name, const Params& params) {
   std::string usage;
   for (const auto& param : params) {
     absl::StrAppend(&usage, usage.empty() ? "" : ", ", param.name, param.default_value != nullptr ? "?" : "");
   }
-  return name + "(" + usage + ")";
-}
-
-void move_to(Expr& expr, const Place& place) {
-  expr.place = expr.name_place = place;
-  expr.is_default = true;
-  for (Link& link : expr.links) link.place = place;
-  for (Expr& operand : expr.operands) move_to(operand, place);
+  return std::string(name) + "(" + usage + ")";
 }
 
 }  // namespace
 
-const Function* Context::find_function(std::string_view name) const {
-  const auto found = std::partition_point(spell.functions.begin(), spell.functions.end(),
-                                          [&](const Function& function) { return function.declaration->name < name; });
-  return found != spell.functions.end() && found->declaration->name == name ? &*found : nullptr;
-}
-
-const Spell* Context::castable_spell(const Expr& name) const {
-  const Spell* found = program.find_spell(name.text);
-  if (found == nullptr) {
-    report_unknown_spell(program, name.text, name.place, diagnostics);
-  } else if (found->file->abstract) {
-    diagnostics.error(name.place, "abstract", in_quotes(name.text) + " is abstract, so it is never cast",
-                      "name a spell that extends it");
-  } else if (!found->lineage.empty()) {
-    return found;
-  }
-  return nullptr;
-}
-
 // A spell's function hides a query or a built-in, so that a new one of those breaks no spell.
 void FormulaChecker::check_call(Expr& expr, Type hint) {
-  if (const Function* function = default_depth_ == 0 ? context_.find_function(expr.text) : nullptr) {
+  if (const CheckedFunction* function = default_depth_ == 0 ? context_.find_function(expr.text) : nullptr) {
     return check_function_call(expr, *function);
   }
   if (const BuiltinFunction* builtin = find_builtin_function(expr.text)) {
     return check_builtin_call(expr, *builtin, hint);
   }
-  const Host::Entries& queries = context_.program.host.queries;
+  const Host::Entries& queries = context_.spells.host.queries;
   if (const auto query = queries.find(expr.text); query != queries.end()) {
     return check_query_call(expr, query->second, 0);
   }
-  report_unknown_function(expr);
+  if (!context_.is_lost_in_spell(expr.text) && !context_.is_lost_in_host(expr.text)) report_unknown_function(expr);
   for (Expr& operand : expr.operands) infer(operand, Type::Nothing);
 }
 
 void FormulaChecker::report_unknown_function(const Expr& expr) {
-  const Host& host = context_.program.host;
+  const Host& host = context_.spells.host;
   if (host.ops.contains(expr.text)) {
     return diagnostics_.error(expr.name_place, "effect",
                               in_quotes(expr.text) + " is an op, so a formula cannot call it",
@@ -94,7 +66,7 @@ void FormulaChecker::report_unknown_function(const Expr& expr) {
   if (diagnostics_.worth_a_search(expr.place)) {
     for (const BuiltinFunction& builtin : builtin_functions()) closest.consider(builtin.name);
     for (const auto& [name, query] : host.queries) closest.consider(name);
-    for (const Function& function : context_.spell.functions) closest.consider(function.declaration->name);
+    context_.suggest_functions(closest);
   }
   diagnostics_.error(expr.name_place, "unknown-function", "there is no function " + in_quotes(expr.text),
                      expr.text == "pow" ? "write a power with ^"
@@ -102,70 +74,75 @@ void FormulaChecker::report_unknown_function(const Expr& expr) {
                                                        "spell's own functions"));
 }
 
-bool FormulaChecker::check_count(const Expr& expr, size_t least, size_t most, std::string_view usage) {
+bool FormulaChecker::check_count(Expr& expr, size_t least, size_t most, std::string_view usage) {
   const size_t count = expr.operands.size();
   if (count >= least && count <= most) return true;
-  diagnostics_.error(expr.name_place, "argument-count",
-                     absl::StrCat(expr.text, " cannot take ", count, count == 1 ? " argument" : " arguments"),
-                     "write " + std::string(usage));
+  diagnostics_.error(
+      expr.name_place, "argument-count",
+      absl::StrCat(std::string(expr.text), " cannot take ", count, count == 1 ? " argument" : " arguments"),
+      "write " + std::string(usage));
+  for (Expr& operand : expr.operands) {
+    Expr broken;
+    if (context_.notes.is_on()) broken.operands.push_back(std::move(operand));
+    annotate_broken_formula(broken);
+  }
   return false;
 }
 
 void FormulaChecker::check_builtin_call(Expr& expr, const BuiltinFunction& builtin, Type hint) {
+  context_.notes.refer(expr.name_place, builtin);
   std::vector<Expr>& arguments = expr.operands;
-  const auto fits_count = [&](const Signature& signature) { return takes_count(signature, arguments.size()); };
-  auto signature = std::find_if(builtin.signatures.begin(), builtin.signatures.end(), fits_count);
-  if (signature == builtin.signatures.end()) {
+  const auto fits_count = [&](const Overload& overload) { return takes_count(overload, arguments.size()); };
+  auto overload = std::find_if(builtin.overloads.begin(), builtin.overloads.end(), fits_count);
+  if (overload == builtin.overloads.end()) {
     check_count(expr, 1, 0, builtin.usage);
     return;
   }
 
   const std::string what = "this argument of " + std::string(builtin.name);
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (param_type(*signature, i) == kAnyList) {
+    if (param_type(*overload, i) == kAnyList) {
       if (needs_type(arguments[i])) {
-        infer(arguments[i], signature->result == kAnyList ? hint : Type::Nothing);
+        infer(arguments[i], overload->result == kAnyList ? hint : Type::Nothing);
         if (!is_list(arguments[i].type)) require(arguments[i], list_of(Type::Entity), what);
       } else if (expect_list(arguments[i], what) == Type::Nothing) {
         arguments[i].type = Type::Nothing;
       }
       continue;
     }
-    infer(arguments[i], param_type(*signature, i));
-    // The first argument chooses among signatures of one length.
-    for (auto other = signature; i == 0 && other != builtin.signatures.end(); ++other) {
-      if (fits_count(*other) && other->params[0] == arguments[0].type) signature = other;
+    infer(arguments[i], param_type(*overload, i));
+    // The first argument chooses among overloads of one length.
+    for (auto other = overload; i == 0 && other != builtin.overloads.end(); ++other) {
+      if (fits_count(*other) && other->params[0] == arguments[0].type) overload = other;
     }
-    if (arguments[0].type != Type::Nothing) require(arguments[i], param_type(*signature, i), what);
+    if (arguments[0].type != Type::Nothing) require(arguments[i], param_type(*overload, i), what);
   }
 
   expr.kind = ExprKind::Builtin;
   expr.builtin = builtin.id;
-  expr.type = signature->result == kAnyList ? arguments[0].type : signature->result;
+  expr.type = overload->result == kAnyList ? arguments[0].type : overload->result;
   if (builtin.id == Builtin::CooldownLeft && arguments[0].kind == ExprKind::Constant) {
     context_.castable_spell(arguments[0]);
   }
+  if (builtin.id == Builtin::Running) context_.note_tag(arguments[1]);
 }
 
-void FormulaChecker::check_function_call(Expr& expr, const Function& function) {
+void FormulaChecker::check_function_call(Expr& expr, const CheckedFunction& function) {
   const FunctionDeclaration& declaration = *function.declaration;
+  context_.notes.refer(expr.name_place, declaration);
   if (declaration.broken) return;
   if (!declaration.returns) {
     return diagnostics_.error(expr.name_place, "type", "the function " + in_quotes(expr.text) + " returns nothing",
                               R"(give it "returns", or run it with a call step)");
   }
   const size_t count = function.params.size();
+  if (expr.operands.size() < count && !context_.may_copy(function.size_of_defaults, expr.place)) return;
   if (expr.operands.size() != count &&
       !check_count(expr, required_count(declaration.params), count, usage_of(expr.text, declaration.params))) {
     return;
   }
-  for (size_t i = 0; i < count; ++i) {
-    const Variable& param = *function.params[i];
-    if (i < expr.operands.size()) {
-      expect(expr.operands[i], param.type, in_quotes(param.name));
-    } else {
-      expr.operands.push_back(as_default(param.initial.value_or(Expr()), expr.place));
-    }
+  for (size_t i = 0; i < expr.operands.size(); ++i) {
+    expect(expr.operands[i], function.params[i]->type, in_quotes(function.params[i]->name));
   }
   expr.kind = ExprKind::Function;
   expr.function = &function;
@@ -174,47 +151,65 @@ void FormulaChecker::check_function_call(Expr& expr, const Function& function) {
 }
 
 void FormulaChecker::check_query_call(Expr& expr, const HostEntry& query, size_t checked_operands) {
+  context_.notes.refer(expr.name_place, query, Symbol::Kind::Query);
   const size_t count = query.params.size();
+  context_.check_field_count(count, query.name, expr.name_place);
+  if (expr.operands.size() < count && !context_.may_copy(count, expr.place)) return;
   if (expr.operands.size() != count &&
       !check_count(expr, required_count(query.params), count, usage_of(query.name, query.params))) {
     return;
   }
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = 0; i < expr.operands.size(); ++i) {
     const HostParam& param = query.params[i];
-    if (i >= expr.operands.size()) {
-      expr.operands.push_back(host_default(param, expr.place));
-      continue;
-    }
     if (i >= checked_operands) infer(expr.operands[i], param.type);
     require(expr.operands[i], param.type, "the " + in_quotes(param.name) + " of " + query.name);
     check_allowed_text(expr.operands[i], param);
   }
+  add_query_defaults(expr, query);
   expr.kind = ExprKind::Query;
   expr.query = &query;
   expr.type = query.returns;
 }
 
-Expr FormulaChecker::host_argument(const Json& json, const HostParam& param) {
-  Expr value = declared(json, param.type, in_quotes(param.name));
-  check_allowed_text(value, param);
-  return value;
+void FormulaChecker::add_query_defaults(Expr& expr, const HostEntry& query) {
+  size_t needed = expr.operands.size();
+  for (size_t i = needed; i < query.params.size(); ++i) {
+    if (default_depth_ == kMaxDefaultDepth) {
+      diagnostics_.error(expr.place, "formula", "this default needs a default that needs another",
+                         "give every argument of the query here");
+      expr.operands.emplace_back();
+      return;
+    }
+    // While the host is checked, this query's own defaults may be still to come.
+    Expr value = default_depth_ > 0 ? check_host_default(query.params[i]) : host_default(query, i);
+    if (!context_.may_copy(size_of(value), expr.place)) value = Expr();
+    if (!is_constant(value)) needed = i + 1;
+    context_.spell.has_gaps |= value.type == Type::Nothing;
+    expr.operands.push_back(as_default(std::move(value), expr.place));
+  }
+  if (needed == expr.operands.size()) return;
+  expr.operands.resize(needed);
+  expr.operands.shrink_to_fit();
 }
 
-Expr FormulaChecker::host_default(const HostParam& param, const Place& place) {
-  if (default_depth_ == kMaxDefaultDepth) {
-    diagnostics_.error(place, "formula", "this default needs a default that needs another",
-                       "give every argument of the query here");
-    return make_expr(ExprKind::Invalid, place);
-  }
+Expr FormulaChecker::host_argument(const ValueNode& value, const HostParam& param) {
+  const Strings strings = item_of(param.type) == Type::String ? Strings::AreText : Strings::AreFormulas;
+  Expr expr = to_expr(value, {param.type, strings, &param}, context_);
+  expect(expr, param.type, in_quotes(param.name));
+  check_allowed_text(expr, param);
+  return expr;
+}
+
+Expr FormulaChecker::check_host_default(const HostParam& param) {
   ++default_depth_;
   Expr value = host_argument(*param.default_value, param);
   --default_depth_;
-  return as_default(std::move(value), place);
+  fold_all(value);
+  return value;
 }
 
-Expr FormulaChecker::as_default(Expr value, const Place& place) {
-  move_to(value, place);
-  return value;
+const Expr& FormulaChecker::host_default(const HostEntry& entry, size_t position) const {
+  return context_.spells.host_defaults.at(&entry)[position];
 }
 
 void FormulaChecker::check_allowed_text(const Expr& value, const HostParam& param) {
@@ -227,12 +222,18 @@ void FormulaChecker::check_allowed_text(const Expr& value, const HostParam& para
     diagnostics_.error(value.place, "bad-value", "a backslash in this path is an escape for a control character",
                        "write paths with /, or double the backslash");
   }
-  if (param.one_of.empty() || std::count(param.one_of.begin(), param.one_of.end(), value.text) > 0) return;
-  const std::vector<std::string_view> allowed(param.one_of.begin(), param.one_of.end());
+  if (param.asset && value.text.find('\0') != std::string::npos) {
+    diagnostics_.error(value.place, "bad-value", "a path cannot hold a NUL", "remove the \\u0000");
+  }
+  if (param.one_of.empty() || param.one_of_set.contains(std::string(value.text))) return;
+  std::vector<std::string_view> allowed;
+  if (param.one_of.size() < 100 || diagnostics_.worth_a_search(value.place))
+    allowed.assign(param.one_of.begin(), param.one_of.end());
   Closest closest(value.text);
   for (const std::string_view text : allowed) closest.consider(text);
-  diagnostics_.error(value.place, "bad-value", in_quotes(param.name) + " cannot be " + in_quotes(value.text),
-                     closest.hint("use " + alternatives(allowed)));
+  diagnostics_.error(
+      value.place, "bad-value", in_quotes(param.name) + " cannot be " + in_quotes(value.text),
+      closest.hint(allowed.empty() ? "use one that the host file lists" : "use " + alternatives(allowed)));
 }
 
 }  // namespace spellvm::compiler

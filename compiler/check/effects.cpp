@@ -9,9 +9,9 @@ void Effects::note_step(uint8_t effects, std::string_view op, const Place& place
   if (here_.function != nullptr) here_.function->effects |= effects & ~here_.contained;
 }
 
-void Effects::note_call(const Function& callee, const Place& place, bool in_formula) {
+void Effects::note_call(const CheckedFunction& callee, const Place& place, bool in_formula) {
   calls_.push_back({here_, &callee, place, in_formula});
-  if (here_.function != nullptr) here_.function->callees.push_back(&callee);
+  (here_.function != nullptr ? here_.function->callees : spell_.callees).push_back(&callee);
 }
 
 // A function is taken up again only when it gains a bit, so this is linear in the calls.
@@ -20,13 +20,13 @@ void Effects::spread() {
   for (const Call& call : calls_) {
     if (call.from.function != nullptr && !call.in_formula) calls_of[call.callee->id].push_back(&call);
   }
-  std::vector<const Function*> changed;
-  for (const Function& function : spell_.functions) changed.push_back(&function);
+  std::vector<const CheckedFunction*> changed;
+  for (const CheckedFunction& function : spell_.functions) changed.push_back(&function);
   while (!changed.empty()) {
-    const Function& callee = *changed.back();
+    const CheckedFunction& callee = *changed.back();
     changed.pop_back();
     for (const Call* call : calls_of[callee.id]) {
-      Function& caller = *call->from.function;
+      CheckedFunction& caller = *call->from.function;
       const uint8_t effects = caller.effects | (callee.effects & ~call->from.contained);
       if (std::exchange(caller.effects, effects) != effects) changed.push_back(&caller);
     }

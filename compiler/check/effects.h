@@ -12,18 +12,18 @@ class Effects {
  public:
   // Where the step that is being checked stands.
   struct Surroundings {
-    Function* function = nullptr;  // null in the spell's own steps
+    CheckedFunction* function = nullptr;  // null in the spell's own steps
     uint8_t forbidden = 0;
     uint8_t contained = 0;       // what happens here without happening to the function's caller
     std::string_view forbidder;  // "on" or "defer"
   };
 
-  Effects(Spell& spell, Diagnostics& diagnostics) : spell_(spell), diagnostics_(diagnostics) {}
+  Effects(CheckedSpell& spell, Diagnostics& diagnostics) : spell_(spell), diagnostics_(diagnostics) {}
 
   Surroundings& here() { return here_; }
 
   void note_step(uint8_t effects, std::string_view op, const Place& place);
-  void note_call(const Function& callee, const Place& place, bool in_formula);
+  void note_call(const CheckedFunction& callee, const Place& place, bool in_formula);
 
   // Once every function has been seen: spreads effects from callees to callers, and checks the calls.
   void check_calls();
@@ -31,7 +31,7 @@ class Effects {
  private:
   struct Call {
     Surroundings from;
-    const Function* callee;
+    const CheckedFunction* callee;
     Place place;
     bool in_formula;
   };
@@ -39,7 +39,7 @@ class Effects {
   void spread();
   void report(const Surroundings& where, uint8_t effects, const std::string& culprit, const Place& place);
 
-  Spell& spell_;
+  CheckedSpell& spell_;
   Diagnostics& diagnostics_;
   Surroundings here_;
   std::vector<Call> calls_;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "compiler/check/fold.h"
+#include "compiler/check/constants.h"
 #include "compiler/source/text.h"
 
 namespace spellvm::compiler {
@@ -45,6 +45,17 @@ const char* arithmetic_hint(Type left, Type right) {
   return "vectors add to vectors, and multiply or divide by a number; see also dot and cross";
 }
 
+bool is_param_or_var(const CheckedSpell& spell, std::string_view name) {
+  const auto has_name = [&](const Declaration& declaration) { return declaration.name == name; };
+  return std::any_of(spell.lineage.begin(), spell.lineage.end(), [&](const SpellFile* file) {
+    return std::any_of(file->params.begin(), file->params.end(), has_name) ||
+           std::any_of(file->vars.begin(), file->vars.end(), has_name);
+  });
+}
+
+// Whether it reads the name or the tags of a spell from a built-in event.
+bool names_spells(const Expr& expr) { return reads_builtin_field(expr, "spell") || reads_builtin_field(expr, "tags"); }
+
 bool is_choice_of(const Expr& conditional, size_t i) { return i % 2 == 1 || i + 1 == conditional.operands.size(); }
 
 }  // namespace
@@ -63,30 +74,34 @@ bool needs_type(const Expr& expr) {
   return true;
 }
 
-Expr FormulaChecker::declared(const Json& json, Type type, std::string_view what) {
+Expr FormulaChecker::declared(const ValueNode& value, Type type, std::string_view what) {
   // With a type that had an error, nobody can tell text from a formula, and text gives no further error.
   const bool is_text = item_of(type) == Type::String || type == Type::Nothing;
-  Expr expr = parse_value(json, type, is_text ? Strings::AreText : Strings::AreFormulas, diagnostics_);
+  Expr expr = to_expr(value, {type, is_text ? Strings::AreText : Strings::AreFormulas}, context_);
   expect(expr, type, what);
   return expr;
 }
 
-Expr FormulaChecker::undeclared(const Json& json, Type type, std::string_view what) {
-  Expr expr = parse_value(json, type, Strings::AreFormulas, diagnostics_);
+Expr FormulaChecker::undeclared(const ValueNode& value, Type type, std::string_view what) {
+  Expr expr = to_expr(value, {type}, context_);
   expect(expr, type, what);
   return expr;
 }
 
-Expr FormulaChecker::constant(const Json& json, Type type, Strings strings, std::string_view what) {
-  Expr expr = parse_value(json, type, strings, diagnostics_);
+Expr FormulaChecker::constant(const ValueNode& value, Type type, Strings strings, std::string_view what) {
+  Expr expr = to_expr(value, {type, strings}, context_);
   if (type == Type::Nothing && needs_type(expr)) {
-    diagnostics_.error(json.place, "type", "the type of " + std::string(what) + " cannot be told from this value",
-                       json.is_null() ? R"(write {"type": "entity"})" : R"(write {"type": "list<number>"})");
-    return make_expr(ExprKind::Invalid, json.place);
+    diagnostics_.error(
+        value.place, "type", "the type of " + std::string(what) + " cannot be told from this value",
+        value.kind == ValueNode::Kind::Null ? R"(write {"type": "entity"})" : R"(write {"type": "list<number>"})");
+    return make_expr(ExprKind::Invalid, value.place);
   }
+  is_in_constant_ = true;
   expect(expr, type, what);
+  is_in_constant_ = false;
+  fold_all(expr);
   if (expr.type != Type::Nothing && !is_constant(expr)) {
-    diagnostics_.error(json.place, "not-constant", "the default of " + std::string(what) + " must be a constant",
+    diagnostics_.error(value.place, "not-constant", "the default of " + std::string(what) + " must be a constant",
                        "give a plain value here, and compute the rest in a step");
   }
   return expr;
@@ -121,7 +136,7 @@ void FormulaChecker::infer(Expr& expr, Type hint) {
   if (has_error(expr) || std::any_of(expr.operands.begin(), expr.operands.end(), has_error)) {
     expr = make_expr(ExprKind::Invalid, expr.place);
   }
-  fold(expr);
+  context_.notes.note_type(expr);
 }
 
 void FormulaChecker::resolve(Expr& expr, Type hint) {
@@ -150,8 +165,17 @@ void FormulaChecker::resolve(Expr& expr, Type hint) {
     case ExprKind::Arithmetic: return check_arithmetic(expr, hint);
     case ExprKind::Comparison: return check_comparison(expr);
     case ExprKind::Conditional: return check_conditional(expr, hint);
+    case ExprKind::Invalid: return annotate_broken_formula(expr);
     default: return;
   }
+}
+
+// The names before a syntax error still mean something to an editor, but errors among them would only mislead.
+void FormulaChecker::annotate_broken_formula(Expr& expr) {
+  if (expr.operands.empty()) return;
+  Diagnostics reported = std::exchange(diagnostics_, {});
+  infer(expr.operands[0], Type::Nothing);
+  diagnostics_ = std::move(reported);
 }
 
 // The first that has a type of its own gives it to the others.
@@ -166,36 +190,52 @@ Type FormulaChecker::unify(std::span<Expr* const> exprs, Type hint, std::string_
 }
 
 void FormulaChecker::check_name(Expr& expr) {
-  Variable* variable = default_depth_ == 0 ? context_.scope.find(expr.text) : nullptr;
+  CheckedVariable* variable = default_depth_ == 0 ? context_.scope.find(expr.text) : nullptr;
   const BuiltinName* builtin = find_builtin_name(expr.text);
-  if (variable != nullptr && variable->kind == Variable::Kind::Event) {
+  if (variable != nullptr && variable->kind == CheckedVariable::Kind::Event) {
     diagnostics_.error(expr.place, "type", in_quotes(expr.text) + " is an event, not a value",
-                       "read one of its fields, as in " + expr.text + ".from");
+                       "read one of its fields, as in " + std::string(expr.text) + ".from");
+    context_.notes.refer(expr.place, *variable);
   } else if (variable != nullptr) {
     use_variable(expr, *variable);
   } else if (builtin != nullptr && builtin->id != Builtin::Cancelled) {
+    context_.notes.refer(expr.place, *builtin);
     expr = make_builtin(builtin->id, builtin->type, expr.place);
-  } else if (find_builtin_function(expr.text) != nullptr || context_.find_function(expr.text) != nullptr) {
-    context_.scope.report_unknown(expr.text, expr.place, "call the function, as in " + expr.text + "(...)");
-  } else if (context_.program.host.queries.contains(expr.text)) {
-    context_.scope.report_unknown(expr.text, expr.place, "say whose, as in target." + expr.text);
-  } else {
-    context_.scope.report_unknown(expr.text, expr.place, "declare it with let or in params; text goes in 'quotes'");
+  } else if (!context_.is_lost_in_spell(expr.text)) {
+    report_unknown_name(expr);
   }
 }
 
-void FormulaChecker::use_variable(Expr& expr, Variable& variable) {
+void FormulaChecker::report_unknown_name(const Expr& expr) {
+  const std::string name(expr.text);
+  if (is_in_constant_ && diagnostics_.worth_a_search(expr.place) && is_param_or_var(context_.spell, name)) {
+    return diagnostics_.error(expr.place, "not-constant",
+                              "a default is a constant, so it cannot read " + in_quotes(name),
+                              R"(name the formula under "values" instead)");
+  }
+  std::string hint = dice_hint("1", name).value_or("declare it with let or in params; text goes in 'quotes'");
+  if (context_.spells.host.queries.contains(name)) hint = "say whose, as in target." + name;
+  if (find_builtin_function(name) != nullptr || context_.find_function(name) != nullptr) {
+    hint = "call the function, as in " + name + "(...)";
+  }
+  context_.scope.report_unknown(name, expr.place, std::move(hint));
+}
+
+void FormulaChecker::use_variable(Expr& expr, CheckedVariable& variable) {
   context_.scope.note_read(variable);
+  context_.notes.refer(expr.name_place, variable);
   expr = make_expr(ExprKind::Variable, expr.place, variable.type);
   expr.variable = &variable;
-  if (variable.nesting.loops == context_.scope.nesting().loops) expr.number = variable.uses();
 }
 
 void FormulaChecker::check_member(Expr& expr) {
   Expr& object = expr.operands[0];
-  Variable* event = object.kind == ExprKind::Name && default_depth_ == 0 ? context_.scope.find(object.text) : nullptr;
-  if (event != nullptr && event->kind == Variable::Kind::Event) {
-    if (Variable* field = context_.scope.field_of(*event, expr.text, expr.name_place)) use_variable(expr, *field);
+  CheckedVariable* event =
+      object.kind == ExprKind::Name && default_depth_ == 0 ? context_.scope.find(object.text) : nullptr;
+  if (event != nullptr && event->kind == CheckedVariable::Kind::Event) {
+    context_.notes.refer(object.place, *event);
+    if (CheckedVariable* field = context_.scope.field_of(*event, expr.text, expr.name_place))
+      use_variable(expr, *field);
     return;
   }
   infer(object, Type::Nothing);
@@ -206,19 +246,24 @@ void FormulaChecker::check_member(Expr& expr) {
     expr.number = expr.text[0] - 'x';
     return;
   }
-  const Host::Entries& queries = context_.program.host.queries;
+  const Host::Entries& queries = context_.spells.host.queries;
   if (const auto query = queries.find(expr.text); query != queries.end()) {
     return check_query_call(expr, query->second, 1);
   }
+  if (!context_.is_lost_in_host(expr.text)) report_unknown_member(expr);
+}
 
+void FormulaChecker::report_unknown_member(const Expr& expr) {
+  const Expr& object = expr.operands[0];
+  const std::string member(expr.text);
   Closest closest(expr.text);
   if (diagnostics_.worth_a_search(expr.place)) {
-    for (const auto& [name, query] : queries) closest.consider(name);
+    for (const auto& [name, query] : context_.spells.host.queries) closest.consider(name);
   }
   std::string hint = "x.name is the host's query name(x)";
-  if (object.type == Type::Entity) hint = "for a stat, write stat(x, '" + expr.text + "')";
+  if (object.type == Type::Entity) hint = "for a stat, write stat(x, '" + member + "')";
   if (object.type == Type::Vec3) hint = "a vector has x, y and z";
-  if (find_builtin_function(expr.text) != nullptr) hint = "write " + expr.text + "(x)";
+  if (find_builtin_function(expr.text) != nullptr) hint = "write " + member + "(x)";
   if (is_list(object.type)) hint = "len(xs) is a list's length";
   diagnostics_.error(expr.name_place, "unknown-field", with_article(object.type) + " has no " + in_quotes(expr.text),
                      closest.hint(hint));
@@ -240,7 +285,8 @@ void FormulaChecker::check_comprehension(Expr& expr, Type hint) {
   const size_t mark = scope.open();
   ++scope.nesting().loops;
   if (default_depth_ == 0) {
-    expr.variable = &scope.declare(expr.text, expr.name_place, Variable::Kind::Bound, item);
+    expr.variable = &scope.declare(expr.text, expr.name_place, CheckedVariable::Kind::Bound, item);
+    context_.notes.note_scope(expr.place, expr.variable);
     if (expr.operands.size() > 2) expect(expr.operands[2], Type::Bool, "a condition");
     infer(expr.operands[1], item_of(hint));
     make_list_of(expr, expr.operands[1].type);
@@ -299,14 +345,17 @@ void FormulaChecker::check_arithmetic(Expr& expr, Type hint) {
 void FormulaChecker::check_comparison(Expr& expr) {
   expr.type = Type::Bool;
   const Operator op = expr.links[0].op;
-  if (op == Operator::In || op == Operator::NotIn) return check_membership(expr);
-  if (op == Operator::Equal || op == Operator::NotEqual) {
+  if (op == Operator::In || op == Operator::NotIn) {
+    check_membership(expr);
+  } else if (op == Operator::Equal || op == Operator::NotEqual) {
     unify(std::array{expr.operands.data(), &expr.operands[1]}, Type::Nothing, "like the other side, this");
-    return;
+  } else {
+    const std::string what = absl::StrCat("each side of ", spelling_of(op));
+    expect(expr.operands[0], Type::Number, what);
+    expect(expr.operands[1], expr.operands[0].type, what);
   }
-  const std::string what = absl::StrCat("each side of ", spelling_of(op));
-  expect(expr.operands[0], Type::Number, what);
-  expect(expr.operands[1], expr.operands[0].type, what);
+  if (names_spells(expr.operands[0])) context_.note_tag(expr.operands[1]);
+  if (names_spells(expr.operands[1])) context_.note_tag(expr.operands[0]);
 }
 
 void FormulaChecker::check_membership(Expr& expr) {

@@ -7,34 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "compiler/check/effects.h"
-#include "compiler/check/scope.h"
-#include "compiler/check/tree.h"
-#include "compiler/syntax/formula.h"
+#include "compiler/check/context.h"
+#include "compiler/check/values.h"
 
 namespace spellvm::compiler {
-
-// What the checks of one spell share.
-struct Context {
-  Context(const Program& program, Spell& spell, Diagnostics& diagnostics)
-      : program(program),
-        spell(spell),
-        diagnostics(diagnostics),
-        scope(spell, diagnostics),
-        effects(spell, diagnostics) {}
-
-  // Null if there is none.
-  const Function* find_function(std::string_view name) const;
-
-  // The spell that a cast or a cooldown names. Null after an error, or if that spell has one that hides its params.
-  const Spell* castable_spell(const Expr& name) const;
-
-  const Program& program;
-  Spell& spell;
-  Diagnostics& diagnostics;
-  Scope scope;
-  Effects effects;
-};
 
 // "a number", "an entity", ...
 std::string with_article(Type type);
@@ -47,19 +23,21 @@ class FormulaChecker {
   explicit FormulaChecker(Context& context) : context_(context), diagnostics_(context.diagnostics) {}
 
   // A field with a declared type, where a JSON string is text if that type is string. `what` names it in messages.
-  Expr declared(const Json& json, Type type, std::string_view what);
+  Expr declared(const ValueNode& value, Type type, std::string_view what);
 
   // A field where a JSON string is always a formula. `type` may be Nothing, for any.
-  Expr undeclared(const Json& json, Type type, std::string_view what);
+  Expr undeclared(const ValueNode& value, Type type, std::string_view what);
 
   // The default of a param, var or function parameter. `type` may be Nothing, for any.
-  Expr constant(const Json& json, Type type, Strings strings, std::string_view what);
+  Expr constant(const ValueNode& value, Type type, Strings strings, std::string_view what);
 
-  Expr host_argument(const Json& json, const HostParam& param);
+  Expr host_argument(const ValueNode& value, const HostParam& param);
 
-  // The default of a host's parameter or of a function's, as if it had been written at `place`.
-  Expr host_default(const HostParam& param, const Place& place);
-  static Expr as_default(Expr value, const Place& place);
+  // Checks the default of a host's parameter, in which no spell's names can be seen.
+  Expr check_host_default(const HostParam& param);
+
+  // The checked default of the entry's parameter with that position, or its empty value.
+  const Expr& host_default(const HostEntry& entry, size_t position) const;
 
   // Checks a parsed formula. `hint` gives `none` and `[]` their types, and may be Nothing.
   void infer(Expr& expr, Type hint);
@@ -75,8 +53,11 @@ class FormulaChecker {
   void resolve(Expr& expr, Type hint);
   void require(Expr& expr, Type type, std::string_view what);
   Type unify(std::span<Expr* const> exprs, Type hint, std::string_view what);
+  void annotate_broken_formula(Expr& expr);
   void check_name(Expr& expr);
-  void use_variable(Expr& expr, Variable& variable);
+  void report_unknown_name(const Expr& expr);
+  void use_variable(Expr& expr, CheckedVariable& variable);
+  void report_unknown_member(const Expr& expr);
   void check_member(Expr& expr);
   void check_list(Expr& expr, Type hint);
   void check_comprehension(Expr& expr, Type hint);
@@ -90,14 +71,16 @@ class FormulaChecker {
   // calls.cpp
   void check_call(Expr& expr, Type hint);
   void report_unknown_function(const Expr& expr);
-  bool check_count(const Expr& expr, size_t least, size_t most, std::string_view usage);
+  bool check_count(Expr& expr, size_t least, size_t most, std::string_view usage);
   void check_builtin_call(Expr& expr, const BuiltinFunction& builtin, Type hint);
-  void check_function_call(Expr& expr, const Function& function);
+  void check_function_call(Expr& expr, const CheckedFunction& function);
   void check_query_call(Expr& expr, const HostEntry& query, size_t checked_operands);
+  void add_query_defaults(Expr& expr, const HostEntry& query);
   void check_allowed_text(const Expr& value, const HostParam& param);
 
   Context& context_;
   Diagnostics& diagnostics_;
+  bool is_in_constant_ = false;
   uint32_t default_depth_ = 0;  // inside a host's default, the spell's own names are hidden
 };
 

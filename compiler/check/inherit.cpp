@@ -12,105 +12,109 @@ namespace {
 // Goes depth first with a stack of its own, since a chain of bases may be as long as the list of files.
 class Linker {
  public:
-  Linker(Program& program, Diagnostics& diagnostics)
-      : program_(program), diagnostics_(diagnostics), nodes_(program.spells.size()) {}
+  Linker(const SpellSet& spells, CopyBudget& copies) : spells_(spells), copies_(copies) {}
 
-  void link(size_t first) {
-    if (nodes_[first].seen) return;
+  void link(CheckedSpell& first) {
+    if (first.is_linked) return;
     enter(first);
     while (!path_.empty()) {
-      const size_t number = path_.back();
-      const std::vector<SpellFile::Base>& bases = program_.files[number].bases;
-      if (nodes_[number].next_base < bases.size()) {
-        follow(number, bases[nodes_[number].next_base++]);
+      Visit& visit = path_.back();
+      const std::vector<NameNode>& bases = visit.spell->file->bases;
+      if (visit.next_base < bases.size()) {
+        follow(*visit.spell, bases[visit.next_base++]);
       } else {
-        leave(number);
+        leave(*visit.spell);
       }
     }
   }
 
  private:
-  struct Node {
-    bool seen = false;
-    bool on_path = false;
+  struct Visit {
+    CheckedSpell* spell;
     size_t next_base = 0;
-    uint32_t depth = 0;
   };
 
-  void enter(size_t number) {
-    nodes_[number].seen = nodes_[number].on_path = true;
-    path_.push_back(number);
+  void enter(CheckedSpell& spell) {
+    on_path_.insert(&spell);
+    path_.push_back({&spell});
   }
 
-  void follow(size_t heir, const SpellFile::Base& base) {
-    const auto found = program_.spell_numbers.find(base.name);
-    if (found == program_.spell_numbers.end()) {
-      report_unknown_spell(program_, base.name, base.place, diagnostics_);
-    } else if (nodes_[found->second].on_path) {
-      const std::string through = found->second == heir ? "" : " through " + in_quotes(base.name);
-      diagnostics_.error(base.place, "extends", in_quotes(program_.files[heir].name) + " extends itself" + through,
-                         "move what the spells share into a base of their own");
-    } else if (!nodes_[found->second].seen) {
-      enter(found->second);
+  void follow(CheckedSpell& heir, const NameNode& name) {
+    CheckedSpell* base = spells_.find_spell(name.text);
+    if (base == nullptr) {
+      report_unknown_spell(spells_, name.text, name.place, heir.diagnostics);
+    } else if (on_path_.contains(base)) {
+      const std::string through = base == &heir ? "" : " through " + in_quotes(name.text);
+      heir.diagnostics.error(name.place, "extends", in_quotes(heir.name()) + " extends itself" + through,
+                             "move what the spells share into a base of their own");
+    } else if (!base->is_linked) {
+      enter(*base);
     }
   }
 
   // A spell whose base has no lineage gets none either, and no further error.
-  void leave(size_t number) {
+  void leave(CheckedSpell& spell) {
     path_.pop_back();
-    Node& node = nodes_[number];
-    node.on_path = false;
-    const SpellFile& file = program_.files[number];
+    on_path_.erase(&spell);
+    spell.is_linked = true;
     std::vector<const SpellFile*> lineage;
     absl::flat_hash_set<const SpellFile*> merged;
-    for (const SpellFile::Base& name : file.bases) {
-      const Spell* base = program_.find_spell(name.name);
+    for (const NameNode& name : spell.file->bases) {
+      const CheckedSpell* base = spells_.find_spell(name.text);
       if (base == nullptr || base->lineage.empty()) return;
-      node.depth = std::max(node.depth, nodes_[program_.spell_numbers[name.name]].depth + 1);
-      if (node.depth > kMaxExtendsDepth) {
-        return diagnostics_.error(name.place, "limit",
-                                  "extends goes deeper than the limit of " + std::to_string(kMaxExtendsDepth),
-                                  "merge some of the bases");
+      spell.depth = std::max(spell.depth, base->depth + 1);
+      if (spell.depth > kMaxExtendsDepth) {
+        return spell.diagnostics.error(name.place, "limit",
+                                       "extends goes deeper than the limit of " + std::to_string(kMaxExtendsDepth),
+                                       "merge some of the bases");
       }
+      if (!copies_.spend(base->lineage.size(), name.place, spell.diagnostics)) return;
       for (const SpellFile* ancestor : base->lineage) {
         if (merged.insert(ancestor).second) lineage.push_back(ancestor);
       }
     }
-    lineage.push_back(&file);
-    if (!file.broken) program_.spells[number].lineage = std::move(lineage);
+    lineage.push_back(spell.file);
+    if (!spell.file->broken) spell.lineage = std::move(lineage);
   }
 
-  Program& program_;
-  Diagnostics& diagnostics_;
-  std::vector<Node> nodes_;
-  std::vector<size_t> path_;
+  const SpellSet& spells_;
+  CopyBudget& copies_;
+  std::vector<Visit> path_;
+  absl::flat_hash_set<const CheckedSpell*> on_path_;
 };
 
 }  // namespace
 
-void link_spells(Program& program, Diagnostics& diagnostics) {
-  for (const SpellFile& file : program.files) {
-    const auto [first, is_new] = program.spell_numbers.try_emplace(file.name, program.spells.size());
-    program.spells.emplace_back().file = &file;
-    const SpellFile& other = program.files[first->second];
-    if (!is_new && !file.broken && !other.broken) {
-      diagnostics.error(file.place, "name-in-use",
-                        "there is already a spell named " + in_quotes(file.name) + ", in " + other.place.source->name(),
-                        R"(give one of them another "name")");
+void link_spells(const SpellSet& spells, std::span<CheckedSpell* const> unlinked, CopyBudget& copies) {
+  Linker linker(spells, copies);
+  for (CheckedSpell* spell : unlinked) {
+    const SpellFile& file = *spell->file;
+    const SpellFile& first = *spells.find_spell(file.name)->file;
+    if (&first != &file && !file.broken && !first.broken) {
+      spell->diagnostics.error(
+          file.place, "name-in-use",
+          "there is already a spell named " + in_quotes(file.name) + ", in " + first.place.source->name(),
+          R"(give one of them another "name")");
     }
+    linker.link(*spell);
   }
-  Linker linker(program, diagnostics);
-  for (size_t number = 0; number < program.spells.size(); ++number) linker.link(number);
 }
 
-void report_unknown_spell(const Program& program, std::string_view name, const Place& place, Diagnostics& diagnostics) {
+void report_unknown_spell(const SpellSet& spells, std::string_view name, const Place& place, Diagnostics& diagnostics) {
+  if (spells.lost_words.contains(std::string(name))) return;
   Closest closest(name.ends_with(".json") ? name.substr(0, name.size() - 5) : name);
   if (diagnostics.worth_a_search(place)) {
-    for (const SpellFile& file : program.files) closest.consider(file.name);
+    for (const CheckedSpell* spell : spells.all) closest.consider(spell->name());
   }
   diagnostics.error(place, "unknown-spell", "there is no spell named " + in_quotes(name),
                     closest.hint(name.ends_with(".json") ? "a spell's name has no .json"
                                                          : "compile its file together with this one"));
+}
+
+bool may_lack_name(const CheckedSpell& spell, std::string_view name) {
+  return std::any_of(spell.lineage.begin(), spell.lineage.end(), [&](const SpellFile* file) {
+    return file->is_cut_off || (!file->lost_words.empty() && file->lost_words.contains(std::string(name)));
+  });
 }
 
 }  // namespace spellvm::compiler

@@ -2,13 +2,15 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "compiler/check/inherit.h"
 #include "compiler/source/text.h"
-#include "compiler/syntax/fields.h"
+#include "compiler/syntax/keys.h"
+#include "vm/format/verifier.h"
 
 namespace spellvm::compiler {
 
-Variable& Scope::create(std::string_view name, const Place& place, Variable::Kind kind, Type type) {
-  Variable& variable = spell_.variables.emplace_back();
+CheckedVariable& Scope::create(std::string_view name, const Place& place, CheckedVariable::Kind kind, Type type) {
+  CheckedVariable& variable = spell_.variables.emplace_back();
   variable.id = static_cast<uint32_t>(spell_.variables.size() - 1);
   variable.kind = kind;
   variable.type = type;
@@ -18,20 +20,21 @@ Variable& Scope::create(std::string_view name, const Place& place, Variable::Kin
   return variable;
 }
 
-void Scope::declare(Variable& variable) {
+void Scope::declare(CheckedVariable& variable) {
+  notes_.refer(variable.place, variable, Reference::Role::Declares);
   check_name(variable.name, variable.place, diagnostics_);
   const BuiltinName* builtin = find_builtin_name(variable.name);
   if (builtin != nullptr && builtin->id != Builtin::Cancelled) {
     diagnostics_.error(variable.place, "name-in-use", in_quotes(variable.name) + " is a built-in name",
                        "choose another name");
-  } else if (const Variable* earlier = find(variable.name)) {
+  } else if (const CheckedVariable* earlier = find(variable.name)) {
     const Source& source = *earlier->place.source;
-    diagnostics_.error(
-        variable.place, "name-in-use",
-        absl::StrCat(in_quotes(variable.name), " is already declared on line ",
-                     source.locate(earlier->place.offset).line,
-                     &source == variable.place.source ? "" : " of " + source.name()),
-        variable.kind == Variable::Kind::Let ? "choose another name, or change it with set" : "choose another name");
+    diagnostics_.error(variable.place, "name-in-use",
+                       absl::StrCat(in_quotes(variable.name), " is already declared on line ",
+                                    source.locate(earlier->place.offset).line,
+                                    &source == variable.place.source ? "" : " of " + source.name()),
+                       variable.kind == CheckedVariable::Kind::Let ? "choose another name, or change it with set"
+                                                                   : "choose another name");
   }
   declare_unchecked(variable);
   if (stack_.size() > globals_ && stack_.size() - globals_ == kMaxLiveVariables + 1) {
@@ -41,13 +44,14 @@ void Scope::declare(Variable& variable) {
   }
 }
 
-Variable& Scope::declare(std::string_view name, const Place& place, Variable::Kind kind, Type type) {
-  Variable& variable = create(name, place, kind, type);
+CheckedVariable& Scope::declare(std::string_view name, const Place& place, CheckedVariable::Kind kind, Type type) {
+  CheckedVariable& variable = create(name, place, kind, type);
   declare(variable);
   return variable;
 }
 
-void Scope::declare_unchecked(Variable& variable) {
+void Scope::declare_unchecked(CheckedVariable& variable) {
+  variable.previous = latest();
   stack_.push_back({&variable, std::exchange(visible_[variable.name], &variable)});
 }
 
@@ -55,7 +59,7 @@ void Scope::close(size_t mark) {
   for (; stack_.size() > mark; stack_.pop_back()) visible_[stack_.back().variable->name] = stack_.back().hidden;
 }
 
-Variable* Scope::find(std::string_view name) const {
+CheckedVariable* Scope::find(std::string_view name) const {
   const auto found = visible_.find(name);
   return found == visible_.end() ? nullptr : found->second;
 }
@@ -80,30 +84,39 @@ void Scope::report_unknown(std::string_view name, const Place& place, std::strin
                      closest.hint(std::move(otherwise)));
 }
 
-Variable* Scope::field_of(Variable& event, std::string_view name, const Place& place) {
+CheckedVariable* Scope::field_of(CheckedVariable& event, std::string_view name, const Place& place) {
   if (event.event == nullptr) return nullptr;
-  const auto create_part = [&](Type type) {
-    Variable& part = create(name, event.place, Variable::Kind::Field, type);
+  const auto create_part = [&](std::string_view part_name, Type type) {
+    CheckedVariable& part = create(part_name, event.place, CheckedVariable::Kind::Field, type);
     part.nesting = event.nesting;
     return &part;
   };
   ++event.reads;
-  for (Variable* field : event.fields) {
+  for (CheckedVariable* field : event.fields) {
     if (field->name == name) return field;
   }
-  for (const HostParam& declared : event.event->params) {
-    if (declared.name != name) continue;
-    event.fields.push_back(create_part(declared.type));
-    event.fields.back()->changeable = declared.changeable && event.changeable;
-    return event.fields.back();
+  if (const HostParam* declared = event.event->find_param(name)) {
+    if (event.fields.size() == kMaxFields) {
+      diagnostics_.error(place, "limit",
+                         absl::StrCat("more fields of one event are used than the limit of ", kMaxFields),
+                         "pass related values in a list");
+      return nullptr;
+    }
+    CheckedVariable* field = event.fields.emplace_back(create_part(declared->name, declared->type));
+    field->declared_field = declared;
+    field->changeable = declared->changeable && event.changeable;
+    return field;
   }
   if (name == "from") {
-    if (event.subject == nullptr) event.subject = create_part(Type::Entity);
+    if (event.subject == nullptr) event.subject = create_part("from", Type::Entity);
     return event.subject;
   }
 
+  if (event.event == &spell_.recast_event && may_lack_name(spell_, name)) return nullptr;
   std::vector<std::string_view> names;
-  for (const HostParam& declared : event.event->params) names.push_back(declared.name);
+  if (event.event->params.size() < 100 || diagnostics_.worth_a_search(place)) {
+    for (const HostParam& declared : event.event->params) names.push_back(declared.name);
+  }
   names.emplace_back("from");
   Closest closest(name);
   for (const std::string_view known : names) closest.consider(known);
@@ -113,18 +126,18 @@ Variable* Scope::field_of(Variable& event, std::string_view name, const Place& p
   return nullptr;
 }
 
-void Scope::note_read(Variable& variable) {
+void Scope::note_read(CheckedVariable& variable) {
   ++variable.reads;
   note_use(variable);
 }
 
-void Scope::note_write(Variable& variable) {
+void Scope::note_write(CheckedVariable& variable) {
   ++variable.writes;
   note_use(variable);
 }
 
-void Scope::note_use(Variable& variable) {
-  if (variable.kind == Variable::Kind::Param || variable.kind == Variable::Kind::Var) return;
+void Scope::note_use(CheckedVariable& variable) {
+  if (variable.kind == CheckedVariable::Kind::Param || variable.kind == CheckedVariable::Kind::Var) return;
   if (variable.nesting.blocks < nesting_.blocks) variable.shared = true;
   for (size_t i = variable.nesting.forks; i < forks_.size(); ++i) {
     if (forks_[i].seen.insert(&variable).second) forks_[i].captures.push_back(&variable);
@@ -136,9 +149,9 @@ void Scope::enter_fork() {
   forks_.emplace_back();
 }
 
-std::vector<const Variable*> Scope::leave_fork() {
+std::vector<const CheckedVariable*> Scope::leave_fork() {
   --nesting_.forks;
-  std::vector<const Variable*> captures = std::move(forks_.back().captures);
+  std::vector<const CheckedVariable*> captures = std::move(forks_.back().captures);
   forks_.pop_back();
   return captures;
 }

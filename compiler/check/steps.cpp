@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/check/arguments.h"
 #include "compiler/source/text.h"
-#include "compiler/syntax/fields.h"
 
 namespace spellvm::compiler {
 namespace {
@@ -31,77 +31,77 @@ uint8_t effects_of(StepKind kind) {
   }
 }
 
-bool is_endless(const Step& loop) {
-  if (loop.kind == StepKind::Every) return loop.field("times") == nullptr;
-  const Expr* cond = loop.field("cond");
-  return loop.kind == StepKind::Loop || (cond != nullptr && cond->kind == ExprKind::Constant && cond->number != 0);
+// Whether the condition is `sense` as it is written, perhaps after some `not`s.
+bool is_always(const Expr& cond, bool sense) {
+  if (cond.kind == ExprKind::Not) return is_always(cond.operands[0], !sense);
+  return cond.kind == ExprKind::Constant && (cond.number != 0) == sense;
 }
 
-bool is_any(const Json* from) { return from != nullptr && from->string() != nullptr && *from->string() == "any"; }
+bool is_endless(const CheckedStep& loop) {
+  if (loop.kind == StepKind::Every) return loop.field(FieldId::Times) == nullptr;
+  const Expr* cond = loop.field(FieldId::Cond);
+  return loop.kind == StepKind::Loop || (cond != nullptr && is_always(*cond, true));
+}
+
+bool is_any(const ValueNode* from) {
+  return from != nullptr && from->kind == ValueNode::Kind::String && from->text == "any";
+}
 
 }  // namespace
 
 bool falls_through(const Block& block) {
-  return std::all_of(block.begin(), block.end(), [](const Step& step) { return step.falls_through; });
+  return std::all_of(block.begin(), block.end(), [](const CheckedStep& step) { return step.falls_through; });
 }
 
-Block StepChecker::check_block(const Json* json) {
-  const std::span<const Json> items = read_list(json, diagnostics_);
-  if (json != nullptr && json->array() == nullptr) skipped_a_step_ = true;
+Block StepChecker::check_block(const BlockNode& node) {
+  skipped_a_step_ |= node.lacks_parts;
   const size_t mark = scope_.open();
+  context_.notes.note_scope(node.range, scope_.latest());
   Block block;
-  block.reserve(items.size());
-  for (const Json& item : items) {
-    if (item.is_only_comments) continue;
-    if (check_step(item, block.emplace_back())) continue;
+  block.reserve(node.steps.size());
+  for (const StepNode& step : node.steps) {
+    context_.notes.note_scope(step.range, scope_.latest());
+    if (check_step(step, block.emplace_back())) continue;
     block.pop_back();
-    skip_step(item);
+    skip_step(step);
   }
   scope_.close(mark);
   return block;
 }
 
-bool StepChecker::check_step(const Json& json, Step& step) {
-  if (json.object() == nullptr) {
-    report_wrong_kind(json, "a step", json.array() != nullptr ? "remove the inner [ ]" : R"(write {"op": ...})",
-                      diagnostics_);
-    return false;
+bool StepChecker::check_step(const StepNode& node, CheckedStep& step) {
+  if (node.kind == StepKind::Error) return false;
+  step.kind = node.kind;
+  step.node = &node;
+  step.place = node.op.place;
+  if (node.kind != StepKind::HostOp) {
+    check_builtin_step(step_info_of(node.kind), step);
+    return true;
   }
-  const Json* op = json.find("op");
-  if (op == nullptr) {
-    diagnostics_.error(json.place, "missing-key", R"(a step needs "op")", R"(say what it does, as in "op": "wait")");
-    return false;
+  const Host::Entries& ops = context_.spells.host.ops;
+  const auto op = ops.find(node.op.text);
+  if (op != ops.end()) {
+    check_host_op(op->second, step);
+  } else if (!context_.is_lost_in_host(node.op.text)) {
+    report_unknown_op(node.op);
   }
-  if (!read_text(op, diagnostics_)) return false;
-  step.json = &json;
-  step.place = op->place;
-
-  const Host::Entries& ops = context_.program.host.ops;
-  if (const StepInfo* info = find_builtin_step(*op->string())) {
-    check_builtin_step(*info, step);
-  } else if (const auto found = ops.find(*op->string()); found != ops.end()) {
-    check_host_op(found->second, step);
-  } else {
-    report_unknown_op(*op);
-    return false;
-  }
-  return true;
+  return op != ops.end();
 }
 
 // Declares what the step may have meant to, so that later uses are not errors too.
-void StepChecker::skip_step(const Json& json) {
+void StepChecker::skip_step(const StepNode& node) {
   skipped_a_step_ = true;
-  if (json.find("do") != nullptr) return;
+  if (node.field("do") != nullptr) return;
   for (const char* key : {"name", "as"}) {
-    const Json* name = json.find(key);
-    if (name == nullptr || name->string() == nullptr || scope_.find(*name->string()) != nullptr) continue;
-    scope_.declare_unchecked(scope_.create(*name->string(), name->place, Variable::Kind::Let, Type::Nothing));
+    const ValueNode* name = node.field(key);
+    if (name == nullptr || name->kind != ValueNode::Kind::String || scope_.find(name->text) != nullptr) continue;
+    scope_.declare_unchecked(scope_.create(name->text, name->place, CheckedVariable::Kind::Let, Type::Nothing));
   }
 }
 
-void StepChecker::report_unknown_op(const Json& op) {
-  const std::string& name = *op.string();
-  const Host& host = context_.program.host;
+void StepChecker::report_unknown_op(const NameNode& op) {
+  const std::string& name = op.text;
+  const Host& host = context_.spells.host;
   Closest closest(name);
   for (const StepInfo& info : builtin_steps()) closest.consider(info.op);
   if (diagnostics_.worth_a_search(op.place)) {
@@ -113,44 +113,40 @@ void StepChecker::report_unknown_op(const Json& op) {
   diagnostics_.error(op.place, "unknown-op", "there is no op " + in_quotes(name), std::move(hint));
 }
 
-void StepChecker::check_builtin_step(const StepInfo& info, Step& step) {
-  step.kind = info.kind;
-  std::vector<Key> keys = {{"op"}, {"allow"}};
-  for (const FieldInfo& field : info.fields) keys.push_back({field.name, field.required});
-  step.has_bad_keys = !check_keys(*step.json, info.op, step.place, keys, diagnostics_);
-  skipped_a_step_ |= step.has_bad_keys;
-  step.allow = read_texts(step.json->find("allow"), diagnostics_);
+void StepChecker::check_builtin_step(const StepInfo& info, CheckedStep& step) {
+  skipped_a_step_ |= step.node->has_bad_keys;
   if (const uint8_t effects = effects_of(info.kind)) context_.effects.note_step(effects, info.op, step.place);
-  step.any_subject = (step.kind == StepKind::On || step.kind == StepKind::WaitFor) && is_any(step.json->find("from"));
+  step.any_subject =
+      (step.kind == StepKind::On || step.kind == StepKind::WaitFor) && is_any(step.node->field(FieldId::From));
   check_typed_fields(info, step);
   check_by_kind(step);
 }
 
 // The formulas whose types the table gives.
-void StepChecker::check_typed_fields(const StepInfo& info, Step& step) {
+void StepChecker::check_typed_fields(const StepInfo& info, CheckedStep& step) {
   for (const FieldInfo& field : info.fields) {
     if (field.kind != FieldKind::Formula || field.type == Type::Nothing) continue;
-    if (field.name == "where" || (field.name == "from" && step.any_subject)) continue;
-    if (const Json* value = step.json->find(field.name)) {
-      step.fields.push_back({field.name, formulas_.declared(*value, field.type, in_quotes(field.name))});
+    if (field.id == FieldId::Where || (field.id == FieldId::From && step.any_subject)) continue;
+    if (const ValueNode* value = step.node->field(field.id)) {
+      step.fields.push_back({field.name, formulas_.declared(*value, field.type, in_quotes(field.name)), field.id});
     } else if (!field.default_json.empty()) {
       const BuiltinName& name = *find_builtin_name(field.default_json.substr(1, field.default_json.size() - 2));
       step.fields.push_back(
-          {field.name, FormulaChecker::as_default(make_builtin(name.id, name.type, step.place), step.place)});
+          {field.name, as_default(make_builtin(name.id, name.type, step.place), step.place), field.id});
     }
   }
 }
 
-void StepChecker::check_by_kind(Step& step) {
-  const Json& json = *step.json;
+void StepChecker::check_by_kind(CheckedStep& step) {
+  const StepNode& node = *step.node;
   switch (step.kind) {
     case StepKind::Let: return check_let(step);
     case StepKind::Set:
     case StepKind::Push:
     case StepKind::Remove: return check_change(step);
     case StepKind::If:
-      step.blocks.push_back(check_block(json.find("then")));
-      step.blocks.push_back(check_block(json.find("else")));
+      step.blocks.push_back(check_block(node.blocks[0]));
+      step.blocks.push_back(check_block(node.blocks[1]));
       step.falls_through = falls_through(step.blocks[0]) || falls_through(step.blocks[1]);
       return;
     case StepKind::Loop:
@@ -162,16 +158,13 @@ void StepChecker::check_by_kind(Step& step) {
     case StepKind::Continue: return check_jump(step);
     case StepKind::Call: return check_call(step);
     case StepKind::Return: return check_return(step);
-    case StepKind::Finish:
-      step.cancelled = read_flag(json.find("cancelled"), diagnostics_);
-      step.falls_through = false;
-      return;
+    case StepKind::Finish: step.falls_through = false; return;
     case StepKind::Log:
-      if (const Json* value = json.find("value")) {
-        step.fields.push_back({"value", formulas_.undeclared(*value, Type::Nothing, "")});
+      if (const ValueNode* value = node.field(FieldId::Value)) {
+        step.fields.push_back({"value", formulas_.undeclared(*value, Type::Nothing, ""), FieldId::Value});
       }
       return;
-    case StepKind::Wait: return check_wait(step);
+    case StepKind::Wait: step.falls_through = !node.has_flag(FieldId::Forever); return;
     case StepKind::Parallel:
     case StepKind::Race: return check_branches(step);
     case StepKind::Fork: return check_fork(step);
@@ -182,52 +175,31 @@ void StepChecker::check_by_kind(Step& step) {
     case StepKind::Stop: return check_stop(step);
     case StepKind::Cast: return check_cast(step);
     case StepKind::SetCooldown:
-      if (const Expr* spell = step.field("spell"); spell != nullptr && spell->is_plain_text) {
+      if (const Expr* spell = step.field(FieldId::Spell); spell != nullptr && spell->is_plain_text) {
         step.spell = context_.castable_spell(*spell);
       }
       return;
-    default: return;
+    case StepKind::Cancel:
+      if (const Expr* tag = step.field(FieldId::Tag)) context_.note_tag(*tag);
+      return;
+    case StepKind::WaitUntil:
+    case StepKind::HostOp:
+    case StepKind::Error: return;
   }
 }
 
-void StepChecker::declare_as(Step& step, Type type) {
-  const Json* name = step.json->find("as");
-  if (!read_text(name, diagnostics_)) return;
-  step.variable = &scope_.declare(*name->string(), name->place, Variable::Kind::Bound, type);
+void StepChecker::declare_as(CheckedStep& step, Type type) {
+  const std::optional<NameNode>& name = step.node->as;
+  if (name) step.variable = &scope_.declare(name->text, name->place, CheckedVariable::Kind::Bound, type);
 }
 
-void StepChecker::check_host_op(const HostEntry& op, Step& step) {
-  const Json& json = *step.json;
-  step.kind = StepKind::HostOp;
-  step.host = &op;
-  context_.effects.note_step(kChanges, op.name, step.place);
-
-  std::vector<Key> keys = {{"op"}, {"allow"}};
-  bool allow_is_param = false;
-  for (const HostParam& param : op.params) {
-    keys.push_back({param.name, param.default_value == nullptr});
-    allow_is_param |= param.name == "allow";
-    if (const Json* value = json.find(param.name)) {
-      step.arguments.push_back({param.name, formulas_.host_argument(*value, param)});
-    } else if (param.default_value != nullptr) {
-      step.arguments.push_back({param.name, formulas_.host_default(param, step.place)});
-    }
-  }
-  if (op.returns != Type::Nothing) keys.push_back({"as"});
-  if (op.owned) keys.push_back({"keep"});
-  check_keys(json, op.name, step.place, keys, diagnostics_);
-  if (!allow_is_param) step.allow = read_texts(json.find("allow"), diagnostics_);
-  step.keep = read_flag(json.find("keep"), diagnostics_);
-  declare_as(step, op.returns);
-}
-
-void StepChecker::check_loop(Step& step) {
+void StepChecker::check_loop(CheckedStep& step) {
   Type variable_type = Type::Number;
   if (step.kind == StepKind::ForEach) {
-    const Json* in = step.json->find("in");
-    Expr list = in != nullptr ? parse_value(*in, Type::Nothing, Strings::AreFormulas, diagnostics_) : Expr();
+    const ValueNode* in = step.node->field(FieldId::In);
+    Expr list = in != nullptr ? to_expr(*in, {}, context_) : Expr();
     variable_type = formulas_.expect_list(list, R"("in")");
-    step.fields.push_back({"in", std::move(list)});
+    step.fields.push_back({"in", std::move(list), FieldId::In});
   }
   step.falls_through = !is_endless(step);
 
@@ -235,15 +207,15 @@ void StepChecker::check_loop(Step& step) {
   const Exits outer = std::exchange(exits_, {.loop = &step, .barrier = exits_.barrier});
   ++scope_.nesting().loops;
   declare_as(step, variable_type);
-  step.blocks.push_back(check_block(step.json->find("do")));
+  step.blocks.push_back(check_block(step.node->blocks[0]));
   --scope_.nesting().loops;
   exits_ = outer;
   scope_.close(mark);
 }
 
-void StepChecker::check_jump(Step& step) {
+void StepChecker::check_jump(CheckedStep& step) {
   step.falls_through = false;
-  const std::string& op = *step.json->find("op")->string();
+  const std::string& op = step.node->op.text;
   if (exits_.loop == nullptr) {
     diagnostics_.error(step.place, "control", op + " is not inside a loop",
                        "return leaves a function or the spell's steps, and finish ends the cast");
@@ -254,94 +226,37 @@ void StepChecker::check_jump(Step& step) {
   if (exits_.loop != nullptr && step.kind == StepKind::Break) exits_.loop->falls_through = true;
 }
 
-void StepChecker::check_call(Step& step) {
-  const Json* name = step.json->find("function");
-  if (read_text(name, diagnostics_)) {
-    step.function = context_.find_function(*name->string());
-    if (step.function == nullptr) report_unknown_function(*name);
-  }
-  if (step.function == nullptr || step.function->declaration->broken) return declare_as(step, Type::Nothing);
-  const FunctionDeclaration& declaration = *step.function->declaration;
-  context_.effects.note_call(*step.function, name->place, false);
-
-  std::vector<Key> keys;
-  for (const Variable* param : step.function->params) keys.push_back({param->name, !param->initial});
-  const Given given = check_with(step, declaration.name, keys);
-  for (const Variable* param : step.function->params) {
-    if (const auto value = given.find(param->name); value != given.end()) {
-      step.arguments.push_back({param->name, formulas_.declared(*value->second, param->type, in_quotes(param->name))});
-    } else if (param->initial) {
-      step.arguments.push_back({param->name, FormulaChecker::as_default(*param->initial, step.place)});
-    }
-  }
-  if (const Json* as = step.json->find("as"); as != nullptr && !declaration.returns) {
-    diagnostics_.error(as->place, "type", "the function " + in_quotes(declaration.name) + " returns nothing",
-                       R"(remove "as", or give the function "returns")");
-  }
-  declare_as(step, declaration.returns.value_or(Type::Nothing));
-}
-
-void StepChecker::report_unknown_function(const Json& name) {
-  Closest closest(*name.string());
-  if (diagnostics_.worth_a_search(name.place)) {
-    for (const Function& function : context_.spell.functions) closest.consider(function.declaration->name);
-  }
-  diagnostics_.error(name.place, "unknown-function", "the spell has no function " + in_quotes(*name.string()),
-                     closest.hint(R"(declare it in "functions")"));
-}
-
-StepChecker::Given StepChecker::check_with(const Step& step, std::string_view what, std::span<const Key> keys) {
-  const Json none{.place = step.place, .value = Json::Object()};
-  const Json* with = step.json->find("with");
-  if (with == nullptr && step.has_bad_keys) return {};
-  check_keys(with != nullptr ? *with : none, R"(the "with" of )" + std::string(what),
-             with != nullptr ? with->place : step.place, keys, diagnostics_);
-  Given given;
-  if (with == nullptr || with->object() == nullptr) return given;
-  for (const Member& member : *with->object()) given[member.key] = &member.value;
-  return given;
-}
-
-void StepChecker::check_return(Step& step) {
+void StepChecker::check_return(CheckedStep& step) {
   step.falls_through = false;
   if (!exits_.barrier.empty()) {
     return diagnostics_.error(step.place, "control", "return cannot leave " + std::string(exits_.barrier),
                               "put the remaining steps in an if, or end the whole cast with finish");
   }
-  const Function* function = context_.effects.here().function;
+  const CheckedFunction* function = context_.effects.here().function;
   if (function != nullptr && function->declaration->broken) return;
   const std::optional<Type> returns = function != nullptr ? function->declaration->returns : std::nullopt;
-  const Json* value = step.json->find("value");
+  const ValueNode* value = step.node->field(FieldId::Value);
   if (value != nullptr && returns) {
-    step.fields.push_back({"value", formulas_.undeclared(*value, *returns, "the result")});
+    step.fields.push_back({"value", formulas_.undeclared(*value, *returns, "the result"), FieldId::Value});
   } else if (value != nullptr) {
     diagnostics_.error(value->place, "type", R"(only a function with "returns" can return a value)",
                        function != nullptr ? R"(give the function "returns")" : R"(remove "value")");
-  } else if (returns && !step.has_bad_keys) {
+  } else if (returns && !step.node->has_bad_keys) {
     diagnostics_.error(step.place, "type", "this function must return " + with_article(*returns), R"(add "value")");
   }
 }
 
-void StepChecker::check_wait(Step& step) {
-  const bool forever = read_flag(step.json->find("forever"), diagnostics_);
-  step.falls_through = !forever;
-  const size_t kinds = step.fields.size() + (forever ? 1 : 0);
-  const Json* flag = step.json->find("forever");
-  if (kinds == 1 || (kinds == 0 && (step.has_bad_keys || (flag != nullptr && flag->boolean() == nullptr)))) return;
-  diagnostics_.error(step.place, kinds == 0 ? "missing-key" : "bad-value",
-                     R"(wait takes exactly one of "seconds", "frames" and "forever": true)",
-                     kinds == 0 ? R"(add "seconds": ...)" : "keep one, or use two wait steps");
-}
-
-void StepChecker::check_stop(Step& step) {
-  const Json* json = step.json->find("thing");
-  if (json == nullptr) return;
-  Expr thing = formulas_.undeclared(*json, Type::Nothing, "");
+void StepChecker::check_stop(CheckedStep& step) {
+  const ValueNode* value = step.node->field(FieldId::Thing);
+  if (value == nullptr) return;
+  Expr thing = formulas_.undeclared(*value, Type::Nothing, "");
   if (thing.type != Type::Nothing && thing.type != Type::Handle && thing.type != Type::Entity) {
+    const bool is_of_cast = thing.kind == ExprKind::Variable && thing.variable->is_result_of_cast;
     diagnostics_.error(thing.place, "type", R"("thing" must be a handle or an entity, not )" + with_article(thing.type),
-                       R"(name the op's result with "as", and stop that)");
+                       is_of_cast ? R"(a cast's "as" only says whether it started; end it with cancel, by its tag)"
+                                  : R"(name the op's result with "as", and stop that)");
   }
-  step.fields.push_back({"thing", std::move(thing)});
+  step.fields.push_back({"thing", std::move(thing), FieldId::Thing});
 }
 
 }  // namespace spellvm::compiler

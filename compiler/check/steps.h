@@ -1,11 +1,12 @@
-// Turns lists of steps from JSON into the checked tree.
+// Checks lists of steps, and builds their part of the checked tree.
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "compiler/check/formulas.h"
 #include "compiler/check/tree.h"
-#include "compiler/syntax/fields.h"
+#include "compiler/syntax/keys.h"
 
 namespace spellvm::compiler {
 
@@ -17,58 +18,58 @@ class StepChecker {
   explicit StepChecker(Context& context)
       : context_(context), scope_(context.scope), diagnostics_(context.diagnostics), formulas_(context) {}
 
-  // A null `json` gives no steps. The variables that the steps declare end with them.
-  Block check_block(const Json* json);
+  // The variables that the steps declare end with them.
+  Block check_block(const BlockNode& node);
 
   bool skipped_a_step() const { return skipped_a_step_; }
 
  private:
   // What `break`, `continue` and `return` would leave.
   struct Exits {
-    Step* loop = nullptr;
-    std::string_view barrier;  // the innermost block that they cannot leave
+    CheckedStep* loop = nullptr;
+    std::string_view barrier;  // The innermost block that they cannot leave.
     bool loop_is_outside = false;
   };
 
-  using Given = absl::flat_hash_map<std::string_view, const Json*>;
-
   // steps.cpp
-  bool check_step(const Json& json, Step& step);
-  void skip_step(const Json& json);
-  void report_unknown_op(const Json& op);
-  void check_builtin_step(const StepInfo& info, Step& step);
-  void check_typed_fields(const StepInfo& info, Step& step);
-  void check_by_kind(Step& step);
-  void declare_as(Step& step, Type type);
-  void check_host_op(const HostEntry& op, Step& step);
-  void check_loop(Step& step);
-  void check_jump(Step& step);
-  void check_call(Step& step);
-  void report_unknown_function(const Json& name);
-  Given check_with(const Step& step, std::string_view what, std::span<const Key> keys);
-  void check_return(Step& step);
-  void check_wait(Step& step);
-  void check_stop(Step& step);
+  bool check_step(const StepNode& node, CheckedStep& step);
+  void skip_step(const StepNode& node);
+  void report_unknown_op(const NameNode& op);
+  void check_builtin_step(const StepInfo& info, CheckedStep& step);
+  void check_typed_fields(const StepInfo& info, CheckedStep& step);
+  void check_by_kind(CheckedStep& step);
+  void declare_as(CheckedStep& step, Type type);
+  void check_loop(CheckedStep& step);
+  void check_jump(CheckedStep& step);
+  void check_return(CheckedStep& step);
+  void check_stop(CheckedStep& step);
+
+  // call_steps.cpp
+  void check_host_op(const HostEntry& op, CheckedStep& step);
+  void check_host_arguments(std::span<const FieldNode> given, CheckedStep& step);
+  void check_call(CheckedStep& step);
+  void report_unknown_function(const NameNode& name);
+  std::span<const FieldNode> check_with(const CheckedStep& step, std::string_view what, std::span<const Key> keys);
+  void check_emit(CheckedStep& step);
+  void check_cast(CheckedStep& step);
+  void check_cast_params(const ArgumentsNode& with, CheckedStep& step);
 
   // variable_steps.cpp
-  void check_let(Step& step);
-  void check_change(Step& step);
-  Variable* find_target(const Json* name);
-  bool may_change(const Variable& variable, const Json& name);
+  void check_let(CheckedStep& step);
+  void check_change(CheckedStep& step);
+  CheckedVariable* find_target(const NameNode& name);
+  bool may_change(const CheckedVariable& variable, const NameNode& name);
 
   // strand_steps.cpp
-  Block check_apart(const Json* json, std::string_view barrier);
-  void check_branches(Step& step);
-  void check_fork(Step& step);
-  void check_defer(Step& step);
-  void note_field_defaults(const Step& listener);
-  void check_on(Step& step);
-  void check_wait_for(Step& step);
-  void check_emit(Step& step);
-  void check_cast(Step& step);
-  void check_cast_params(const Json& with, Step& step);
-  void find_event(Step& step);
-  void declare_event(Step& step);
+  Block check_apart(const BlockNode& node, std::string_view barrier);
+  void check_branches(CheckedStep& step);
+  void check_fork(CheckedStep& step);
+  void check_defer(CheckedStep& step);
+  void note_field_defaults(const CheckedStep& listener);
+  void check_on(CheckedStep& step);
+  void check_wait_for(CheckedStep& step);
+  void find_event(CheckedStep& step);
+  void declare_event(CheckedStep& step);
 
   Context& context_;
   Scope& scope_;

@@ -1,17 +1,17 @@
-// The part of StepChecker for strands, events and other casts.
+// The part of StepChecker for strands and listeners.
 #include <algorithm>
 
-#include "compiler/check/fold.h"
+#include "compiler/check/constants.h"
 #include "compiler/check/steps.h"
 #include "compiler/source/text.h"
-#include "compiler/syntax/fields.h"
 
 namespace spellvm::compiler {
 namespace {
 
-void add_field(HostEntry& event, std::string name, Type type) {
+void add_field(HostEntry& event, std::string_view name, Type type, const Place& place = {}) {
   HostParam& field = event.params.emplace_back();
-  field.name = std::move(name);
+  field.name = name;
+  field.place = place;
   field.type = type;
 }
 
@@ -24,6 +24,7 @@ HostEntry make_casting_event() {
   add_field(event, "point", Type::Vec3);
   add_field(event, "refuse", Type::Bool);
   event.params.back().changeable = true;
+  event.index_params();
   return event;
 }
 
@@ -32,34 +33,34 @@ const HostEntry& casting_event() {
   return event;
 }
 
-const HostEntry& recast_event(Spell& spell) {
+const HostEntry& recast_event(CheckedSpell& spell) {
   HostEntry& event = spell.recast_event;
   if (!event.name.empty()) return event;
   event.name = "recast";
   add_field(event, "caster", Type::Entity);
   add_field(event, "target", Type::Entity);
   add_field(event, "point", Type::Vec3);
-  for (const Variable* param : spell.params) add_field(event, param->name, param->type);
+  for (const CheckedVariable* param : spell.params) add_field(event, param->name, param->type, param->place);
+  event.index_params();
   return event;
 }
 
 }  // namespace
 
 // A list of steps that runs apart from those around it.
-Block StepChecker::check_apart(const Json* json, std::string_view barrier) {
+Block StepChecker::check_apart(const BlockNode& node, std::string_view barrier) {
   const Exits outer = std::exchange(exits_, {.loop = exits_.loop, .barrier = barrier, .loop_is_outside = true});
   ++scope_.nesting().blocks;
-  Block block = check_block(json);
+  Block block = check_block(node);
   --scope_.nesting().blocks;
   exits_ = outer;
   return block;
 }
 
-void StepChecker::check_branches(Step& step) {
-  const Json* branches = step.json->find("branches");
+void StepChecker::check_branches(CheckedStep& step) {
   size_t endless = 0;
-  for (const Json& branch : read_list(branches, diagnostics_)) {
-    step.blocks.push_back(check_apart(&branch, "a branch"));
+  for (const BlockNode& branch : step.node->blocks) {
+    step.blocks.push_back(check_apart(branch, "a branch"));
     if (!falls_through(step.blocks.back())) ++endless;
   }
   if (step.kind == StepKind::Parallel) {
@@ -67,58 +68,46 @@ void StepChecker::check_branches(Step& step) {
     return;
   }
   step.falls_through = step.blocks.empty() || endless < step.blocks.size();
-  if (step.blocks.empty() && branches != nullptr) {
-    diagnostics_.error(branches->place, "bad-value", "a race needs at least one branch", "add a list of steps");
-  }
   declare_as(step, Type::Number);
 }
 
-void StepChecker::check_fork(Step& step) {
+void StepChecker::check_fork(CheckedStep& step) {
   Effects::Surroundings& here = context_.effects.here();
   const Effects::Surroundings outer = here;
   here.forbidden = 0;
   here.contained = kWaits | kForks | kFinishes;
   scope_.enter_fork();
-  step.blocks.push_back(check_apart(step.json->find("do"), "a fork"));
+  step.blocks.push_back(check_apart(step.node->blocks[0], "a fork"));
   step.captures = scope_.leave_fork();
   here = outer;
 }
 
-void StepChecker::check_defer(Step& step) {
+void StepChecker::check_defer(CheckedStep& step) {
   Effects::Surroundings& here = context_.effects.here();
   const Effects::Surroundings outer = here;
   here.forbidden = here.contained = kWaits | kForks | kFinishes;
   here.forbidder = "defer";
   const size_t mark = scope_.open();
-  Variable& cancelled = scope_.create("cancelled", step.place, Variable::Kind::Bound, Type::Bool);
+  CheckedVariable& cancelled = scope_.create("cancelled", step.place, CheckedVariable::Kind::Bound, Type::Bool);
   scope_.declare_unchecked(cancelled);
   step.variable = &cancelled;
-  step.blocks.push_back(check_apart(step.json->find("do"), "a defer"));
+  step.blocks.push_back(check_apart(step.node->blocks[0], "a defer"));
   scope_.close(mark);
   here = outer;
 }
 
 // A listener carries the constant defaults of the fields that it reads, for a sender that is older than they are.
-void StepChecker::note_field_defaults(const Step& listener) {
+void StepChecker::note_field_defaults(const CheckedStep& listener) {
   if (listener.variable == nullptr || listener.host == nullptr) return;
-  for (Variable* field : listener.variable->fields) {
-    for (const HostParam& declared : listener.host->params) {
-      if (declared.name != field->name || declared.default_value == nullptr) continue;
-      Expr value = formulas_.host_default(declared, listener.place);
-      if (is_constant(value)) field->initial = std::move(value);
-    }
+  for (CheckedVariable* field : listener.variable->fields) {
+    if (field->declared_field->default_value == nullptr) continue;
+    const Expr& value = formulas_.host_default(*listener.host, field->declared_field - listener.host->params.data());
+    if (is_constant(value) && context_.may_copy(size_of(value), listener.place)) field->initial = value;
   }
 }
 
-void StepChecker::check_on(Step& step) {
+void StepChecker::check_on(CheckedStep& step) {
   find_event(step);
-  if (const Json* priority = step.json->find("priority")) {
-    if (priority->number() == nullptr) {
-      report_wrong_kind(*priority, "a number", "a priority is a constant, not a formula", diagnostics_);
-    } else {
-      step.priority = *priority->number();
-    }
-  }
   Effects::Surroundings& here = context_.effects.here();
   const Effects::Surroundings outer = here;
   here.forbidden |= kWaits;
@@ -126,118 +115,62 @@ void StepChecker::check_on(Step& step) {
   here.forbidder = "on";
   const size_t mark = scope_.open();
   declare_event(step);
-  step.blocks.push_back(check_apart(step.json->find("do"), "a handler"));
+  step.blocks.push_back(check_apart(step.node->blocks[0], "a handler"));
   scope_.close(mark);
   note_field_defaults(step);
   here = outer;
 }
 
-void StepChecker::check_wait_for(Step& step) {
+void StepChecker::check_wait_for(CheckedStep& step) {
   find_event(step);
   const size_t mark = scope_.open();
   declare_event(step);
-  if (const Json* where = step.json->find("where")) {
+  if (const ValueNode* where = step.node->field(FieldId::Where)) {
+    context_.notes.note_scope(where->range(), scope_.latest());
     ++scope_.nesting().blocks;
-    step.fields.push_back({"where", formulas_.declared(*where, Type::Bool, R"("where")")});
+    step.fields.push_back({"where", formulas_.declared(*where, Type::Bool, R"("where")"), FieldId::Where});
     --scope_.nesting().blocks;
   }
-  step.blocks.push_back(check_block(step.json->find("then")));
+  step.blocks.push_back(check_block(step.node->blocks[0]));
   scope_.close(mark);
   note_field_defaults(step);
-  step.blocks.push_back(check_block(step.json->find("else")));
+  step.blocks.push_back(check_block(step.node->blocks[1]));
   step.falls_through = falls_through(step.blocks[0]) || falls_through(step.blocks[1]);
 }
 
-void StepChecker::check_emit(Step& step) {
-  find_event(step);
-  if (step.host == nullptr) return;
-  if (!context_.program.host.events.contains(step.host->name)) {
-    return diagnostics_.error(step.json->find("event")->place, "bad-value",
-                              "the built-in event " + in_quotes(step.host->name) + " cannot be emitted",
-                              "declare an event of your own in a .host.json file");
-  }
-  std::vector<Key> keys;
-  for (const HostParam& field : step.host->params) keys.push_back({field.name});
-  const Given given = check_with(step, step.host->name, keys);
-  for (const HostParam& field : step.host->params) {
-    if (const auto value = given.find(field.name); value != given.end()) {
-      step.arguments.push_back({field.name, formulas_.host_argument(*value->second, field)});
-    } else if (field.default_value != nullptr) {
-      step.arguments.push_back({field.name, formulas_.host_default(field, step.place)});
-    } else {
-      step.arguments.push_back(
-          {field.name, FormulaChecker::as_default(empty_value(field.type, step.place), step.place)});
-    }
-  }
-}
-
-void StepChecker::check_cast(Step& step) {
-  const Expr* name = step.field("spell");
-  const Json* with = step.json->find("with");
-  if (name != nullptr && name->is_plain_text) {
-    step.spell = context_.castable_spell(*name);
-  } else if (name != nullptr && name->type != Type::Nothing && with != nullptr) {
-    diagnostics_.error(with->place, "bad-value", R"(a computed spell takes no "with")",
-                       "name the spell as plain text, so that its params can be checked");
-  }
-  if (step.spell != nullptr && with != nullptr) check_cast_params(*with, step);
-  declare_as(step, Type::Bool);
-}
-
-// Goes by what is given, because a spell may have very many params.
-void StepChecker::check_cast_params(const Json& with, Step& step) {
-  const std::vector<Variable*>& params = step.spell->params;
-  for (const Member& member : read_members(&with, diagnostics_)) {
-    const auto param = std::partition_point(params.begin(), params.end(),
-                                            [&](const Variable* other) { return other->name < member.key; });
-    if (param != params.end() && (*param)->name == member.key) {
-      step.arguments.push_back({member.key, formulas_.declared(member.value, (*param)->type, in_quotes(member.key))});
-      continue;
-    }
-    Closest closest(member.key);
-    if (diagnostics_.worth_a_search(member.key_place)) {
-      for (const Variable* other : params) closest.consider(other->name);
-    }
-    diagnostics_.error(member.key_place, "unknown-key",
-                       in_quotes(step.spell->name()) + " has no param " + in_quotes(member.key),
-                       closest.hint(R"(declare it in that spell's "params")"));
-  }
-  std::sort(step.arguments.begin(), step.arguments.end(),
-            [](const Argument& a, const Argument& b) { return a.name < b.name; });
-}
-
-void StepChecker::find_event(Step& step) {
-  const Json* json = step.json->find("event");
-  const std::optional<std::string> name = read_text(json, diagnostics_);
-  if (!name) return;
-  const Host::Entries& events = context_.program.host.events;
-  if (const auto found = events.find(*name); found != events.end()) {
+void StepChecker::find_event(CheckedStep& step) {
+  if (!step.node->subject) return;
+  const auto& [name, place] = *step.node->subject;
+  const Host::Entries& events = context_.spells.host.events;
+  if (const auto found = events.find(name); found != events.end()) {
     step.host = &found->second;
-  } else if (*name == "casting") {
+  } else if (name == "casting") {
     step.host = &casting_event();
-  } else if (*name == "recast") {
+  } else if (name == "recast") {
     step.host = &recast_event(context_.spell);
-    if (const Json* from = step.json->find("from")) {
+    if (const ValueNode* from = step.node->field(FieldId::From)) {
       diagnostics_.error(from->place, "bad-value", R"(the recast event takes no "from")",
                          "remove it; only this cast is sent the event");
     }
-  } else {
-    Closest closest(*name);
+  } else if (!context_.is_lost_in_host(name)) {
+    Closest closest(name);
     for (const char* builtin : {"casting", "recast"}) closest.consider(builtin);
-    if (diagnostics_.worth_a_search(json->place)) {
+    if (diagnostics_.worth_a_search(place)) {
       for (const auto& [known, event] : events) closest.consider(known);
     }
-    diagnostics_.error(json->place, "unknown-event", "there is no event " + in_quotes(*name),
+    diagnostics_.error(place, "unknown-event", "there is no event " + in_quotes(name),
                        closest.hint("a game's own events are declared in a .host.json file"));
   }
+  if (step.host != nullptr) context_.notes.refer(place, *step.host, Symbol::Kind::Event);
 }
 
-void StepChecker::declare_event(Step& step) {
-  const Json* name = step.json->find("as");
-  if (!read_text(name, diagnostics_)) return;
-  Variable& variable = scope_.declare(*name->string(), name->place, Variable::Kind::Event, Type::Nothing);
+void StepChecker::declare_event(CheckedStep& step) {
+  const std::optional<NameNode>& name = step.node->as;
+  if (!name) return;
+  CheckedVariable& variable = scope_.create(name->text, name->place, CheckedVariable::Kind::Event, Type::Nothing);
   variable.event = step.host;
   variable.changeable = step.kind == StepKind::On;
+  scope_.declare(variable);
   step.variable = &variable;
 }
 

@@ -1,23 +1,30 @@
-// Spells with their bases merged in, every name resolved and every type known: what the emitter and the linter read.
-// Each node keeps its place, which for inherited steps is in the base's file. After an error the tree has gaps.
+// The checked tree: spells with their bases merged in, every name resolved and every type known. Lint, the lowering
+// passes and the emitter read it.
+//
+// Each node keeps its place, which for inherited steps is in the base's file. The tree points into the syntax trees of
+// the spell's lineage, into the host, and at the spells that it casts, so it must be checked again when any of those
+// changes. After an error it has gaps, and only the editor may use it.
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
 #include <cstdint>
 #include <deque>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "compiler/syntax/expr.h"
+#include "compiler/check/annotations.h"
+#include "compiler/check/expr.h"
+#include "compiler/source/diagnostics.h"
 #include "compiler/syntax/host.h"
-#include "compiler/syntax/spell_file.h"
-#include "compiler/syntax/step_table.h"
+#include "compiler/syntax/tree.h"
 
 namespace spellvm::compiler {
 
-struct Spell;
+struct CheckedSpell;
 
 // How many of each lie around a step.
 struct Nesting {
@@ -26,7 +33,7 @@ struct Nesting {
   uint32_t forks = 0;
 };
 
-struct Variable {
+struct CheckedVariable {
   enum class Kind : uint8_t {
     Param,
     Var,
@@ -37,82 +44,108 @@ struct Variable {
     Field,
   };
 
-  uint32_t id = 0;  // its position in Spell::variables
+  uint32_t id = 0;  // its position in CheckedSpell::variables
   Kind kind = Kind::Let;
   Type type = Type::Nothing;
-  std::string name;
+  std::string_view name;
   Place place;
+  const Declaration* declaration = nullptr;   // For a Param, Var or Parameter, the latest one.
+  const HostParam* declared_field = nullptr;  // For a Field other than `from`.
+  const CheckedVariable* previous = nullptr;  // The latest variable that was in scope when this one was declared.
   Nesting nesting;
-  std::optional<Expr> initial;  // the constant default of a Param, Var, Parameter or Field
+  Expr initial;  // The constant default of a Param, Var, Parameter or Field. It is Invalid if there is none.
 
   uint32_t reads = 0;
-  uint32_t writes = 0;      // by set, push and remove
-  bool shared = false;      // used inside a block that it was declared outside of
-  bool changeable = false;  // of a Field; of an Event, whether any of its fields can be
+  uint32_t writes = 0;             // by set, push and remove
+  bool shared = false;             // used inside a block that it was declared outside of
+  bool changeable = false;         // of a Field; of an Event, whether any of its fields can be
+  bool is_result_of_cast = false;  // It is the `as` of a cast step.
 
   // Of an Event: what it is, and the parts that are used.
   const HostEntry* event = nullptr;
-  Variable* subject = nullptr;
-  std::vector<Variable*> fields;
-
-  uint32_t uses() const { return reads + writes; }
+  CheckedVariable* subject = nullptr;
+  std::vector<CheckedVariable*> fields;
 };
 
-struct Argument {
+struct NamedExpr {
   std::string_view name;
   Expr value;
+  FieldId id = FieldId::Other;
 };
 
-struct Step;
-using Block = std::vector<Step>;
+struct CheckedStep;
+using Block = std::vector<CheckedStep>;
 
-struct Step {
+struct CheckedStep {
   StepKind kind = StepKind::Log;
   Place place;  // of its "op"
-  const Json* json = nullptr;
-  std::vector<std::string> allow;
+  const StepNode* node = nullptr;
 
-  std::vector<Argument> fields;     // a built-in step's formulas, with the defaults of its table
-  std::vector<Argument> arguments;  // of a host op, or from `with`; in declared order, and but for a cast, all of them
-  std::vector<Block> blocks;        // `do`; `then` and `else`; or the branches
+  std::vector<NamedExpr> fields;     // a built-in step's formulas, with the defaults of its table
+  std::vector<NamedExpr> arguments;  // of a host op or from `with`, in declared order; see all_arguments()
+  std::vector<Block> blocks;         // `do`; `then` and `else`; or the branches
 
-  const Variable* variable = nullptr;     // what it declares or changes
-  std::vector<const Variable*> captures;  // what a fork copies
-  const HostEntry* host = nullptr;        // the op or the event
-  const Function* function = nullptr;     // of a call
-  const Spell* spell = nullptr;           // of a cast, unless that is computed
+  const CheckedVariable* variable = nullptr;     // what it declares or changes
+  std::vector<const CheckedVariable*> captures;  // what a fork copies
+  const HostEntry* host = nullptr;               // the op or the event
+  const CheckedFunction* function = nullptr;     // of a call
+  const CheckedSpell* spell = nullptr;           // of a cast, unless that is computed
 
-  bool keep = false;
-  bool cancelled = false;    // of a finish
-  bool any_subject = false;  // "from": "any"
-  double priority = 0;
-  bool has_bad_keys = false;
+  bool any_subject = false;   // "from": "any"
   bool falls_through = true;  // whether the step after it can be reached
 
   // Null if the step does not have it.
-  const Expr* field(std::string_view name) const {
-    for (const Argument& field : fields) {
-      if (field.name == name) return &field.value;
+  const Expr* field(FieldId id) const {
+    for (const NamedExpr& field : fields) {
+      if (field.id == id) return &field.value;
     }
     return nullptr;
   }
 };
 
+inline bool is_loop(const CheckedStep& step) {
+  using enum StepKind;
+  return step.kind == Loop || step.kind == While || step.kind == Repeat || step.kind == ForEach || step.kind == Every;
+}
+
 // What running some steps may do, as bits.
 enum Effect : uint8_t { kChanges = 1, kWaits = 2, kForks = 4, kFinishes = 8 };
 
-struct Function {
-  uint32_t id = 0;  // its position in Spell::functions
+struct CheckedFunction {
+  uint32_t id = 0;  // its position in CheckedSpell::functions
   const FunctionDeclaration* declaration = nullptr;
-  std::vector<Variable*> params;
+  const SpellFile* file = nullptr;  // The one that has that declaration.
+  std::vector<CheckedVariable*> params;
+  size_t size_of_defaults = 0;  // What a call that leaves any out is charged; see copies.h.
   Block steps;
-  uint8_t effects = 0;                   // with those of what it calls; 0 if it only computes
-  std::vector<const Function*> callees;  // one for each call
+  uint8_t effects = 0;                          // with those of what it calls; 0 if it only computes
+  std::vector<const CheckedFunction*> callees;  // one for each call
 };
 
-struct Spell {
+// A part of the syntax tree that a spell has, and the file of its lineage that it comes from.
+template <typename Node>
+struct FromFile {
+  const Node* node = nullptr;
+  const SpellFile* file = nullptr;
+};
+
+// The parts that are in effect once `extends` is merged. A node is null if no file has that part.
+struct MergedParts {
+  std::vector<FromFile<ValueNode>> requirements;
+  FromFile<ValueNode> cooldown;
+  FromFile<BlockNode> steps;
+};
+
+struct CheckedSpell {
   const SpellFile* file = nullptr;        // has its name, description and `abstract`
   std::vector<const SpellFile*> lineage;  // its ancestors in the order of merging, then `file`; empty if any is broken
+  uint32_t depth = 0;                     // How many levels of `extends` are above it.
+  bool is_linked = false;                 // Its lineage has been looked for.
+
+  Diagnostics diagnostics;                // What checking it found, which may lie in an ancestor's file.
+  bool has_gaps = false;                  // Something was passed over because of an error that is reported elsewhere.
+  std::vector<std::string> named_spells;  // The names that its check looked up, whether or not a spell has them.
+  Annotations annotations;
 
   std::vector<std::string> tags;  // its name first
   Owner owner = Owner::Caster;
@@ -121,29 +154,55 @@ struct Spell {
   bool per_caster = false;
 
   // Sorted by name, because the order of keys never matters.
-  std::vector<Variable*> params;
-  std::vector<Variable*> vars;
-  std::vector<Function> functions;
+  std::vector<CheckedVariable*> params;
+  std::vector<CheckedVariable*> vars;
+  std::vector<CheckedFunction> functions;  // Of a large base, only those that matter to this spell.
 
+  MergedParts merged;
   std::vector<Expr> requirements;
   std::optional<Expr> cooldown;
   Block steps;
+  std::vector<const CheckedFunction*> callees;  // There is one for each call outside its functions.
 
   HostEntry recast_event;
-  std::deque<Variable> variables;  // of every kind
+  std::deque<CheckedVariable> variables;  // of every kind
+
+  // Whether its tree is complete, provided that its files have no syntax errors.
+  bool is_whole() const { return !lineage.empty() && !has_gaps && diagnostics.error_count() == 0; }
 
   const std::string& name() const { return file->name; }
 };
 
-struct Program {
-  Host host;
-  std::deque<SpellFile> files;
-  std::deque<Spell> spells;  // one for each file
-  std::map<std::string_view, size_t> spell_numbers;
+// Looks in a spell's params or vars, and gives null if there is none of that name.
+inline CheckedVariable* find_by_name(const std::vector<CheckedVariable*>& sorted, std::string_view name) {
+  const auto found = std::partition_point(sorted.begin(), sorted.end(),
+                                          [&](const CheckedVariable* other) { return other->name < name; });
+  return found != sorted.end() && (*found)->name == name ? *found : nullptr;
+}
 
-  const Spell* find_spell(std::string_view name) const {
-    const auto found = spell_numbers.find(name);
-    return found == spell_numbers.end() ? nullptr : &spells[found->second];
+// Whether the formula is just that field of an event which no file declares, such as `casting`.
+inline bool reads_builtin_field(const Expr& expr, std::string_view name) {
+  const HostParam* field = expr.kind == ExprKind::Variable ? expr.variable->declared_field : nullptr;
+  return field != nullptr && field->place.source == nullptr && field->name == name;
+}
+
+// All that is compiled together. It does not own the spells.
+struct SpellSet {
+  Host host;
+  std::vector<CheckedSpell*> all;                                // They are in the order that they were added.
+  absl::flat_hash_map<std::string_view, CheckedSpell*> by_name;  // If two share a name, this has the first.
+  Words lost_words;           // Those of all the files, so a spell's name may be among them.
+  bool is_annotated = false;  // Whether the checker fills in each spell's annotations.
+
+  // For each entry of the host, the checked default of each parameter, or else its empty value.
+  absl::flat_hash_map<const HostEntry*, std::vector<Expr>> host_defaults;
+
+  // By a spell's name, bare declarations that count as the last of that spell's own file.
+  absl::flat_hash_map<std::string, std::vector<Declaration>> replaced_defaults;
+
+  CheckedSpell* find_spell(std::string_view name) const {
+    const auto found = by_name.find(name);
+    return found == by_name.end() ? nullptr : found->second;
   }
 };
 
@@ -156,19 +215,19 @@ void visit_exprs(const Expr& expr, const Visit& visit) {
 
 // Calls `visit` for a step and each step inside it.
 template <typename Visit>
-void visit_steps(const Step& step, const Visit& visit) {
+void visit_steps(const CheckedStep& step, const Visit& visit) {
   visit(step);
   for (const Block& block : step.blocks) {
-    for (const Step& inner : block) visit_steps(inner, visit);
+    for (const CheckedStep& inner : block) visit_steps(inner, visit);
   }
 }
 
 // Calls `visit` for every part of every formula in a step, and in the steps inside it.
 template <typename Visit>
-void visit_exprs(const Step& outermost, const Visit& visit) {
-  visit_steps(outermost, [&](const Step& step) {
-    for (const Argument& field : step.fields) visit_exprs(field.value, visit);
-    for (const Argument& argument : step.arguments) visit_exprs(argument.value, visit);
+void visit_exprs(const CheckedStep& outermost, const Visit& visit) {
+  visit_steps(outermost, [&](const CheckedStep& step) {
+    for (const NamedExpr& field : step.fields) visit_exprs(field.value, visit);
+    for (const NamedExpr& argument : step.arguments) visit_exprs(argument.value, visit);
   });
 }
 

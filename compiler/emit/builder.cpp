@@ -70,8 +70,7 @@ Label Builder::label() {
 void Builder::bind(Label label) { labels_[label] = static_cast<uint32_t>(instructions_.size()); }
 
 void Builder::append(Opcode opcode, Operands operands, Type type, Arguments arguments) {
-  instructions_.push_back(
-      {opcode, type, operands, tables_.position(place_, inlined_), tables_.arena().copy(arguments)});
+  instructions_.push_back({opcode, type, operands, tables_.position(place_, inlined_), tables_.arguments(arguments)});
 }
 
 Operand Builder::copy_to_frame(Operand operand, Type type) {
@@ -122,7 +121,7 @@ void Builder::move_temporary_list(Operand to, Operand from, Type type) {
   item_types_[index_of(from)] = Type::Nothing;
 }
 
-void Builder::finish(spellvm::Function& function) {
+void Builder::finish(Function& function) {
   for (Instruction& instruction : instructions_) {
     if (Operand* target = target_of(instruction)) *target = labels_[*target];
   }

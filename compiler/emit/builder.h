@@ -16,7 +16,7 @@ namespace spellvm::compiler {
 
 using Label = uint32_t;
 using Operands = std::array<Operand, 4>;
-using Arguments = std::span<const spellvm::Argument>;
+using Arguments = std::span<const Argument>;
 
 // Where a result is wanted, if anywhere in particular.
 using Target = std::optional<Operand>;
@@ -81,7 +81,7 @@ class Builder {
   Operand load(Operand operand, Type type);
 
   // Fills in the function's instructions and sizes.
-  void finish(spellvm::Function& function);
+  void finish(Function& function);
 
  private:
   void append(Opcode opcode, Operands operands, Type type, Arguments arguments = {});

@@ -2,7 +2,7 @@
 // opcode.
 #include <algorithm>
 
-#include "compiler/check/fold.h"
+#include "compiler/check/constants.h"
 #include "compiler/emit/emitter.h"
 
 namespace spellvm::compiler {
@@ -62,8 +62,8 @@ Operand Emitter::builtin(const Expr& expr, Target target) {
 }
 
 Operand Emitter::owner() {
-  if (unit_.spell.owner == Owner::None) return tables_.word(0);
-  return root_slot(unit_.spell.owner == Owner::Caster ? kCasterSlot : kTargetSlot);
+  if (emission_.spell.owner == Owner::None) return tables_.word(0);
+  return root_slot(emission_.spell.owner == Owner::Caster ? kCasterSlot : kTargetSlot);
 }
 
 Operand Emitter::one_instruction(const Expr& expr, Target target, Opcode opcode) {
@@ -92,7 +92,7 @@ Operand Emitter::number_builtin(const Expr& expr, Target target, Opcode opcode) 
 
 Operand Emitter::spelled_out(const Expr& expr, Target target) {
   const Mark mark = code_.mark();
-  const std::vector<spellvm::Argument> in = arguments_of(expr.operands);
+  const std::vector<Argument> in = arguments_of(expr.operands);
   code_.at(expr.place);
   const Mark inputs = code_.mark();
   switch (expr.builtin) {

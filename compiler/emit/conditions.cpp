@@ -1,4 +1,5 @@
 // The part of Emitter that turns conditions into jumps.
+#include "compiler/check/arguments.h"
 #include "compiler/emit/emitter.h"
 
 namespace spellvm::compiler {
@@ -96,10 +97,10 @@ void Emitter::jump_on_membership(const Expr& cond, bool sense, Label label) {
   if (!is_short_list(cond.operands[1])) return jump_on_bool(contains(cond, {}), sense, label);
   const Type type = cond.operands[0].type;
   const Operand item = code_.load(value(cond.operands[0]), type);
-  const std::vector<spellvm::Argument> candidates = arguments_of(cond.operands[1].operands);
+  const std::vector<Argument> candidates = arguments_of(cond.operands[1].operands);
   code_.at(cond.links[0].place);
   const Label past = code_.label();
-  for (const spellvm::Argument& candidate : candidates) {
+  for (const Argument& candidate : candidates) {
     code_.emit(Opcode::JumpIfEqual, {item, candidate.operand, sense ? label : past}, type);
   }
   if (!sense) code_.emit(Opcode::Jump, {label});
@@ -111,7 +112,7 @@ void Emitter::jump_on_inlined_call(const Expr& cond, bool sense, Label label) {
   const Mark mark = code_.mark();
   const Label taken = code_.label();
   const Label past = code_.label();
-  emit_inlined(*cond.function, arguments_of(cond.operands), cond.place,
+  emit_inlined(*cond.function, arguments_of(all_operands(emission_.spells, cond), cond.place), cond.place,
                {.if_true = sense ? taken : past, .if_false = sense ? past : taken});
   code_.bind(taken);
   code_.drop_lists(mark);

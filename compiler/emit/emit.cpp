@@ -12,29 +12,29 @@
 namespace spellvm::compiler {
 namespace {
 
-Code emit_spell(const Spell& spell, Arena& arena) {
-  Unit unit(spell, arena);
+Code emit_spell(const SpellSet& spells, const CheckedSpell& spell, Arena& arena) {
+  SpellEmission emission(spells, spell, arena);
   Code code;
-  code.name = unit.tables.text(spell.name());
+  code.name = emission.tables.text(spell.name());
   std::vector<Text> tags;
-  for (const std::string& tag : spell.tags) tags.push_back(unit.tables.text(tag));
+  for (const std::string& tag : spell.tags) tags.push_back(emission.tables.text(tag));
   code.tags = arena.copy(tags);
   code.owner = spell.owner;
   code.recast = spell.recast;
   code.outlives_owner = spell.outlives_owner;
   code.per_caster = spell.per_caster;
 
-  Emitter::emit_main(unit, code);
-  for (size_t i = 0; i < unit.queue.size(); ++i) Emitter::emit_called(unit, *unit.queue[i]);
-  code.functions = arena.copy(unit.functions);
-  unit.tables.fill(code);
+  Emitter::emit_main(emission, code);
+  for (size_t i = 0; i < emission.queue.size(); ++i) Emitter::emit_called(emission, *emission.queue[i]);
+  code.functions = arena.copy(emission.functions);
+  emission.tables.fill(code);
   if (arena.failed()) throw std::bad_alloc();
   return code;
 }
 
 // Empty if the format can hold the code.
 std::string why_too_large(const Code& code) {
-  for (const spellvm::Function& function : code.functions) {
+  for (const Function& function : code.functions) {
     if (function.slots + function.lists <= kMaxFrameSlots) continue;
     return absl::StrCat(in_quotes(function.name.view()), " holds more values at once than the limit of ",
                         kMaxFrameSlots);
@@ -48,19 +48,19 @@ std::string why_too_large(const Code& code) {
 
 }  // namespace
 
-std::optional<std::vector<uint8_t>> emit_pack(const Program& program, Diagnostics& diagnostics) {
+std::optional<std::vector<uint8_t>> emit_pack(const SpellSet& spells, Diagnostics& diagnostics) {
   Arena arena;
-  std::vector<Code> spells;
-  for (const Spell& spell : program.spells) {
-    if (spell.file->abstract) continue;
-    spells.push_back(emit_spell(spell, arena));
-    if (std::string reason = why_too_large(spells.back()); !reason.empty()) {
-      diagnostics.error(spell.file->place, "limit", std::move(reason), "split it into smaller parts");
+  std::vector<Code> codes;
+  for (const CheckedSpell* spell : spells.all) {
+    if (spell->file->abstract) continue;
+    codes.push_back(emit_spell(spells, *spell, arena));
+    if (std::string reason = why_too_large(codes.back()); !reason.empty()) {
+      diagnostics.error(spell->file->place, "limit", std::move(reason), "split it into smaller parts");
     }
   }
   if (diagnostics.error_count() > 0) return std::nullopt;
   ByteWriter pack;
-  write_pack(pack, spells);
+  write_pack(pack, codes);
   if (pack.failed()) throw std::bad_alloc();
   return std::vector<uint8_t>(pack.bytes().begin(), pack.bytes().end());
 }

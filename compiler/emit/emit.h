@@ -9,8 +9,8 @@
 
 namespace spellvm::compiler {
 
-// The pack of every spell that is not abstract. The program must have no errors. Gives nothing, and reports why, if a
-// spell is too large for the format.
-std::optional<std::vector<uint8_t>> emit_pack(const Program& program, Diagnostics& diagnostics);
+// The pack of every spell that is not abstract. The spells must have no errors, and be lowered. Gives nothing, and
+// reports why, if a spell is too large for the format.
+std::optional<std::vector<uint8_t>> emit_pack(const SpellSet& spells, Diagnostics& diagnostics);
 
 }  // namespace spellvm::compiler

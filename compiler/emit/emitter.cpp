@@ -2,12 +2,12 @@
 
 namespace spellvm::compiler {
 
-uint32_t Unit::reserve_functions(size_t count) {
+uint32_t SpellEmission::reserve_functions(size_t count) {
   functions.resize(functions.size() + count);
   return static_cast<uint32_t>(functions.size() - count);
 }
 
-uint32_t Unit::number_of(const Function& function) {
+uint32_t SpellEmission::number_of(const CheckedFunction& function) {
   if (numbers[function.id] == 0) {
     numbers[function.id] = reserve_functions(1);
     queue.push_back(&function);
@@ -15,16 +15,16 @@ uint32_t Unit::number_of(const Function& function) {
   return numbers[function.id];
 }
 
-Emitter::Emitter(Unit& unit, uint32_t number, FunctionKind kind, Text name, const Place& place)
-    : unit_(unit), tables_(unit.tables), code_(unit.tables), number_(number) {
+Emitter::Emitter(SpellEmission& emission, uint32_t number, FunctionKind kind, Text name, const Place& place)
+    : emission_(emission), tables_(emission.tables), code_(emission.tables), number_(number) {
   function_.kind = kind;
   function_.name = name;
   code_.at(place);
 }
 
-void Emitter::emit_main(Unit& unit, Code& code) {
-  const Spell& spell = unit.spell;
-  Emitter main(unit, unit.reserve_functions(1), FunctionKind::Main, code.name, spell.file->place);
+void Emitter::emit_main(SpellEmission& emission, Code& code) {
+  const CheckedSpell& spell = emission.spell;
+  Emitter main(emission, emission.reserve_functions(1), FunctionKind::Main, code.name, spell.file->place);
   main.code_.allocate_slots(kFixedRootSlots);
   code.params = main.add_globals(spell.params);
   code.vars = main.add_globals(spell.vars);
@@ -35,37 +35,37 @@ void Emitter::emit_main(Unit& unit, Code& code) {
   main.emit_body(spell.steps);
 }
 
-void Emitter::emit_called(Unit& unit, const Function& function) {
+void Emitter::emit_called(SpellEmission& emission, const CheckedFunction& function) {
   const FunctionDeclaration& declaration = *function.declaration;
-  Emitter called(unit, unit.numbers[function.id], FunctionKind::Called, unit.tables.text(declaration.name),
+  Emitter called(emission, emission.numbers[function.id], FunctionKind::Called, emission.tables.text(declaration.name),
                  declaration.place);
   called.function_.returns = declaration.returns.value_or(Type::Nothing);
-  called.call_depth_ = unit.plans[function.id].call_depth;
-  for (const Variable* param : function.params) called.add_parameter(param, param->type);
+  called.call_depth_ = emission.plans[function.id].call_depth;
+  for (const CheckedVariable* param : function.params) called.add_parameter(param, param->type);
   called.emit_body(function.steps);
 }
 
 Emitter Emitter::block_emitter(uint32_t number, FunctionKind kind, const Place& place) const {
-  Emitter block(unit_, number, kind, function_.name, place);
+  Emitter block(emission_, number, kind, function_.name, place);
   block.function_.parent = is_block(kind) ? number_ : 0;
   block.level_ = level_ + 1;
   block.call_depth_ = call_depth_;
   return block;
 }
 
-void Emitter::add_parameter(const Variable* variable, Type type) {
+void Emitter::add_parameter(const CheckedVariable* variable, Type type) {
   bind(variable, code_.allocate(type));
   function_.parameter_slots = code_.mark().slots;
   function_.parameter_lists = code_.mark().lists;
 }
 
-std::span<const spellvm::Variable> Emitter::add_globals(const std::vector<Variable*>& variables) {
-  std::vector<spellvm::Variable> globals;
-  for (const Variable* variable : variables) {
+std::span<const Variable> Emitter::add_globals(const std::vector<CheckedVariable*>& variables) {
+  std::vector<Variable> globals;
+  for (const CheckedVariable* variable : variables) {
     const Operand operand = code_.allocate(variable->type);
     bind(variable, operand);
     std::vector<uint64_t> initial;
-    tables_.flatten(*variable->initial, initial);
+    tables_.flatten(variable->initial, initial);
     globals.push_back({tables_.text(variable->name), variable->type, index_of(operand), tables_.arena().copy(initial)});
   }
   return tables_.arena().copy(globals);
@@ -73,7 +73,7 @@ std::span<const spellvm::Variable> Emitter::add_globals(const std::vector<Variab
 
 // Gives the last of the formulas, or false as soon as one before it is.
 uint32_t Emitter::emit_formula_block(std::span<const Expr> all, const Place& place) {
-  const uint32_t number = unit_.reserve_functions(1);
+  const uint32_t number = emission_.reserve_functions(1);
   Emitter block = block_emitter(number, FunctionKind::Formula, place);
   block.function_.returns = all.back().type;
   const Label refused = block.code_.label();
@@ -102,19 +102,19 @@ void Emitter::finish() {
   }
   code_.emit(Opcode::Return, {result}, type);
   code_.finish(function_);
-  unit_.functions[number_] = function_;
+  emission_.functions[number_] = function_;
 }
 
-void Emitter::bind(const Variable* variable, Operand operand) {
-  if (variable != nullptr) unit_.locations[variable->id] = {operand, number_, level_};
+void Emitter::bind(const CheckedVariable* variable, Operand operand) {
+  if (variable != nullptr) emission_.locations[variable->id] = {operand, number_, level_};
 }
 
 void Emitter::restore(const Rebound& rebound) {
-  for (const auto& [variable, location] : rebound) unit_.locations[variable->id] = location;
+  for (const auto& [variable, location] : rebound) emission_.locations[variable->id] = location;
 }
 
-Operand Emitter::locate(const Variable& variable) const {
-  const auto [operand, function, level] = unit_.locations[variable.id];
+Operand Emitter::locate(const CheckedVariable& variable) const {
+  const auto [operand, function, level] = emission_.locations[variable.id];
   if (function == number_ || !is_in_frame(operand)) return operand;
   return function == 0 ? root_slot(index_of(operand)) : outer_place(level_ - level, index_of(operand));
 }

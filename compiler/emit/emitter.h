@@ -11,7 +11,7 @@
 namespace spellvm::compiler {
 
 // What the emitters of one spell's functions share.
-struct Unit {
+struct SpellEmission {
   // Where a variable is. One that is never changed may be a constant, or borrow another's place.
   struct Location {
     Operand operand = 0;
@@ -19,10 +19,11 @@ struct Unit {
     uint32_t level = 0;     // how many blocks deep that function is
   };
 
-  Unit(const Spell& spell, Arena& arena)
-      : spell(spell),
+  SpellEmission(const SpellSet& spells, const CheckedSpell& spell, Arena& arena)
+      : spells(spells),
+        spell(spell),
         tables(arena),
-        plans(plan_inlining(spell)),
+        plans(plan_inlining(spells, spell)),
         locations(spell.variables.size()),
         numbers(spell.functions.size()) {}
 
@@ -30,22 +31,23 @@ struct Unit {
   uint32_t reserve_functions(size_t count);
 
   // The number of one of the spell's own functions. The first use queues it, so one that is always inlined is left out.
-  uint32_t number_of(const Function& function);
+  uint32_t number_of(const CheckedFunction& function);
 
-  const Spell& spell;
+  const SpellSet& spells;
+  const CheckedSpell& spell;
   Tables tables;
   std::vector<InlinePlan> plans;
-  std::vector<Location> locations;  // by Variable::id
-  std::vector<spellvm::Function> functions;
-  std::vector<uint32_t> numbers;  // by Function::id; 0 until it is used
-  std::vector<const Function*> queue;
+  std::vector<Location> locations;  // by CheckedVariable::id
+  std::vector<Function> functions;
+  std::vector<uint32_t> numbers;  // by CheckedFunction::id; 0 until it is used
+  std::vector<const CheckedFunction*> queue;
 };
 
 class Emitter {
  public:
   // Each emits a function of the spell and the blocks inside it. The main one must come first.
-  static void emit_main(Unit& unit, Code& code);
-  static void emit_called(Unit& unit, const Function& function);
+  static void emit_main(SpellEmission& emission, Code& code);
+  static void emit_called(SpellEmission& emission, const CheckedFunction& function);
 
  private:
   // A list of steps that is being emitted.
@@ -83,7 +85,7 @@ class Emitter {
   };
 
   // Variables that are somewhere else for a while, and where they were.
-  using Rebound = std::vector<std::pair<const Variable*, Unit::Location>>;
+  using Rebound = std::vector<std::pair<const CheckedVariable*, SpellEmission::Location>>;
 
   // A loop over a list, or one that counts: `state` is the cursor and the item, or the counter and the limit.
   struct Walk {
@@ -97,16 +99,16 @@ class Emitter {
   };
 
   // emitter.cpp
-  Emitter(Unit& unit, uint32_t number, FunctionKind kind, Text name, const Place& place);
+  Emitter(SpellEmission& emission, uint32_t number, FunctionKind kind, Text name, const Place& place);
   Emitter block_emitter(uint32_t number, FunctionKind kind, const Place& place) const;
-  void add_parameter(const Variable* variable, Type type);
-  std::span<const spellvm::Variable> add_globals(const std::vector<Variable*>& variables);
+  void add_parameter(const CheckedVariable* variable, Type type);
+  std::span<const Variable> add_globals(const std::vector<CheckedVariable*>& variables);
   uint32_t emit_formula_block(std::span<const Expr> all, const Place& place);
   void emit_body(const Block& steps);
   void finish();
-  void bind(const Variable* variable, Operand operand);
+  void bind(const CheckedVariable* variable, Operand operand);
   void restore(const Rebound& rebound);
-  Operand locate(const Variable& variable) const;
+  Operand locate(const CheckedVariable& variable) const;
   Operand root_slot(uint32_t index) const;
 
   // formulas.cpp. value() may use the target or not, and leaves at most its result above the builder's mark.
@@ -114,9 +116,10 @@ class Emitter {
   void store(const Expr& expr, Operand destination);
   void assign(const Expr& expr, Operand destination);
   Operand own(const Expr& expr, Operand source, Mark mark);
-  std::vector<spellvm::Argument> arguments_of(std::span<const Expr> exprs);
+  std::vector<Argument> arguments_of(std::span<const Expr> exprs);
+  std::vector<Argument> arguments_of(std::span<const Expr* const> exprs, const Place& call);
   Operand compute(Mark mark, Target target, Opcode opcode, Operand left, Operand right = 0);
-  Operand apply(Mark mark, Target target, Operator op, spellvm::Argument left, spellvm::Argument right);
+  Operand apply(Mark mark, Target target, Operator op, Argument left, Argument right);
   Operand arithmetic(const Expr& expr, Target target);
   Operand conditional(const Expr& expr, Target target);
   Operand list(const Expr& expr, Target target);
@@ -124,8 +127,8 @@ class Emitter {
   void for_each_item(const Expr& comprehension, Walk& walk, const std::function<void(Operand)>& use);
   bool is_inlined(const Expr& expr) const;
   Operand call(const Expr& expr, Target target);
-  void emit_inlined(const Function& function, Arguments arguments, const Place& place, OpenCall call);
-  void inline_into(const Function& function, Arguments arguments, const Place& place, OpenCall call);
+  void emit_inlined(const CheckedFunction& function, Arguments arguments, const Place& place, OpenCall call);
+  void inline_into(const CheckedFunction& function, Arguments arguments, const Place& place, OpenCall call);
 
   // builtins.cpp
   Operand builtin(const Expr& expr, Target target);
@@ -152,56 +155,55 @@ class Emitter {
   void emit_list(const Block& steps);
   void undo_exits(size_t first);
   void leave_lists(size_t first);
-  void emit_step(const Step& step);
-  void emit_plain(const Step& step, Opcode opcode, Type type = Type::Nothing);
-  void emit_let(const Step& step);
-  void emit_set(const Step& step);
-  void emit_list_change(const Step& step, Opcode opcode, std::initializer_list<const Expr*> inputs);
-  void emit_if(const Step& step);
-  void emit_else(const Step& step, Label otherwise);
-  void emit_call(const Step& step);
-  std::vector<spellvm::Argument> arguments_of(const Step& step);
-  void emit_invocation(const Step& step, Opcode opcode, std::array<Operand, 3> inputs);
-  void emit_return(const Step& step);
+  void emit_step(const CheckedStep& step);
+  void emit_plain(const CheckedStep& step, Opcode opcode, Type type = Type::Nothing);
+  void emit_let(const CheckedStep& step);
+  void emit_set(const CheckedStep& step);
+  void emit_list_change(const CheckedStep& step, Opcode opcode, std::initializer_list<const Expr*> inputs);
+  void emit_if(const CheckedStep& step);
+  void emit_else(const CheckedStep& step, Label otherwise);
+  void emit_call(const CheckedStep& step);
+  std::vector<Argument> arguments_of(const CheckedStep& step);
+  void emit_invocation(const CheckedStep& step, Opcode opcode, std::array<Operand, 3> inputs);
+  void emit_return(const CheckedStep& step);
   void emit_inlined_return(const Expr* result);
   void return_value(const Expr& result);
-  void emit_log(const Step& step);
-  void emit_set_cooldown(const Step& step);
+  void emit_log(const CheckedStep& step);
+  void emit_set_cooldown(const CheckedStep& step);
 
   // loops.cpp
   void set_limit(Walk& walk, const Expr& count);
   Walk counting_walk(const Expr& count);
   Walk list_walk(const Expr& source, bool body_may_write);
-  void begin(Walk& walk, const Variable* variable);
+  void begin(Walk& walk, const CheckedVariable* variable);
   void end(const Walk& walk, const Place& place);
   void turn(Label top, const Place& place);
   Way loop_way();
   Operand may_pause() const { return comprehensions_ == 0 && (inlined_.empty() || inlined_.back().may_pause) ? 1 : 0; }
-  void emit_loop(const Step& step);
-  void emit_loop_body(const Step& step, const Way& way);
-  void emit_loop_jump(const Step& step);
-  void emit_while(const Step& step);
-  void emit_walk(const Step& step, Walk walk);
-  void emit_every(const Step& step);
-  void emit_wait_until(const Step& step);
-  Rebound hoist(const Step& loop);
-  void hoist_from(const Expr& expr, Rebound& hoisted);
+  void emit_loop(const CheckedStep& step);
+  void emit_loop_body(const CheckedStep& step, const Way& way);
+  void emit_loop_jump(const CheckedStep& step);
+  void emit_while(const CheckedStep& step);
+  void emit_walk(const CheckedStep& step, Walk walk);
+  void emit_every(const CheckedStep& step);
+  void emit_wait_until(const CheckedStep& step);
+  Rebound hoist(const CheckedStep& loop);
 
   // strands.cpp
-  void emit_branches(const Step& step);
-  void emit_fork(const Step& step);
-  void emit_defer(const Step& step);
-  void emit_on(const Step& step);
-  void emit_wait_for(const Step& step);
-  void emit_emit(const Step& step);
-  void emit_cast(const Step& step);
-  uint32_t listener_signature(const Step& step);
+  void emit_branches(const CheckedStep& step);
+  void emit_fork(const CheckedStep& step);
+  void emit_defer(const CheckedStep& step);
+  void emit_on(const CheckedStep& step);
+  void emit_wait_for(const CheckedStep& step);
+  void emit_emit(const CheckedStep& step);
+  void emit_cast(const CheckedStep& step);
+  uint32_t listener_signature(const CheckedStep& step);
 
-  Unit& unit_;
+  SpellEmission& emission_;
   Tables& tables_;
   Builder code_;
   uint32_t number_;
-  spellvm::Function function_;
+  Function function_;
   uint32_t level_ = 0;
   uint32_t call_depth_ = 0;      // see InlinePlan
   uint32_t comprehensions_ = 0;  // that are open

@@ -4,7 +4,8 @@
 // formula runs, so an operand may name one instead of a copy.
 #include <cmath>
 
-#include "compiler/check/fold.h"
+#include "compiler/check/arguments.h"
+#include "compiler/check/constants.h"
 #include "compiler/emit/emitter.h"
 #include "vm/maths/arithmetic.h"
 
@@ -13,13 +14,6 @@ namespace {
 
 // A longer list is built item by item, so that its items need no slots all at once.
 constexpr size_t kMaxItemsAtOnce = 32;
-
-// Whether nothing reads the list variable after this, so that it can be handed over instead of shared.
-bool is_last_use(const Expr& expr) {
-  if (expr.kind != ExprKind::Variable || !is_list(expr.type)) return false;
-  const Variable& variable = *expr.variable;
-  return variable.kind == Variable::Kind::Let && !variable.shared && expr.number == variable.uses();
-}
 
 // Dividing by such a number and multiplying by its inverse give the same bits.
 bool has_exact_inverse(double number) {
@@ -66,7 +60,7 @@ void Emitter::store(const Expr& expr, Operand destination) {
 
 // The same for a step's whole formula. A part of one cannot hand a list over: an earlier part may still name it.
 void Emitter::assign(const Expr& expr, Operand destination) {
-  if (!is_last_use(expr)) return store(expr, destination);
+  if (!expr.is_last_use) return store(expr, destination);
   code_.emit(Opcode::MoveList, {destination, value(expr)}, item_of(expr.type));
 }
 
@@ -76,13 +70,24 @@ Operand Emitter::own(const Expr& expr, Operand source, Mark mark) {
     code_.forget(mark);
     return code_.allocate(expr.type);
   }
-  if (is_last_use(expr)) return code_.produce(mark, {}, expr.type, Opcode::MoveList, {source}, item_of(expr.type));
+  if (expr.is_last_use) return code_.produce(mark, {}, expr.type, Opcode::MoveList, {source}, item_of(expr.type));
   return code_.produce(mark, {}, expr.type, Opcode::Move, {source}, expr.type);
 }
 
-std::vector<spellvm::Argument> Emitter::arguments_of(std::span<const Expr> exprs) {
-  std::vector<spellvm::Argument> arguments;
+std::vector<Argument> Emitter::arguments_of(std::span<const Expr> exprs) {
+  std::vector<Argument> arguments;
   for (const Expr& expr : exprs) arguments.push_back({expr.type, value(expr)});
+  return arguments;
+}
+
+// A default that is a list takes an instruction to make, which belongs to the call and not to the declaration.
+std::vector<Argument> Emitter::arguments_of(std::span<const Expr* const> exprs, const Place& call) {
+  std::vector<Argument> arguments;
+  arguments.reserve(exprs.size());
+  for (const Expr* expr : exprs) {
+    const bool is_default_list = expr->is_default && expr->kind == ExprKind::List;
+    arguments.push_back({expr->type, is_default_list ? value(as_default(*expr, call)) : value(*expr)});
+  }
   return arguments;
 }
 
@@ -100,7 +105,7 @@ Operand Emitter::compute(Mark mark, Target target, Opcode opcode, Operand left, 
   return code_.produce(mark, target, Type::Number, opcode, {left, right});
 }
 
-Operand Emitter::apply(Mark mark, Target target, Operator op, spellvm::Argument left, spellvm::Argument right) {
+Operand Emitter::apply(Mark mark, Target target, Operator op, Argument left, Argument right) {
   if (is_list(left.type)) {
     return code_.produce(mark, target, left.type, Opcode::Join, {left.operand, right.operand}, item_of(left.type));
   }
@@ -124,10 +129,10 @@ Operand Emitter::apply(Mark mark, Target target, Operator op, spellvm::Argument 
 
 Operand Emitter::arithmetic(const Expr& expr, Target target) {
   const Mark mark = code_.mark();
-  spellvm::Argument left = {expr.operands[0].type, value(expr.operands[0])};
+  Argument left = {expr.operands[0].type, value(expr.operands[0])};
   for (size_t i = 0; i < expr.links.size(); ++i) {
     const Link& link = expr.links[i];
-    const spellvm::Argument right = {expr.operands[i + 1].type, value(expr.operands[i + 1])};
+    const Argument right = {expr.operands[i + 1].type, value(expr.operands[i + 1])};
     code_.at(link.place);
     left = {link.type, apply(mark, i + 1 == expr.links.size() ? target : Target(), link.op, left, right)};
   }
@@ -153,7 +158,7 @@ Operand Emitter::list(const Expr& expr, Target target) {
   const Type item_type = item_of(expr.type);
   const Mark mark = code_.mark();
   if (expr.operands.size() <= kMaxItemsAtOnce || is_constant(expr)) {
-    const std::vector<spellvm::Argument> items = arguments_of(expr.operands);
+    const std::vector<Argument> items = arguments_of(expr.operands);
     code_.at(expr.place);
     return code_.produce(mark, target, expr.type, Opcode::MakeList, {}, item_type, items);
   }
@@ -201,13 +206,13 @@ void Emitter::for_each_item(const Expr& comprehension, Walk& walk, const std::fu
 }
 
 bool Emitter::is_inlined(const Expr& expr) const {
-  return expr.kind == ExprKind::Function && unit_.plans[expr.function->id].is_inlined;
+  return expr.kind == ExprKind::Function && emission_.plans[expr.function->id].is_inlined;
 }
 
 Operand Emitter::call(const Expr& expr, Target target) {
   if (is_inlined(expr) && !target) target = code_.allocate(expr.type);
   const Mark mark = code_.mark();
-  const std::vector<spellvm::Argument> arguments = arguments_of(expr.operands);
+  const std::vector<Argument> arguments = arguments_of(all_operands(emission_.spells, expr), expr.place);
   code_.at(expr.place);
   if (is_inlined(expr)) {
     inline_into(*expr.function, arguments, expr.place, {.result = *target});
@@ -218,12 +223,12 @@ Operand Emitter::call(const Expr& expr, Target target) {
     const uint32_t import = tables_.import(*expr.query, true);
     return code_.produce(mark, target, expr.type, Opcode::Host, {import}, expr.type, arguments);
   }
-  const uint32_t callee = unit_.number_of(*expr.function);
+  const uint32_t callee = emission_.number_of(*expr.function);
   return code_.produce(mark, target, expr.type, Opcode::Evaluate, {callee}, expr.type, arguments);
 }
 
 // Parameters are read-only, so each can borrow the place of its argument.
-void Emitter::emit_inlined(const Function& function, Arguments arguments, const Place& place, OpenCall call) {
+void Emitter::emit_inlined(const CheckedFunction& function, Arguments arguments, const Place& place, OpenCall call) {
   code_.at(place);
   for (size_t i = 0; i < arguments.size(); ++i) {
     bind(function.params[i], code_.load(arguments[i].operand, arguments[i].type));
@@ -241,7 +246,7 @@ void Emitter::emit_inlined(const Function& function, Arguments arguments, const 
   code_.at(place);
 }
 
-void Emitter::inline_into(const Function& function, Arguments arguments, const Place& place, OpenCall call) {
+void Emitter::inline_into(const CheckedFunction& function, Arguments arguments, const Place& place, OpenCall call) {
   call.end = code_.label();
   emit_inlined(function, arguments, place, call);
   code_.bind(call.end);

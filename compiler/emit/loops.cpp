@@ -2,18 +2,12 @@
 #include <algorithm>
 
 #include "compiler/emit/emitter.h"
+#include "compiler/lower/hoisting.h"
 
 namespace spellvm::compiler {
 namespace {
 
 constexpr size_t kMaxHoisted = 32;
-
-// Whether it has no wait and no block: a frame that waits should stay small, and a block cannot reach the copies.
-bool runs_straight_through(const Step& loop) {
-  bool straight = true;
-  visit_steps(loop, [&](const Step& step) { straight &= step.kind < StepKind::Wait || step.kind > StepKind::WaitFor; });
-  return straight;
-}
 
 }  // namespace
 
@@ -51,7 +45,7 @@ Emitter::Walk Emitter::list_walk(const Expr& source, bool body_may_write) {
   return walk;
 }
 
-void Emitter::begin(Walk& walk, const Variable* variable) {
+void Emitter::begin(Walk& walk, const CheckedVariable* variable) {
   walk.way = loop_way();
   walk.top = code_.label();
   bind(variable, walk.item);
@@ -82,12 +76,12 @@ void Emitter::turn(Label top, const Place& place) {
 
 Emitter::Way Emitter::loop_way() { return {.end = code_.label(), .next = code_.label()}; }
 
-void Emitter::emit_loop(const Step& step) {
+void Emitter::emit_loop(const CheckedStep& step) {
   const Mark mark = code_.mark();
   const Rebound hoisted = hoist(step);
   switch (step.kind) {
-    case StepKind::Repeat: emit_walk(step, counting_walk(*step.field("times"))); break;
-    case StepKind::ForEach: emit_walk(step, list_walk(*step.field("in"), true)); break;
+    case StepKind::Repeat: emit_walk(step, counting_walk(*step.field(FieldId::Times))); break;
+    case StepKind::ForEach: emit_walk(step, list_walk(*step.field(FieldId::In), true)); break;
     case StepKind::Every: emit_every(step); break;
     default: emit_while(step);
   }
@@ -95,7 +89,7 @@ void Emitter::emit_loop(const Step& step) {
   code_.release(mark);
 }
 
-void Emitter::emit_loop_body(const Step& step, const Way& way) {
+void Emitter::emit_loop_body(const CheckedStep& step, const Way& way) {
   loops_.push_back({.open_lists = open_lists_.size(), .breaks = {code_.label()}, .continues = {code_.label()}});
   emit_list(step.blocks[0]);
   const OpenLoop loop = loops_.back();
@@ -109,7 +103,7 @@ void Emitter::emit_loop_body(const Step& step, const Way& way) {
   }
 }
 
-void Emitter::emit_loop_jump(const Step& step) {
+void Emitter::emit_loop_jump(const CheckedStep& step) {
   OpenLoop& loop = loops_.back();
   Landing& landing = step.kind == StepKind::Break ? loop.breaks : loop.continues;
   landing.lists = std::max(landing.lists, code_.mark().lists);
@@ -118,8 +112,8 @@ void Emitter::emit_loop_jump(const Step& step) {
 }
 
 // Also `loop`, which has no condition.
-void Emitter::emit_while(const Step& step) {
-  const Expr* cond = step.field("cond");
+void Emitter::emit_while(const CheckedStep& step) {
+  const Expr* cond = step.field(FieldId::Cond);
   const Way way = loop_way();
   const Label top = code_.label();
   if (cond != nullptr) jump_if(*cond, false, way.end);
@@ -131,22 +125,22 @@ void Emitter::emit_while(const Step& step) {
   code_.bind(way.end);
 }
 
-void Emitter::emit_walk(const Step& step, Walk walk) {
+void Emitter::emit_walk(const CheckedStep& step, Walk walk) {
   begin(walk, step.variable);
   emit_loop_body(step, walk.way);
   end(walk, step.place);
 }
 
-void Emitter::emit_every(const Step& step) {
-  const Expr* times = step.field("times");
-  const Expr* first = step.field("first");
+void Emitter::emit_every(const CheckedStep& step) {
+  const Expr* times = step.field(FieldId::Times);
+  const Expr* first = step.field(FieldId::First);
   const Operand schedule = code_.allocate_slots(2);
   Walk walk;
   if (times != nullptr || step.variable != nullptr)
     walk.state = walk.item = code_.allocate_slots(times != nullptr ? 2 : 1);
 
   const Mark mark = code_.mark();
-  const Operand period = value(*step.field("seconds"));
+  const Operand period = value(*step.field(FieldId::Seconds));
   if (times != nullptr) set_limit(walk, *times);
   const Operand delay = first != nullptr ? value(*first) : period;
   code_.at(step.place);
@@ -172,37 +166,26 @@ void Emitter::emit_every(const Step& step) {
   code_.bind(way.end);
 }
 
-void Emitter::emit_wait_until(const Step& step) {
+void Emitter::emit_wait_until(const CheckedStep& step) {
   const Label top = code_.label();
   const Label end = code_.label();
   code_.bind(top);
-  jump_if(*step.field("cond"), true, end);
+  jump_if(*step.field(FieldId::Cond), true, end);
   code_.at(step.place);
   code_.emit(Opcode::WaitFrames, {tables_.number(1)});
   turn(top, step.place);
   code_.bind(end);
 }
 
-// Outside the main function a param costs a Move at each use, so what never changes is loaded once, before the loop.
-Emitter::Rebound Emitter::hoist(const Step& loop) {
+Emitter::Rebound Emitter::hoist(const CheckedStep& loop) {
   Rebound hoisted;
-  if (number_ != 0 && runs_straight_through(loop))
-    visit_exprs(loop, [&](const Expr& expr) { hoist_from(expr, hoisted); });
-  return hoisted;
-}
-
-void Emitter::hoist_from(const Expr& expr, Rebound& hoisted) {
-  if (is_inlined(expr)) {
-    for (const Step& step : expr.function->steps) {
-      visit_exprs(step, [&](const Expr& inner) { hoist_from(inner, hoisted); });
-    }
+  if (number_ == 0) return hoisted;
+  for (const CheckedVariable* variable : hoistable_in(loop, emission_.plans)) {
+    if (hoisted.size() == kMaxHoisted || is_in_frame(locate(*variable))) continue;
+    hoisted.emplace_back(variable, emission_.locations[variable->id]);
+    bind(variable, code_.load(locate(*variable), variable->type));
   }
-  if (expr.kind != ExprKind::Variable || hoisted.size() == kMaxHoisted) return;
-  const Variable& variable = *expr.variable;
-  const bool is_global = variable.kind == Variable::Kind::Param || variable.kind == Variable::Kind::Var;
-  if (!is_global || variable.writes > 0 || is_list(variable.type) || is_in_frame(locate(variable))) return;
-  hoisted.emplace_back(&variable, unit_.locations[variable.id]);
-  bind(&variable, code_.load(locate(variable), variable.type));
+  return hoisted;
 }
 
 }  // namespace spellvm::compiler

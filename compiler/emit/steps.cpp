@@ -1,13 +1,14 @@
 // The part of Emitter for lists of steps, and for the steps that are neither loops nor about strands.
 #include <algorithm>
 
+#include "compiler/check/arguments.h"
 #include "compiler/emit/emitter.h"
 
 namespace spellvm::compiler {
 namespace {
 
 // For `xs = xs + [item]`, the item; otherwise null.
-const Expr* appended_item(const Variable& variable, const Expr& value) {
+const Expr* appended_item(const CheckedVariable& variable, const Expr& value) {
   if (value.kind != ExprKind::Arithmetic || value.operands.size() != 2) return nullptr;
   const Expr& left = value.operands[0];
   const Expr& right = value.operands[1];
@@ -19,14 +20,14 @@ const Expr* appended_item(const Variable& variable, const Expr& value) {
 bool may_change_during_call(const Expr& argument) {
   if (argument.kind == ExprKind::Component) return may_change_during_call(argument.operands[0]);
   if (argument.kind != ExprKind::Variable) return false;
-  const Variable& variable = *argument.variable;
-  return variable.writes > 0 && (variable.kind != Variable::Kind::Let || variable.shared);
+  const CheckedVariable& variable = *argument.variable;
+  return variable.writes > 0 && (variable.kind != CheckedVariable::Kind::Let || variable.shared);
 }
 
 }  // namespace
 
 void Emitter::emit_steps(const Block& steps) {
-  for (const Step& step : steps) {
+  for (const CheckedStep& step : steps) {
     code_.at(step.place);
     emit_step(step);
   }
@@ -52,12 +53,12 @@ void Emitter::leave_lists(size_t first) {
   code_.drop_lists(open_lists_[first].mark);
 }
 
-void Emitter::emit_step(const Step& step) {
+void Emitter::emit_step(const CheckedStep& step) {
   switch (step.kind) {
     case StepKind::Let: return emit_let(step);
     case StepKind::Set: return emit_set(step);
-    case StepKind::Push: return emit_list_change(step, Opcode::Push, {step.field("value")});
-    case StepKind::Remove: return emit_list_change(step, Opcode::Remove, {step.field("index")});
+    case StepKind::Push: return emit_list_change(step, Opcode::Push, {step.field(FieldId::Value)});
+    case StepKind::Remove: return emit_list_change(step, Opcode::Remove, {step.field(FieldId::Index)});
     case StepKind::If: return emit_if(step);
     case StepKind::Loop:
     case StepKind::While:
@@ -68,11 +69,11 @@ void Emitter::emit_step(const Step& step) {
     case StepKind::Continue: return emit_loop_jump(step);
     case StepKind::Call: return emit_call(step);
     case StepKind::Return: return emit_return(step);
-    case StepKind::Finish: return code_.emit(Opcode::Finish, {step.cancelled ? 1U : 0U});
+    case StepKind::Finish: return code_.emit(Opcode::Finish, {step.node->has_flag(FieldId::Cancelled) ? 1U : 0U});
     case StepKind::Log: return emit_log(step);
     case StepKind::Wait:
       if (step.fields.empty()) return code_.emit(Opcode::WaitForever, {});
-      return emit_plain(step, step.field("seconds") != nullptr ? Opcode::Wait : Opcode::WaitFrames);
+      return emit_plain(step, step.field(FieldId::Seconds) != nullptr ? Opcode::Wait : Opcode::WaitFrames);
     case StepKind::WaitUntil: return emit_wait_until(step);
     case StepKind::Parallel:
     case StepKind::Race: return emit_branches(step);
@@ -81,17 +82,19 @@ void Emitter::emit_step(const Step& step) {
     case StepKind::On: return emit_on(step);
     case StepKind::WaitFor: return emit_wait_for(step);
     case StepKind::Emit: return emit_emit(step);
-    case StepKind::Stop: return emit_plain(step, Opcode::Stop, step.field("thing")->type);
+    case StepKind::Stop: return emit_plain(step, Opcode::Stop, step.field(FieldId::Thing)->type);
     case StepKind::Cast: return emit_cast(step);
     case StepKind::Cancel: return emit_plain(step, Opcode::Cancel);
     case StepKind::SetCooldown: return emit_set_cooldown(step);
     case StepKind::HostOp:
-      return emit_invocation(step, Opcode::Host, {tables_.import(*step.host, false), step.keep ? 1U : 0U});
+      return emit_invocation(step, Opcode::Host,
+                             {tables_.import(*step.host, false), step.node->has_flag(FieldId::Keep) ? 1U : 0U});
+    case StepKind::Error: return;  // A checked tree has none.
   }
 }
 
 // A step whose fields are just an instruction's operands.
-void Emitter::emit_plain(const Step& step, Opcode opcode, Type type) {
+void Emitter::emit_plain(const CheckedStep& step, Opcode opcode, Type type) {
   const Mark mark = code_.mark();
   Operands operands{};
   for (size_t i = 0; i < step.fields.size(); ++i) operands[i] = value(step.fields[i].value);
@@ -100,22 +103,23 @@ void Emitter::emit_plain(const Step& step, Opcode opcode, Type type) {
   code_.release(mark);
 }
 
-void Emitter::emit_let(const Step& step) {
-  const Expr& initial = *step.field("value");
+void Emitter::emit_let(const CheckedStep& step) {
+  const Expr& initial = *step.field(FieldId::Value);
   const Mark mark = code_.mark();
   const Operand source = value(initial);
   const bool stays_constant = is_constant(source) && step.variable->writes == 0;
   bind(step.variable, stays_constant ? source : own(initial, source, mark));
 }
 
-void Emitter::emit_set(const Step& step) {
-  const Expr& new_value = *step.field("value");
-  if (const Expr* index = step.field("index")) return emit_list_change(step, Opcode::SetItem, {index, &new_value});
+void Emitter::emit_set(const CheckedStep& step) {
+  const Expr& new_value = *step.field(FieldId::Value);
+  if (const Expr* index = step.field(FieldId::Index))
+    return emit_list_change(step, Opcode::SetItem, {index, &new_value});
   if (const Expr* item = appended_item(*step.variable, new_value)) return emit_list_change(step, Opcode::Push, {item});
   assign(new_value, locate(*step.variable));
 }
 
-void Emitter::emit_list_change(const Step& step, Opcode opcode, std::initializer_list<const Expr*> inputs) {
+void Emitter::emit_list_change(const CheckedStep& step, Opcode opcode, std::initializer_list<const Expr*> inputs) {
   const Mark mark = code_.mark();
   Operands operands = {locate(*step.variable)};
   size_t count = 1;
@@ -125,14 +129,14 @@ void Emitter::emit_list_change(const Step& step, Opcode opcode, std::initializer
   code_.release(mark);
 }
 
-void Emitter::emit_if(const Step& step) {
+void Emitter::emit_if(const CheckedStep& step) {
   const Label otherwise = code_.label();
-  jump_if(*step.field("cond"), false, otherwise);
+  jump_if(*step.field(FieldId::Cond), false, otherwise);
   emit_list(step.blocks[0]);
   emit_else(step, otherwise);
 }
 
-void Emitter::emit_else(const Step& step, Label otherwise) {
+void Emitter::emit_else(const CheckedStep& step, Label otherwise) {
   const Label end = code_.label();
   code_.emit(Opcode::Jump, {end});
   code_.bind(otherwise);
@@ -140,22 +144,23 @@ void Emitter::emit_else(const Step& step, Label otherwise) {
   code_.bind(end);
 }
 
-std::vector<spellvm::Argument> Emitter::arguments_of(const Step& step) {
-  std::vector<spellvm::Argument> arguments;
-  for (const Argument& argument : step.arguments) arguments.push_back({argument.value.type, value(argument.value)});
+std::vector<Argument> Emitter::arguments_of(const CheckedStep& step) {
+  std::vector<Argument> arguments = arguments_of(all_arguments(emission_.spells, step), step.place);
   code_.at(step.place);
   return arguments;
 }
 
-void Emitter::emit_call(const Step& step) {
-  const Function& function = *step.function;
-  if (!unit_.plans[function.id].is_inlined) return emit_invocation(step, Opcode::Call, {unit_.number_of(function)});
+void Emitter::emit_call(const CheckedStep& step) {
+  const CheckedFunction& function = *step.function;
+  if (!emission_.plans[function.id].is_inlined)
+    return emit_invocation(step, Opcode::Call, {emission_.number_of(function)});
   const Operand result = code_.allocate(function.declaration->returns.value_or(Type::Nothing));
   const Mark mark = code_.mark();
-  std::vector<spellvm::Argument> arguments = arguments_of(step);
+  std::vector<Argument> arguments = arguments_of(step);
+  const std::vector<const Expr*> values = all_arguments(emission_.spells, step);
   for (size_t i = 0; i < arguments.size(); ++i) {
     auto& [type, operand] = arguments[i];
-    if (!may_change_during_call(step.arguments[i].value)) continue;
+    if (!may_change_during_call(*values[i])) continue;
     operand = code_.produce(code_.mark(), {}, type, Opcode::Move, {operand}, type);
   }
   inline_into(function, arguments, step.place, {.may_pause = may_pause() != 0, .result = result});
@@ -163,16 +168,16 @@ void Emitter::emit_call(const Step& step) {
   bind(step.variable, result);
 }
 
-void Emitter::emit_invocation(const Step& step, Opcode opcode, std::array<Operand, 3> inputs) {
+void Emitter::emit_invocation(const CheckedStep& step, Opcode opcode, std::array<Operand, 3> inputs) {
   const Mark mark = code_.mark();
-  const std::vector<spellvm::Argument> arguments = arguments_of(step);
+  const std::vector<Argument> arguments = arguments_of(step);
   const Type type = step.variable != nullptr ? step.variable->type : Type::Nothing;
   const Target ignored = step.variable != nullptr ? Target() : Target(0);
   bind(step.variable, code_.produce(mark, ignored, type, opcode, inputs, type, arguments));
 }
 
-void Emitter::emit_return(const Step& step) {
-  const Expr* result = step.field("value");
+void Emitter::emit_return(const CheckedStep& step) {
+  const Expr* result = step.field(FieldId::Value);
   if (!inlined_.empty()) return emit_inlined_return(result);
   if (result == nullptr) {
     undo_exits(1);
@@ -220,9 +225,9 @@ void Emitter::return_value(const Expr& result) {
   code_.forget(mark);
 }
 
-void Emitter::emit_log(const Step& step) {
-  const Expr* text = step.field("text");
-  const Expr* logged = step.field("value");
+void Emitter::emit_log(const CheckedStep& step) {
+  const Expr* text = step.field(FieldId::Text);
+  const Expr* logged = step.field(FieldId::Value);
   const Mark mark = code_.mark();
   const Operands operands = {text != nullptr ? value(*text) : tables_.word(0), logged != nullptr ? value(*logged) : 0,
                              text != nullptr ? 1U : 0U};
@@ -231,11 +236,11 @@ void Emitter::emit_log(const Step& step) {
   code_.release(mark);
 }
 
-void Emitter::emit_set_cooldown(const Step& step) {
+void Emitter::emit_set_cooldown(const CheckedStep& step) {
   const Mark mark = code_.mark();
-  const Operand seconds = value(*step.field("seconds"));
-  const Expr* spell = step.field("spell");
-  const Operand name = spell != nullptr ? value(*spell) : tables_.string(unit_.spell.name());
+  const Operand seconds = value(*step.field(FieldId::Seconds));
+  const Expr* spell = step.field(FieldId::Spell);
+  const Operand name = spell != nullptr ? value(*spell) : tables_.string(emission_.spell.name());
   code_.at(step.place);
   code_.emit(Opcode::SetCooldown, {name, seconds});
   code_.release(mark);

@@ -5,21 +5,21 @@ namespace spellvm::compiler {
 namespace {
 
 // The fields that a listener uses.
-std::span<Variable* const> fields_of(const Step& listener) {
+std::span<CheckedVariable* const> fields_of(const CheckedStep& listener) {
   if (listener.variable == nullptr) return {};
   return listener.variable->fields;
 }
 
-const Variable* subject_of(const Step& listener) {
+const CheckedVariable* subject_of(const CheckedStep& listener) {
   return listener.variable != nullptr ? listener.variable->subject : nullptr;
 }
 
 }  // namespace
 
-void Emitter::emit_branches(const Step& step) {
+void Emitter::emit_branches(const CheckedStep& step) {
   const auto count = static_cast<uint32_t>(step.blocks.size());
   if (count == 0) return;
-  const uint32_t first = unit_.reserve_functions(count);
+  const uint32_t first = emission_.reserve_functions(count);
   for (uint32_t i = 0; i < count; ++i) {
     block_emitter(first + i, FunctionKind::Branch, step.place).emit_body(step.blocks[i]);
   }
@@ -29,16 +29,16 @@ void Emitter::emit_branches(const Step& step) {
   if (step.variable == nullptr) code_.release(mark);
 }
 
-void Emitter::emit_fork(const Step& step) {
-  const uint32_t number = unit_.reserve_functions(1);
+void Emitter::emit_fork(const CheckedStep& step) {
+  const uint32_t number = emission_.reserve_functions(1);
   Emitter fork = block_emitter(number, FunctionKind::Fork, step.place);
-  std::vector<spellvm::Argument> copies;
+  std::vector<Argument> copies;
   Rebound rebound;
-  for (const Variable* variable : step.captures) {
+  for (const CheckedVariable* variable : step.captures) {
     const Operand original = locate(*variable);
     if (is_constant(original)) continue;
     copies.push_back({variable->type, original});
-    rebound.emplace_back(variable, unit_.locations[variable->id]);
+    rebound.emplace_back(variable, emission_.locations[variable->id]);
     fork.add_parameter(variable, variable->type);
   }
   fork.emit_body(step.blocks[0]);
@@ -46,8 +46,8 @@ void Emitter::emit_fork(const Step& step) {
   code_.emit(Opcode::Fork, {number}, Type::Nothing, copies);
 }
 
-void Emitter::emit_defer(const Step& step) {
-  const uint32_t number = unit_.reserve_functions(1);
+void Emitter::emit_defer(const CheckedStep& step) {
+  const uint32_t number = emission_.reserve_functions(1);
   Emitter defer = block_emitter(number, FunctionKind::Defer, step.place);
   defer.add_parameter(step.variable, Type::Bool);
   defer.emit_body(step.blocks[0]);
@@ -55,46 +55,46 @@ void Emitter::emit_defer(const Step& step) {
   ++open_lists_.back().exits;
 }
 
-uint32_t Emitter::listener_signature(const Step& step) {
+uint32_t Emitter::listener_signature(const CheckedStep& step) {
   std::vector<Field> fields;
-  for (const Variable* field : fields_of(step)) {
+  for (const CheckedVariable* field : fields_of(step)) {
     std::vector<uint64_t> initial;
-    if (field->initial) tables_.flatten(*field->initial, initial);
+    tables_.flatten(field->initial, initial);
     fields.push_back({tables_.text(field->name), field->type, field->writes > 0, tables_.arena().copy(initial)});
   }
-  const int flags = (step.any_subject ? spellvm::Signature::kAnySubject : 0) |
-                    (step.field("timeout") != nullptr ? spellvm::Signature::kTimed : 0);
+  const int flags = (step.any_subject ? Signature::kAnySubject : 0) |
+                    (step.field(FieldId::Timeout) != nullptr ? Signature::kTimed : 0);
   return tables_.signature(step.host->name, fields, static_cast<uint8_t>(flags));
 }
 
-void Emitter::emit_on(const Step& step) {
-  const uint32_t number = unit_.reserve_functions(1);
+void Emitter::emit_on(const CheckedStep& step) {
+  const uint32_t number = emission_.reserve_functions(1);
   Emitter handler = block_emitter(number, FunctionKind::Handler, step.place);
   handler.add_parameter(subject_of(step), Type::Entity);
-  for (const Variable* field : fields_of(step)) handler.add_parameter(field, field->type);
+  for (const CheckedVariable* field : fields_of(step)) handler.add_parameter(field, field->type);
   handler.emit_body(step.blocks[0]);
 
   const Mark mark = code_.mark();
-  const Operand subject = step.any_subject ? tables_.word(0) : value(*step.field("from"));
+  const Operand subject = step.any_subject ? tables_.word(0) : value(*step.field(FieldId::From));
   code_.at(step.place);
-  code_.emit(Opcode::On, {number, listener_signature(step), subject, tables_.number(step.priority)});
+  code_.emit(Opcode::On, {number, listener_signature(step), subject, tables_.number(step.node->priority)});
   code_.release(mark);
   ++open_lists_.back().exits;
 }
 
-void Emitter::emit_wait_for(const Step& step) {
+void Emitter::emit_wait_for(const CheckedStep& step) {
   const Mark mark = code_.mark();
   const Operand state = code_.allocate_slots(3);
-  if (!step.any_subject) store(*step.field("from"), state);
-  if (const Expr* timeout = step.field("timeout")) store(*timeout, slot_after(state, 1));
+  if (!step.any_subject) store(*step.field(FieldId::From), state);
+  if (const Expr* timeout = step.field(FieldId::Timeout)) store(*timeout, slot_after(state, 1));
 
   bind(subject_of(step), state);
-  std::vector<spellvm::Argument> fields;
-  for (const Variable* field : fields_of(step)) {
+  std::vector<Argument> fields;
+  for (const CheckedVariable* field : fields_of(step)) {
     fields.push_back({field->type, code_.allocate(field->type)});
     bind(field, fields.back().operand);
   }
-  const Expr* where = step.field("where");
+  const Expr* where = step.field(FieldId::Where);
   const uint32_t condition = where != nullptr ? 1 + emit_formula_block({where, 1}, where->place) : 0;
 
   const Label otherwise = code_.label();
@@ -106,10 +106,10 @@ void Emitter::emit_wait_for(const Step& step) {
   code_.release(mark);
 }
 
-void Emitter::emit_emit(const Step& step) {
+void Emitter::emit_emit(const CheckedStep& step) {
   const Mark mark = code_.mark();
-  const Operand subject = value(*step.field("from"));
-  const std::vector<spellvm::Argument> arguments = arguments_of(step);
+  const Operand subject = value(*step.field(FieldId::From));
+  const std::vector<Argument> arguments = arguments_of(step);
   std::vector<Field> fields;
   for (const HostParam& field : step.host->params) {
     fields.push_back({tables_.text(field.name), field.type, field.changeable});
@@ -118,17 +118,17 @@ void Emitter::emit_emit(const Step& step) {
   code_.release(mark);
 }
 
-void Emitter::emit_cast(const Step& step) {
+void Emitter::emit_cast(const CheckedStep& step) {
   const Mark mark = code_.mark();
-  const Operand spell = value(*step.field("spell"));
-  std::vector<spellvm::Argument> arguments;
-  for (const char* name : {"caster", "target", "point"}) {
-    arguments.push_back({step.field(name)->type, value(*step.field(name))});
+  const Operand spell = value(*step.field(FieldId::Spell));
+  std::vector<Argument> arguments;
+  for (const FieldId id : {FieldId::Caster, FieldId::Target, FieldId::Point}) {
+    arguments.push_back({step.field(id)->type, value(*step.field(id))});
   }
-  const std::vector<spellvm::Argument> with = arguments_of(step);
+  const std::vector<Argument> with = arguments_of(step);
   arguments.insert(arguments.end(), with.begin(), with.end());
   std::vector<Field> params;
-  for (const Argument& param : step.arguments) params.push_back({tables_.text(param.name), param.value.type});
+  for (const NamedExpr& param : step.arguments) params.push_back({tables_.text(param.name), param.value.type});
 
   const std::array<Operand, 3> inputs = {spell, tables_.signature("", params, 0)};
   bind(step.variable, code_.produce(mark, {}, Type::Bool, Opcode::Cast, inputs, Type::Nothing, arguments));

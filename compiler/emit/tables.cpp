@@ -1,9 +1,14 @@
 #include "compiler/emit/tables.h"
 
+#include <absl/hash/hash.h>
+
+#include <algorithm>
 #include <bit>
 
 namespace spellvm::compiler {
 namespace {
+
+constexpr size_t kShortestSharedList = 16;
 
 Operand constant_at(size_t index) { return spellvm::place(Space::Constant, static_cast<uint32_t>(index)); }
 
@@ -45,12 +50,23 @@ void Tables::flatten(const Expr& constant, std::vector<uint64_t>& words) {
   for (const Expr& part : constant.operands) flatten(part, words);
 }
 
+// Calls that leave out the same many defaults have equal lists, and share one.
+std::span<const Argument> Tables::arguments(std::span<const Argument> list) {
+  if (list.size() < kShortestSharedList) return arena_.copy(list);
+  size_t hash = 0;
+  for (const Argument& argument : list) hash = absl::HashOf(hash, argument.operand);
+  std::span<const Argument>& known = long_argument_lists_[hash];
+  const auto same = [](const Argument& a, const Argument& b) { return a.type == b.type && a.operand == b.operand; };
+  if (!std::equal(known.begin(), known.end(), list.begin(), list.end(), same)) known = arena_.copy(list);
+  return known;
+}
+
 uint32_t Tables::import(const HostEntry& entry, bool is_query) {
   const auto [known, is_new] = import_numbers_.try_emplace(&entry, imports_.size());
   if (is_new) {
     std::vector<Field> fields;
     for (const HostParam& param : entry.params) fields.push_back({text(param.name), param.type});
-    using enum spellvm::Signature::Flags;
+    using enum Signature::Flags;
     const int flags = (is_query ? kQuery : 0) | (entry.owned ? kOwned : 0) | (entry.cosmetic ? kCosmetic : 0);
     imports_.push_back({text(entry.name), arena_.copy(fields), entry.returns, static_cast<uint8_t>(flags), entry.cost});
   }

@@ -32,6 +32,9 @@ class Tables {
   // Appends the words of any value for which is_constant() holds.
   void flatten(const Expr& constant, std::vector<uint64_t>& words);
 
+  // Gives a copy that lasts as long as the arena.
+  std::span<const Argument> arguments(std::span<const Argument> list);
+
   uint32_t import(const HostEntry& entry, bool is_query);
   uint32_t signature(std::string_view name, std::span<const Field> fields, uint8_t flags);
   SourcePosition position(const Place& place, uint32_t inlined);
@@ -48,13 +51,14 @@ class Tables {
   std::vector<uint64_t> constants_;
   std::vector<Text> texts_;
   std::vector<Text> files_;
-  std::vector<spellvm::InlinedCall> inlined_calls_;
-  std::vector<spellvm::Signature> imports_;
-  std::vector<spellvm::Signature> signatures_;
+  std::vector<InlinedCall> inlined_calls_;
+  std::vector<Signature> imports_;
+  std::vector<Signature> signatures_;
 
   // Where each thing is in its table, so that it is stored once.
   absl::flat_hash_map<uint64_t, size_t> word_numbers_;
   absl::flat_hash_map<std::array<uint64_t, 3>, size_t> vec3_numbers_;
+  absl::flat_hash_map<size_t, std::span<const Argument>> long_argument_lists_;  // The key is a hash.
   absl::flat_hash_set<Name> known_texts_;
   absl::flat_hash_map<const Source*, size_t> file_numbers_;
   absl::flat_hash_map<const HostEntry*, size_t> import_numbers_;

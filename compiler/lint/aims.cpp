@@ -10,9 +10,9 @@ namespace spellvm::compiler {
 namespace {
 
 // The field that says whom the step acts on, if it is left at a default of target or owner. Otherwise null.
-const Argument* default_aim_of(const Step& step) {
+const NamedExpr* default_aim_of(const CheckedStep& step) {
   if (step.kind == StepKind::On || step.kind == StepKind::WaitFor) return nullptr;
-  for (const Argument& field : step.kind == StepKind::HostOp ? step.arguments : step.fields) {
+  for (const NamedExpr& field : step.kind == StepKind::HostOp ? step.arguments : step.fields) {
     const Expr& value = field.value;
     if (value.is_default && (value.is_call_of(Builtin::Target) || value.is_call_of(Builtin::Owner))) return &field;
   }
@@ -20,23 +20,23 @@ const Argument* default_aim_of(const Step& step) {
 }
 
 struct Surroundings {
-  const Variable* entity = nullptr;  // of the innermost loop over entities
-  bool is_read = false;              // whether anything reads that, or the entity of a loop further out
+  const CheckedVariable* entity = nullptr;  // of the innermost loop over entities
+  bool is_read = false;                     // whether anything reads that, or the entity of a loop further out
 };
 
 class AimLint {
  public:
-  AimLint(const LintedSpell& linted, const Activities& activities) : linted_(linted), activities_(activities) {}
+  AimLint(const LintedSpell& linted, const Behaviours& behaviours) : linted_(linted), behaviours_(behaviours) {}
 
   void check_block(const Block& block, Surroundings around) {
-    for (const Step& step : block) {
+    for (const CheckedStep& step : block) {
       check_step(step, around);
-      if (singles_out_target(step) && activities_.of(step).continues) around = {};
+      if (singles_out_target(step) && behaviours_.of(step).continues) around = {};
     }
   }
 
  private:
-  void check_step(const Step& step, Surroundings around) {
+  void check_step(const CheckedStep& step, Surroundings around) {
     if (around.entity != nullptr) check_aim(step, around);
     const bool is_entity_loop = step.kind == StepKind::ForEach && step.variable->type == Type::Entity;
     if (is_entity_loop) around = {step.variable, around.is_read || step.variable->reads > 0};
@@ -49,8 +49,8 @@ class AimLint {
     for (const Block& block : step.blocks) check_block(block, around);
   }
 
-  bool uses_entity(const Step& step) const {
-    const auto uses = [&](const Argument& field) {
+  bool uses_entity(const CheckedStep& step) const {
+    const auto uses = [&](const NamedExpr& field) {
       return any_part(field.value, [&](const Expr& part) { return derived_.contains(part.variable); });
     };
     return std::any_of(step.fields.begin(), step.fields.end(), uses) ||
@@ -58,20 +58,20 @@ class AimLint {
   }
 
   // Where the loop's entity is compared with the target, the target is meant.
-  bool singles_out_target(const Step& step) const {
+  bool singles_out_target(const CheckedStep& step) const {
     const auto is_target = [](const Expr& part) { return part.is_call_of(Builtin::Target); };
-    return step.kind == StepKind::If && any_part(*step.field("cond"), is_target) && uses_entity(step);
+    return step.kind == StepKind::If && any_part(*step.field(FieldId::Cond), is_target) && uses_entity(step);
   }
 
-  void check_aim(const Step& step, const Surroundings& around) const {
-    if (step.kind == StepKind::Call && !around.is_read && activities_.of(step).may(kAimsByDefault)) {
+  void check_aim(const CheckedStep& step, const Surroundings& around) const {
+    if (step.kind == StepKind::Call && !around.is_read && behaviours_.of(step).may(kAimsByDefault)) {
       const std::string entity = in_quotes(around.entity->name);
       linted_.warn(Rule::IgnoredLoopVariable, step,
                    "the function " + in_quotes(step.function->declaration->name) +
                        R"( leaves a "target" at its default, and nothing uses the loop's )" + entity,
                    "pass " + entity + " to the function, and make it the target there");
     }
-    const Argument* aim = default_aim_of(step);
+    const NamedExpr* aim = default_aim_of(step);
     if (aim == nullptr || uses_entity(step)) return;
     // A reward for the owner, such as mana for each enemy hit, is usual in a loop that does use its entity.
     if (around.is_read && aim->value.is_call_of(Builtin::Owner) && !makes_lasting_thing(step)) return;
@@ -83,16 +83,16 @@ class AimLint {
   }
 
   const LintedSpell& linted_;
-  const Activities& activities_;
-  absl::flat_hash_set<const Variable*> derived_;  // the loops' entities, and what is computed from them
+  const Behaviours& behaviours_;
+  absl::flat_hash_set<const CheckedVariable*> derived_;  // the loops' entities, and what is computed from them
 };
 
 }  // namespace
 
-void lint_aims(const LintedSpell& linted, const Activities& activities) {
-  AimLint lint(linted, activities);
+void lint_aims(const LintedSpell& linted, const Behaviours& behaviours) {
+  AimLint lint(linted, behaviours);
   lint.check_block(linted.spell().steps, {});
-  for (const Function& function : linted.spell().functions) lint.check_block(function.steps, {});
+  for (const CheckedFunction& function : linted.spell().functions) lint.check_block(function.steps, {});
 }
 
 }  // namespace spellvm::compiler

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "compiler/check/arguments.h"
 #include "compiler/source/text.h"
 #include "compiler/syntax/json_writer.h"
 
@@ -80,56 +81,68 @@ class AssetFolder {
 
 void AssetLint::add(const LintedSpell& linted) {
   add_defaults(linted);
-  for (const Step* step : linted.steps()) add_step(*step, linted.site_of(*step));
-  for (const Function& function : linted.spell().functions) {
-    for (const Step& outermost : function.steps) {
-      visit_steps(outermost, [&](const Step& step) {
+  for (const CheckedStep* step : linted.steps()) add_step(linted.spells(), *step, linted.site_of(*step));
+  for (const CheckedFunction& function : linted.spell().functions) {
+    for (const CheckedStep& outermost : function.steps) {
+      visit_steps(outermost, [&](const CheckedStep& step) {
         if (step.kind != StepKind::Return || step.fields.empty()) return;
         add_value(&function, step.fields[0].value, linted.site_of(step));
       });
     }
   }
   for (const LintedSpell::Formula& formula : linted.formulas()) {
-    visit_exprs(*formula.expr, [&](const Expr& call) {
-      for (size_t i = 0; i < call.operands.size(); ++i) {
-        if (call.kind == ExprKind::Function) add_value(call.function->params[i], call.operands[i], formula.site);
-        if (call.kind != ExprKind::Query || !call.query->params[i].asset) continue;
-        paths_.push_back({&call.operands[i], formula.site});
-      }
-    });
+    visit_exprs(*formula.expr, [&](const Expr& part) { add_call(linted.spells(), part, formula.site); });
+  }
+}
+
+const Expr& AssetLint::placed(const Expr& argument, const Place& call) {
+  const bool is_text_default = argument.is_default && item_of(argument.type) == Type::String;
+  return is_text_default ? defaults_.emplace_back(as_default(argument, call)) : argument;
+}
+
+void AssetLint::add_call(const SpellSet& spells, const Expr& call, const Site& site) {
+  if (call.kind != ExprKind::Function && call.kind != ExprKind::Query) return;
+  const std::vector<const Expr*> operands = all_operands(spells, call);
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (call.kind == ExprKind::Function) {
+      add_value(call.function->params[i], placed(*operands[i], call.place), site);
+    } else if (call.query->params[i].asset) {
+      paths_.push_back({&placed(*operands[i], call.place), site});
+    }
   }
 }
 
 // An abstract spell's defaults may be placeholders. Those that an heir keeps are checked with the heir.
 void AssetLint::add_defaults(const LintedSpell& linted) {
-  const Spell& spell = linted.spell();
+  const CheckedSpell& spell = linted.spell();
   if (spell.file->abstract) return;
   absl::flat_hash_map<std::string_view, const SpellFile*> declarers;
   for (const SpellFile* file : spell.lineage) {
     for (const Declaration& param : file->params) declarers[param.name] = file;
     for (const Declaration& var : file->vars) declarers[var.name] = file;
   }
-  for (const std::vector<Variable*>* variables : {&spell.params, &spell.vars}) {
-    for (const Variable* variable : *variables) {
-      if (variable->initial) add_value(variable, *variable->initial, linted.site_of(*declarers[variable->name]));
+  for (const std::vector<CheckedVariable*>* variables : {&spell.params, &spell.vars}) {
+    for (const CheckedVariable* variable : *variables) {
+      add_value(variable, variable->initial, linted.site_of(*declarers[variable->name]));
     }
   }
 }
 
-void AssetLint::add_step(const Step& step, const Site& site) {
+void AssetLint::add_step(const SpellSet& spells, const CheckedStep& step, const Site& site) {
   if (step.variable != nullptr) {
-    if (const Expr* value = step.field(step.kind == StepKind::ForEach ? "in" : "value")) {
+    if (const Expr* value = step.field(step.kind == StepKind::ForEach ? FieldId::In : FieldId::Value)) {
       add_value(step.variable, *value, site);
     }
   }
-  for (size_t i = 0; i < step.arguments.size(); ++i) {
-    const Argument& argument = step.arguments[i];
-    if (step.kind == StepKind::HostOp && step.host->params[i].asset) paths_.push_back({&argument.value, site});
-    if (step.kind == StepKind::Call) add_value(step.function->params[i], argument.value, site);
-    if (step.kind != StepKind::Cast) continue;
-    const auto is_earlier = [&](const Variable* param) { return param->name < argument.name; };
-    add_value(*std::partition_point(step.spell->params.begin(), step.spell->params.end(), is_earlier), argument.value,
-              site);
+  const std::vector<const Expr*> arguments = all_arguments(spells, step);
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (step.kind == StepKind::HostOp && step.host->params[i].asset) {
+      paths_.push_back({&placed(*arguments[i], step.place), site});
+    } else if (step.kind == StepKind::Call) {
+      add_value(step.function->params[i], placed(*arguments[i], step.place), site);
+    } else if (step.kind == StepKind::Cast && step.spell != nullptr) {
+      add_value(find_by_name(step.spell->params, step.arguments[i].name), *arguments[i], site);
+    }
   }
 }
 

@@ -1,25 +1,25 @@
 // The families of rules that look at one spell at a time, each in the file of its name.
 #pragma once
 
-#include "compiler/lint/activity.h"
+#include "compiler/lint/behaviour.h"
 #include "compiler/lint/linted_spell.h"
 
 namespace spellvm::compiler {
 
 // handler-ends-at-once, defer-runs-at-once, thing-ends-at-once
-void lint_lifetimes(const LintedSpell& linted, const Activities& activities);
+void lint_lifetimes(const LintedSpell& linted, const Behaviours& behaviours);
 
 // piles-up
-void lint_piles(const LintedSpell& linted, const Activities& activities);
+void lint_piles(const LintedSpell& linted, const Behaviours& behaviours);
 
 // ignored-loop-variable
-void lint_aims(const LintedSpell& linted, const Activities& activities);
+void lint_aims(const LintedSpell& linted, const Behaviours& behaviours);
 
 // busy-loop, unreachable
-void lint_flow(const LintedSpell& linted, const Activities& activities);
+void lint_flow(const LintedSpell& linted, const Behaviours& behaviours);
 
 // wait-zero, race-tie
-void lint_timing(const LintedSpell& linted, const Activities& activities);
+void lint_timing(const LintedSpell& linted, const Behaviours& behaviours);
 
 // text-not-formula
 void lint_text(const LintedSpell& linted);
@@ -28,6 +28,6 @@ void lint_text(const LintedSpell& linted);
 void lint_settings(const LintedSpell& linted);
 
 // always-fails
-void lint_constants(const LintedSpell& linted);
+void lint_failures(const LintedSpell& linted);
 
 }  // namespace spellvm::compiler

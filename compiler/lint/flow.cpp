@@ -12,8 +12,8 @@ namespace {
 // A loop in which no time passes.
 class TimelessLoop {
  public:
-  TimelessLoop(const Step& loop, const Activities& activities) : loop_(loop), activities_(activities) {
-    visit_steps(loop, [&](const Step& step) {
+  TimelessLoop(const CheckedStep& loop, const Behaviours& behaviours) : loop_(loop), behaviours_(behaviours) {
+    visit_steps(loop, [&](const CheckedStep& step) {
       if (step.variable != nullptr) changed_.insert(step.variable);
     });
   }
@@ -21,21 +21,21 @@ class TimelessLoop {
   // Whether it can end in a later pass, having not ended in the first.
   bool can_end() const {
     const Block& body = loop_.blocks[0];
-    const Activity pass = activities_.of(body);
+    const Behaviour pass = behaviours_.of(body);
     if (!pass.goes_on && !pass.continues) return true;
-    if (const Expr* cond = loop_.field("cond"); cond != nullptr && can_change(*cond)) return true;
-    return std::any_of(body.begin(), body.end(), [&](const Step& step) { return can_leave_later(step); });
+    if (const Expr* cond = loop_.field(FieldId::Cond); cond != nullptr && can_change(*cond)) return true;
+    return std::any_of(body.begin(), body.end(), [&](const CheckedStep& step) { return can_leave_later(step); });
   }
 
  private:
-  bool can_leave_later(const Step& step) const {
-    const Activity& activity = activities_.of(step);
-    if (!activity.breaks && !activity.returns && !activity.may(kEndsCast)) return false;
-    if (step.kind != StepKind::If || can_change(*step.field("cond"))) return true;
+  bool can_leave_later(const CheckedStep& step) const {
+    const Behaviour& behaviour = behaviours_.of(step);
+    if (!behaviour.breaks && !behaviour.returns && !behaviour.may(kEndsCast)) return false;
+    if (step.kind != StepKind::If || can_change(*step.field(FieldId::Cond))) return true;
     for (const Block& block : step.blocks) {
-      const Activity branch = activities_.of(block);
+      const Behaviour branch = behaviours_.of(block);
       const bool leaves_at_first = !branch.goes_on && !branch.continues;
-      const auto leaves_later = [&](const Step& inner) { return can_leave_later(inner); };
+      const auto leaves_later = [&](const CheckedStep& inner) { return can_leave_later(inner); };
       if (!leaves_at_first && std::any_of(block.begin(), block.end(), leaves_later)) return true;
     }
     return false;
@@ -47,14 +47,15 @@ class TimelessLoop {
   }
 
   bool can_change_itself(const Expr& expr) const {
-    const Activity& activity = activities_.of(loop_);
+    const Behaviour& behaviour = behaviours_.of(loop_);
     if (expr.kind == ExprKind::Variable) {
-      const Variable& variable = *expr.variable;
+      const CheckedVariable& variable = *expr.variable;
       // A function that the loop calls may set it, or a handler that the loop sets off.
-      const bool is_set_elsewhere = variable.writes > 0 && (variable.kind == Variable::Kind::Var || variable.shared);
-      return changed_.contains(&variable) || (is_set_elsewhere && activity.may(kSetsVars | kChangesGame));
+      const bool is_set_elsewhere =
+          variable.writes > 0 && (variable.kind == CheckedVariable::Kind::Var || variable.shared);
+      return changed_.contains(&variable) || (is_set_elsewhere && behaviour.may(kSetsVars | kChangesGame));
     }
-    if (expr.kind == ExprKind::Query) return !expr.query->standard || activity.may(kChangesGame);
+    if (expr.kind == ExprKind::Query) return !expr.query->standard || behaviour.may(kChangesGame);
     if (expr.kind != ExprKind::Builtin) return expr.kind == ExprKind::Function;
     switch (expr.builtin) {
       case Builtin::Random:
@@ -63,24 +64,24 @@ class TimelessLoop {
       case Builtin::Roll:
       case Builtin::Shuffle: return true;
       case Builtin::Running:
-      case Builtin::CooldownLeft: return activity.may(kChangesGame);
+      case Builtin::CooldownLeft: return behaviour.may(kChangesGame);
       default: return false;
     }
   }
 
-  const Step& loop_;
-  const Activities& activities_;
-  absl::flat_hash_set<const Variable*> changed_;  // declared or set inside the loop
+  const CheckedStep& loop_;
+  const Behaviours& behaviours_;
+  absl::flat_hash_set<const CheckedVariable*> changed_;  // declared or set inside the loop
 };
 
 class FlowLint {
  public:
-  FlowLint(const LintedSpell& linted, const Activities& activities) : linted_(linted), activities_(activities) {}
+  FlowLint(const LintedSpell& linted, const Behaviours& behaviours) : linted_(linted), behaviours_(behaviours) {}
 
   void run() {
     check_reach(linted_.spell().steps);
-    for (const Function& function : linted_.spell().functions) check_reach(function.steps);
-    for (const Step* step : linted_.steps()) {
+    for (const CheckedFunction& function : linted_.spell().functions) check_reach(function.steps);
+    for (const CheckedStep* step : linted_.steps()) {
       for (const Block& block : step->blocks) check_reach(block);
       if (step->kind == StepKind::Race) check_race(*step);
       if (step->kind == StepKind::Loop || step->kind == StepKind::While) check_loop(*step);
@@ -89,10 +90,10 @@ class FlowLint {
 
  private:
   void check_reach(const Block& block) {
-    const auto last =
-        std::find_if(block.begin(), block.end(), [&](const Step& step) { return !activities_.of(step).goes_on; });
+    const auto last = std::find_if(block.begin(), block.end(),
+                                   [&](const CheckedStep& step) { return !behaviours_.of(step).goes_on; });
     if (last == block.end() || last + 1 == block.end()) return;
-    const Step& next = last[1];
+    const CheckedStep& next = last[1];
     // The checker does not look into calls, and so may have demanded this return.
     if (last->falls_through && next.kind == StepKind::Return) return;
     linted_.warn(Rule::Unreachable, next,
@@ -100,9 +101,9 @@ class FlowLint {
                  "remove it or move it up; steps for when the spell is ended go in a defer");
   }
 
-  void check_race(const Step& race) {
+  void check_race(const CheckedStep& race) {
     const auto winner = std::find_if(race.blocks.begin(), race.blocks.end(),
-                                     [&](const Block& branch) { return !activities_.of(branch).may(kPassesTime); });
+                                     [&](const Block& branch) { return !behaviours_.of(branch).may(kPassesTime); });
     if (winner == race.blocks.end()) return;
     const auto loser = std::find_if(winner + 1, race.blocks.end(), [](const Block& branch) { return !branch.empty(); });
     if (loser == race.blocks.end()) return;
@@ -111,21 +112,21 @@ class FlowLint {
                  "wait in that branch, or move its steps before the race");
   }
 
-  void check_loop(const Step& loop) {
-    const Expr* cond = loop.field("cond");
+  void check_loop(const CheckedStep& loop) {
+    const Expr* cond = loop.field(FieldId::Cond);
     const bool never_starts = cond != nullptr && cond->kind == ExprKind::Constant && cond->number == 0;
-    if (never_starts || activities_.of(loop).may(kPassesTime) || TimelessLoop(loop, activities_).can_end()) return;
+    if (never_starts || behaviours_.of(loop).may(kPassesTime) || TimelessLoop(loop, behaviours_).can_end()) return;
     linted_.warn(Rule::BusyLoop, loop,
                  "this " + op_of(loop) + " never waits, and nothing in it can end it, so the cast fails as a runaway",
                  R"(time passes only in a wait: add {"op": "wait", "frames": 1}, or use every)");
   }
 
   const LintedSpell& linted_;
-  const Activities& activities_;
+  const Behaviours& behaviours_;
 };
 
 }  // namespace
 
-void lint_flow(const LintedSpell& linted, const Activities& activities) { FlowLint(linted, activities).run(); }
+void lint_flow(const LintedSpell& linted, const Behaviours& behaviours) { FlowLint(linted, behaviours).run(); }
 
 }  // namespace spellvm::compiler

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/check/arguments.h"
 #include "compiler/lint/families.h"
 #include "compiler/source/text.h"
 
@@ -16,7 +17,7 @@ struct Onward {
   Deeds at_continue = 0;
   Deeds at_return = 0;
 
-  Deeds from_start_of(const Activity& step) const {
+  Deeds from_start_of(const Behaviour& step) const {
     return step.deeds | (step.goes_on ? at_end : 0) | (step.breaks ? at_break : 0) |
            (step.continues ? at_continue : 0) | (step.returns ? at_return : 0);
   }
@@ -38,36 +39,38 @@ Deeds causes_of(const HostEntry& event) {
 }
 
 // A modifier of armour or power may be meant for one blow, but one of movement needs time.
-bool is_about_movement(const Step& modifier) {
+bool is_about_movement(const SpellSet& spells, const CheckedStep& modifier) {
   constexpr std::array kWords = {"speed", "slow", "haste", "stun", "root"};
-  const Expr* stat = argument_of(modifier, "stat");
-  if (stat == nullptr || stat->kind != ExprKind::Constant) return false;
+  const HostParam* param = modifier.host->find_param("stat");
+  if (param == nullptr) return false;
+  const Expr* stat = all_arguments(spells, modifier)[param - modifier.host->params.data()];
+  if (stat->kind != ExprKind::Constant) return false;
   return std::any_of(kWords.begin(), kWords.end(),
                      [&](const char* word) { return stat->text.find(word) != std::string::npos; });
 }
 
 // What shows that the thing was wanted, even though no time passes.
-Deeds uses_of(const Step& op) {
+Deeds uses_of(const SpellSet& spells, const CheckedStep& op) {
   const bool is_named = op.variable != nullptr && op.variable->reads > 0;
   const Deeds by_name = is_named ? kStops | kCallsGame : 0;
   if (op.host->cosmetic || op.host->returns == Type::Entity) return by_name;
-  return by_name | kReadsStats | (is_about_movement(op) ? 0 : kWork);
+  return by_name | kReadsStats | (is_about_movement(spells, op) ? 0 : kWork);
 }
 
 class LifetimeLint {
  public:
-  LifetimeLint(const LintedSpell& linted, const Activities& activities)
-      : linted_(linted), spell_(linted.spell()), activities_(activities), after_calls_(spell_.functions.size()) {}
+  LifetimeLint(const LintedSpell& linted, const Behaviours& behaviours)
+      : linted_(linted), spell_(linted.spell()), behaviours_(behaviours), after_calls_(spell_.functions.size()) {}
 
   void run() {
-    const Activity main = activities_.of(spell_.steps);
+    const Behaviour main = behaviours_.of(spell_.steps);
     const bool stays_open = main.may(kLingers) || (main.may(kHandlerLingers) && main.may(kPassesTime | kWork));
     const Deeds at_end = stays_open ? kPassesTime : 0;
     check_block(spell_.steps, {.at_end = at_end, .at_return = at_end});
 
-    const std::vector<const Function*>& order = activities_.callees_first();
+    const std::vector<const CheckedFunction*>& order = behaviours_.callees_first();
     for (auto function = order.rbegin(); function != order.rend(); ++function) {
-      const bool knows_callers = !spell_.file->abstract && !activities_.is_recursive(**function);
+      const bool knows_callers = !spell_.file->abstract && !behaviours_.is_recursive(**function);
       const Deeds after = knows_callers ? after_calls_[(*function)->id].value_or(kAnyDeed) : kAnyDeed;
       check_block((*function)->steps, {.at_end = after, .at_return = after});
     }
@@ -85,19 +88,19 @@ class LifetimeLint {
     Rest rest{.deeds = list.at_end};
     for (auto step = block.rbegin(); step != block.rend(); ++step) {
       check_step(*step, strand, rest, after_list);
-      const Activity& activity = activities_.of(*step);
-      strand.at_end = strand.from_start_of(activity);
-      rest.deeds = list.at_end = list.from_start_of(activity);
+      const Behaviour& behaviour = behaviours_.of(*step);
+      strand.at_end = strand.from_start_of(behaviour);
+      rest.deeds = list.at_end = list.from_start_of(behaviour);
       rest.has_steps |= step->kind != StepKind::On && step->kind != StepKind::Defer;
-      rest.may_jump |= activity.breaks || activity.continues || activity.returns;
+      rest.may_jump |= behaviour.breaks || behaviour.continues || behaviour.returns;
     }
   }
 
-  void check_step(const Step& step, const Onward& onward, const Rest& rest, Deeds after_list) {
+  void check_step(const CheckedStep& step, const Onward& onward, const Rest& rest, Deeds after_list) {
     Onward inner = onward;
     if (is_loop(step)) {
       inner.at_break = onward.at_end;
-      inner.at_end = inner.at_continue = onward.at_end | (activities_.of(step).deeds & (kPassesTime | kStops));
+      inner.at_end = inner.at_continue = onward.at_end | (behaviours_.of(step).deeds & (kPassesTime | kStops));
     } else if (step.kind == StepKind::On) {
       inner = {.at_end = check_handler(step, rest) ? onward.at_end : kAnyDeed};
     } else if (step.kind == StepKind::Defer) {
@@ -114,7 +117,7 @@ class LifetimeLint {
   }
 
   // False if it is faulty, and then nothing inside it needs a warning of its own.
-  bool check_handler(const Step& on, const Rest& rest) {
+  bool check_handler(const CheckedStep& on, const Rest& rest) {
     if ((rest.deeds & (kPassesTime | causes_of(*on.host))) != 0) return true;
     linted_.warn(Rule::HandlerEndsAtOnce, on,
                  "this on handler for " + in_quotes(on.host->name) + " ends at once with its list, so it never runs",
@@ -123,7 +126,7 @@ class LifetimeLint {
   }
 
   // Likewise.
-  bool check_defer(const Step& defer, const Rest& rest, Deeds after_list) {
+  bool check_defer(const CheckedStep& defer, const Rest& rest, Deeds after_list) {
     if ((rest.deeds & kPassesTime) != 0) return true;
     const bool guards_work = rest.may_jump || (rest.deeds & (kWork | kReadsStats | kLogs | kEndsCast)) != 0;
     if (rest.has_steps && (guards_work || (after_list & kPassesTime) == 0)) return true;
@@ -132,21 +135,21 @@ class LifetimeLint {
     return false;
   }
 
-  void check_thing(const Step& op, Deeds after) {
-    if ((after & (kPassesTime | uses_of(op))) != 0) return;
+  void check_thing(const CheckedStep& op, Deeds after) {
+    if ((after & (kPassesTime | uses_of(linted_.spells(), op))) != 0) return;
     linted_.warn(Rule::ThingEndsAtOnce, op,
                  "what " + op.host->name + " makes is released at once, because its strand ends with no wait after it",
                  R"(wait for as long as it should last, or leave it to the game with "keep": true)");
   }
 
   const LintedSpell& linted_;
-  const Spell& spell_;
-  const Activities& activities_;
+  const CheckedSpell& spell_;
+  const Behaviours& behaviours_;
   std::vector<std::optional<Deeds>> after_calls_;  // for each function; empty if no call step has been seen
 };
 
 }  // namespace
 
-void lint_lifetimes(const LintedSpell& linted, const Activities& activities) { LifetimeLint(linted, activities).run(); }
+void lint_lifetimes(const LintedSpell& linted, const Behaviours& behaviours) { LifetimeLint(linted, behaviours).run(); }
 
 }  // namespace spellvm::compiler

@@ -1,47 +1,37 @@
 #include "compiler/lint/lint.h"
 
-#include <algorithm>
-
 #include "compiler/lint/assets.h"
 #include "compiler/lint/families.h"
-#include "compiler/lint/params.h"
-#include "compiler/lint/tags.h"
 
 namespace spellvm::compiler {
-namespace {
 
-bool is_whole(const Spell& spell, const Diagnostics& diagnostics) {
-  const auto has_error = [&](const SpellFile* file) { return diagnostics.has_error_in(*file->place.source); };
-  return !spell.lineage.empty() && std::none_of(spell.lineage.begin(), spell.lineage.end(), has_error);
+LintSummary lint_spell(const SpellSet& spells, const CheckedSpell& spell, Diagnostics& diagnostics) {
+  const LintedSpell linted(spells, spell, diagnostics);
+  const Behaviours behaviours(spell);
+  lint_lifetimes(linted, behaviours);
+  lint_piles(linted, behaviours);
+  lint_aims(linted, behaviours);
+  lint_flow(linted, behaviours);
+  lint_timing(linted, behaviours);
+  lint_text(linted);
+  lint_settings(linted);
+  lint_failures(linted);
+  return {.tags = find_tag_uses(linted), .params = find_param_uses(linted)};
 }
 
-}  // namespace
-
-void lint_program(const Program& program, const std::optional<std::filesystem::path>& assets,
-                  Diagnostics& diagnostics) {
-  const TagLint tags(program);
-  ParamLint params(program);
+void lint_together(const SpellSet& spells, std::span<const SummarisedSpell> all,
+                   const std::optional<std::filesystem::path>& assets, Diagnostics& diagnostics) {
+  const TagLint tags(spells);
+  ParamLint params(spells);
   AssetLint asset_lint;
-  for (const Spell& spell : program.spells) {
-    if (!is_whole(spell, diagnostics)) {
-      params.excuse_bases_of(spell);
-      continue;
-    }
-    const LintedSpell linted(spell, diagnostics);
-    const Activities activities(spell);
-    lint_lifetimes(linted, activities);
-    lint_piles(linted, activities);
-    lint_aims(linted, activities);
-    lint_flow(linted, activities);
-    lint_timing(linted, activities);
-    lint_text(linted);
-    lint_settings(linted);
-    lint_constants(linted);
-    tags.check(linted);
-    params.add(linted);
-    if (assets) asset_lint.add(linted);
+  for (const auto& [spell, summary] : all) {
+    if (summary == nullptr) continue;
+    for (const TagUse& use : summary->tags) tags.check(use, diagnostics);
+    params.add_unread(*spell, summary->params);
+    if (assets) asset_lint.add(LintedSpell(spells, *spell, diagnostics));
   }
-  params.report();
+  for (const auto& [spell, summary] : all) params.add_heir(*spell, summary != nullptr ? &summary->params : nullptr);
+  params.report(diagnostics);
   if (assets) asset_lint.report(*assets);
 }
 

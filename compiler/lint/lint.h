@@ -1,14 +1,34 @@
-// The linter's entry: warnings about spells that compile, but do not do what they seem to.
+// The linter's entry: warnings about spells that compile, but do not do what they seem to. It reads the checked trees
+// of spells that have no errors, after their constants are folded.
 #pragma once
 
 #include <filesystem>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "compiler/check/tree.h"
+#include "compiler/lint/params.h"
+#include "compiler/lint/tags.h"
 
 namespace spellvm::compiler {
 
-// Call it after check_spells(). A spell with an error in one of its files is passed over, since its tree has gaps.
-void lint_program(const Program& program, const std::optional<std::filesystem::path>& assets, Diagnostics& diagnostics);
+// What the rules that look at all the spells together need to know of one. It points into that spell's tree.
+struct LintSummary {
+  std::vector<TagUse> tags;
+  ParamUses params;
+};
+
+struct SummarisedSpell {
+  const CheckedSpell* spell = nullptr;
+  const LintSummary* summary = nullptr;  // It is null if the spell has errors.
+};
+
+// Applies the rules that need only this spell.
+LintSummary lint_spell(const SpellSet& spells, const CheckedSpell& spell, Diagnostics& diagnostics);
+
+// Applies the other rules, which is quick unless it has to look for assets.
+void lint_together(const SpellSet& spells, std::span<const SummarisedSpell> all,
+                   const std::optional<std::filesystem::path>& assets, Diagnostics& diagnostics);
 
 }  // namespace spellvm::compiler

@@ -1,8 +1,8 @@
 compiler_sources += files(
-  'activity.cpp',
   'aims.cpp',
   'assets.cpp',
-  'constants.cpp',
+  'behaviour.cpp',
+  'failures.cpp',
   'flow.cpp',
   'lifetimes.cpp',
   'lint.cpp',

@@ -23,17 +23,17 @@ struct Enclosure {
 
 // A thing that each call of a function adds to its caller's strand.
 struct Leftover {
-  const Step* op = nullptr;
+  const CheckedStep* op = nullptr;
   bool depends_on_arguments = false;
 };
 
 class PileLint {
  public:
-  PileLint(const LintedSpell& linted, const Activities& activities)
-      : linted_(linted), spell_(linted.spell()), activities_(activities), leftovers_(spell_.functions.size()) {}
+  PileLint(const LintedSpell& linted, const Behaviours& behaviours)
+      : linted_(linted), spell_(linted.spell()), behaviours_(behaviours), leftovers_(spell_.functions.size()) {}
 
   void run() {
-    for (const Function* function : activities_.callees_first()) {
+    for (const CheckedFunction* function : behaviours_.callees_first()) {
       function_ = function;
       check_block(function->steps, {});
     }
@@ -42,10 +42,10 @@ class PileLint {
   }
 
  private:
-  Loops loops_of(const Variable& variable) const {
+  Loops loops_of(const CheckedVariable& variable) const {
     if (variable.writes > 0) return kAllLoops;
-    if (variable.kind == Variable::Kind::Param || variable.kind == Variable::Kind::Var) return 0;
-    if (variable.kind == Variable::Kind::Parameter) return kCalls;
+    if (variable.kind == CheckedVariable::Kind::Param || variable.kind == CheckedVariable::Kind::Var) return 0;
+    if (variable.kind == CheckedVariable::Kind::Parameter) return kCalls;
     const auto found = variables_.find(&variable);
     return found != variables_.end() ? found->second : kAllLoops;
   }
@@ -60,9 +60,9 @@ class PileLint {
     return loops;
   }
 
-  Loops loops_of(const std::vector<Argument>& arguments) {
+  Loops loops_of(const std::vector<NamedExpr>& arguments) {
     Loops loops = 0;
-    for (const Argument& argument : arguments) loops |= loops_of(argument.value);
+    for (const NamedExpr& argument : arguments) loops |= loops_of(argument.value);
     return loops;
   }
 
@@ -73,25 +73,25 @@ class PileLint {
   }
 
   void check_block(const Block& block, Enclosure around) {
-    const Activity whole = activities_.of(block);
+    const Behaviour whole = behaviours_.of(block);
     if (!whole.goes_on && !whole.continues) {
       const Loops innermost = Loops{1} << around.depth;
       around.repeating &= whole.breaks ? ~innermost : kCalls;
     }
-    for (const Step& step : block) {
+    for (const CheckedStep& step : block) {
       check_step(step, around);
-      const Activity& activity = activities_.of(step);
-      if (step.kind == StepKind::If && (activity.continues || activity.returns)) {
-        around.guarded |= loops_of_condition(*step.field("cond"));
+      const Behaviour& behaviour = behaviours_.of(step);
+      if (step.kind == StepKind::If && (behaviour.continues || behaviour.returns)) {
+        around.guarded |= loops_of_condition(*step.field(FieldId::Cond));
       }
     }
   }
 
-  void check_step(const Step& step, Enclosure around) {
+  void check_step(const CheckedStep& step, Enclosure around) {
     if (is_loop(step)) enter_loop(step, around);
     switch (step.kind) {
       case StepKind::Let: variables_.insert_or_assign(step.variable, loops_of(step.fields)); break;
-      case StepKind::If: around.guarded |= loops_of_condition(*step.field("cond")); break;
+      case StepKind::If: around.guarded |= loops_of_condition(*step.field(FieldId::Cond)); break;
       case StepKind::HostOp: check_op(step, around); break;
       case StepKind::Call: check_call(step, around); break;
       case StepKind::On:
@@ -104,7 +104,7 @@ class PileLint {
   }
 
   // One modifier for each item of a list is taken to be deliberate, so for_each does not count as repeating.
-  void enter_loop(const Step& loop, Enclosure& around) {
+  void enter_loop(const CheckedStep& loop, Enclosure& around) {
     around.depth = std::min(around.depth + 1, kMaxDepth);
     const Loops bit = Loops{1} << around.depth;
     around.guarded &= ~bit;
@@ -114,30 +114,30 @@ class PileLint {
       return;
     }
     if (loop.variable != nullptr) variables_[loop.variable] = bit;
-    if (constant_number(loop.field("times")).value_or(2) >= 2) around.repeating |= bit;
+    if (constant_number(loop.field(FieldId::Times)).value_or(2) >= 2) around.repeating |= bit;
   }
 
-  void check_op(const Step& op, const Enclosure& around) {
+  void check_op(const CheckedStep& op, const Enclosure& around) {
     const bool may_be_stopped = op.variable != nullptr && op.variable->reads > 0;
     if (!makes_lasting_thing(op) || op.host->returns != Type::Handle || may_be_stopped) return;
     Loops subject = 0;
-    for (const Argument& argument : op.arguments) {
+    for (const NamedExpr& argument : op.arguments) {
       if (argument.value.type != Type::Number) subject |= loops_of(argument.value);
     }
     check_repetition(op, subject, around);
   }
 
-  void check_call(const Step& call, const Enclosure& around) {
+  void check_call(const CheckedStep& call, const Enclosure& around) {
     const Leftover leftover = leftovers_[call.function->id];
     if (leftover.op == nullptr || spell_.file->abstract || linted_.site_of(call).allows(Rule::PilesUp)) return;
     Loops subject = 0;
-    for (const Argument& argument : call.arguments) {
+    for (const NamedExpr& argument : call.arguments) {
       if (leftover.depends_on_arguments) subject |= loops_of(argument.value);
     }
     check_repetition(*leftover.op, subject, around);
   }
 
-  void check_repetition(const Step& op, Loops subject, const Enclosure& around) {
+  void check_repetition(const CheckedStep& op, Loops subject, const Enclosure& around) {
     const Loops differs = subject | around.guarded;
     if ((around.repeating & ~differs & ~kCalls) != 0) {
       linted_.warn(Rule::PilesUp, op,
@@ -149,15 +149,15 @@ class PileLint {
   }
 
   const LintedSpell& linted_;
-  const Spell& spell_;
-  const Activities& activities_;
-  const Function* function_ = nullptr;
+  const CheckedSpell& spell_;
+  const Behaviours& behaviours_;
+  const CheckedFunction* function_ = nullptr;
   std::vector<Leftover> leftovers_;
-  absl::flat_hash_map<const Variable*, Loops> variables_;
+  absl::flat_hash_map<const CheckedVariable*, Loops> variables_;
 };
 
 }  // namespace
 
-void lint_piles(const LintedSpell& linted, const Activities& activities) { PileLint(linted, activities).run(); }
+void lint_piles(const LintedSpell& linted, const Behaviours& behaviours) { PileLint(linted, behaviours).run(); }
 
 }  // namespace spellvm::compiler

@@ -5,7 +5,7 @@
 namespace spellvm::compiler {
 namespace {
 
-bool listens_for_recast(const Step& step) {
+bool listens_for_recast(const CheckedStep& step) {
   return (step.kind == StepKind::On || step.kind == StepKind::WaitFor) && step.host->name == "recast";
 }
 
@@ -26,9 +26,9 @@ void check_owner(const LintedSpell::Formula& formula) {
 }
 
 void check_recast(const LintedSpell& linted) {
-  const Spell& spell = linted.spell();
+  const CheckedSpell& spell = linted.spell();
   bool listens = false;
-  for (const Step* step : linted.steps()) {
+  for (const CheckedStep* step : linted.steps()) {
     if (!listens_for_recast(*step)) continue;
     listens = true;
     if (spell.recast == Recast::Signal) return;
@@ -36,9 +36,8 @@ void check_recast(const LintedSpell& linted) {
                 R"(give it "recast": "signal")");
   }
   if (listens || spell.recast != Recast::Signal) return;
-  const Json* setting = spell.file->json->find("recast");
   linted.site_of(*spell.file)
-      .warn(Rule::RecastUnheard, setting != nullptr ? setting->place : spell.file->bases.front().place,
+      .warn(Rule::RecastUnheard, spell.file->recast ? spell.file->recast_place : spell.file->bases.front().place,
             R"("recast" is "signal", but nothing listens for the recast event, so casting again does nothing)",
             R"(add an on or wait_for with "event": "recast", or choose "ignore" or "restart")");
 }

@@ -1,54 +1,60 @@
 #include "compiler/lint/tags.h"
 
-#include <absl/container/flat_hash_set.h>
-
 #include "compiler/source/text.h"
 
 namespace spellvm::compiler {
+namespace {
 
-TagLint::TagLint(const Program& program) : program_(program) {
-  for (const SpellFile& file : program.files) {
-    knows_all_tags_ &= !file.broken;
-    tags_.insert(file.tags.begin(), file.tags.end());
-    if (!file.abstract) tags_.insert(file.name);
-  }
+void add_use(const Site& site, const Expr& tag, std::vector<TagUse>& uses) {
+  if (site.is_inherited()) return;
+  if (tag.kind == ExprKind::Constant && tag.type == Type::String) uses.push_back({&tag, site});
+  if (tag.kind != ExprKind::Conditional) return;
+  for (const Expr& choice : tag.operands) add_use(site, choice, uses);
 }
 
-void TagLint::check(const LintedSpell& linted) const {
-  if (!knows_all_tags_) return;
-  absl::flat_hash_set<const Variable*> cast_tags;
-  for (const Step* step : linted.steps()) {
-    if (step->kind == StepKind::Cancel) check_tag(linted.site_of(*step), *step->field("tag"));
-    if (step->variable == nullptr || step->variable->event == nullptr || step->host->name != "casting") continue;
-    for (const Variable* field : step->variable->fields) {
-      if (field->name == "tags") cast_tags.insert(field);
-    }
+}  // namespace
+
+std::vector<TagUse> find_tag_uses(const LintedSpell& linted) {
+  std::vector<TagUse> uses;
+  for (const CheckedStep* step : linted.steps()) {
+    if (step->kind == StepKind::Cancel) add_use(linted.site_of(*step), *step->field(FieldId::Tag), uses);
   }
   for (const LintedSpell::Formula& formula : linted.formulas()) {
     visit_exprs(*formula.expr, [&](const Expr& expr) {
-      if (expr.is_call_of(Builtin::Running)) check_tag(formula.site, expr.operands[1]);
-      if (expr.kind == ExprKind::Comparison && cast_tags.contains(expr.operands[1].variable)) {
-        check_tag(formula.site, expr.operands[0]);
+      if (expr.is_call_of(Builtin::Running)) add_use(formula.site, expr.operands[1], uses);
+      if (expr.kind == ExprKind::Comparison && reads_builtin_field(expr.operands[1], "tags")) {
+        add_use(formula.site, expr.operands[0], uses);
       }
     });
   }
+  return uses;
 }
 
-void TagLint::check_tag(const Site& site, const Expr& tag) const {
-  if (tag.kind == ExprKind::Conditional) {
-    for (const Expr& choice : tag.operands) check_tag(site, choice);
+TagLint::TagLint(const SpellSet& spells) : spells_(spells) {
+  for (const CheckedSpell* spell : spells.all) {
+    knows_all_tags_ &= !spell->file->broken && !spell->file->is_cut_off;
+    for (const NameNode& tag : spell->file->tags) tags_.insert(tag.text);
   }
-  if (tag.kind != ExprKind::Constant || tag.type != Type::String || tags_.contains(tag.text)) return;
-  if (site.is_inherited() || site.allows(Rule::UnknownTag)) return;
+}
+
+void TagLint::check(const TagUse& use, Diagnostics& diagnostics) const {
+  const Expr& tag = *use.tag;
+  if (!knows_all_tags_ || tags_.contains(tag.text) || use.site.allows(Rule::UnknownTag)) return;
+  const CheckedSpell* named = spells_.find_spell(tag.text);
+  if ((named != nullptr && !named->file->abstract) || spells_.lost_words.contains(std::string(tag.text))) return;
 
   Closest closest(tag.text);
-  if (site.diagnostics().worth_a_search(tag.place)) {
+  if (diagnostics.worth_a_search(tag.place)) {
     for (const std::string_view known : tags_) closest.consider(known);
+    for (const CheckedSpell* spell : spells_.all) {
+      if (!spell->file->abstract) closest.consider(spell->name());
+    }
   }
-  const bool is_base = program_.find_spell(tag.text) != nullptr;
-  site.warn(Rule::UnknownTag, tag.place, "no spell has the tag " + in_quotes(tag.text),
-            is_base ? R"(a base's name is not inherited: add it to the base's "tags")"
-                    : closest.hint(R"(add it to a spell's "tags", or check that spell together with this one)"));
+  use.site.reporting_to(diagnostics)
+      .warn(Rule::UnknownTag, tag.place, "no spell has the tag " + in_quotes(tag.text),
+            named != nullptr
+                ? R"(a base's name is not inherited: add it to the base's "tags")"
+                : closest.hint(R"(add it to a spell's "tags", or check that spell together with this one)"));
 }
 
 }  // namespace spellvm::compiler

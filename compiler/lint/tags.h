@@ -1,24 +1,32 @@
 // unknown-tag, which needs the tags of all the spells.
 #pragma once
 
-#include <set>
+#include <absl/container/flat_hash_set.h>
+
 #include <string_view>
+#include <vector>
 
 #include "compiler/lint/linted_spell.h"
 
 namespace spellvm::compiler {
 
+// A constant that a spell uses as a tag.
+struct TagUse {
+  const Expr* tag = nullptr;
+  Site site;
+};
+
+std::vector<TagUse> find_tag_uses(const LintedSpell& linted);
+
 class TagLint {
  public:
-  explicit TagLint(const Program& program);
+  explicit TagLint(const SpellSet& spells);
 
-  void check(const LintedSpell& linted) const;
+  void check(const TagUse& use, Diagnostics& diagnostics) const;
 
  private:
-  void check_tag(const Site& site, const Expr& tag) const;
-
-  const Program& program_;
-  std::set<std::string_view> tags_;
+  const SpellSet& spells_;
+  absl::flat_hash_set<std::string_view> tags_;  // It leaves out the spells' names.
   bool knows_all_tags_ = true;
 };
 

@@ -1,19 +1,14 @@
 // Plain text where a formula was meant.
 #include "compiler/source/text.h"
-
-#include <algorithm>
-
 #include "compiler/lint/families.h"
 
 namespace spellvm::compiler {
 namespace {
 
 // Whether the host lists the text among those that the step's parameter takes.
-bool is_a_choice(const Step& step, std::string_view name, const std::string& text) {
-  if (step.host == nullptr) return false;
-  return std::any_of(step.host->params.begin(), step.host->params.end(), [&](const HostParam& param) {
-    return param.name == name && std::count(param.one_of.begin(), param.one_of.end(), text) > 0;
-  });
+bool is_a_choice(const CheckedStep& step, std::string_view name, std::string_view text) {
+  const HostParam* param = step.host != nullptr ? step.host->find_param(name) : nullptr;
+  return param != nullptr && param->one_of_set.contains(std::string(text));
 }
 
 class TextLint {
@@ -21,20 +16,20 @@ class TextLint {
   explicit TextLint(const LintedSpell& linted) : linted_(linted) {}
 
   void run() {
-    const Spell& spell = linted_.spell();
-    for (const Variable* param : spell.params) declare(param);
-    for (const Variable* var : spell.vars) declare(var);
+    const CheckedSpell& spell = linted_.spell();
+    for (const CheckedVariable* param : spell.params) declare(param);
+    for (const CheckedVariable* var : spell.vars) declare(var);
     check_block(spell.steps);
-    for (const Function& function : spell.functions) {
+    for (const CheckedFunction& function : spell.functions) {
       const size_t mark = declared_.size();
-      for (const Variable* param : function.params) declare(param);
+      for (const CheckedVariable* param : function.params) declare(param);
       check_block(function.steps);
       close(mark);
     }
   }
 
  private:
-  void declare(const Variable* variable) {
+  void declare(const CheckedVariable* variable) {
     if (variable != nullptr && visible_.emplace(variable->name, variable).second) declared_.push_back(variable);
   }
 
@@ -44,11 +39,11 @@ class TextLint {
 
   void check_block(const Block& block) {
     const size_t mark = declared_.size();
-    for (const Step& step : block) {
+    for (const CheckedStep& step : block) {
       // Beside a value, a log's text is its label.
-      if (step.kind != StepKind::Log || step.field("value") == nullptr) {
-        for (const Argument& field : step.fields) check_field(step, field);
-        for (const Argument& argument : step.arguments) check_field(step, argument);
+      if (step.kind != StepKind::Log || step.field(FieldId::Value) == nullptr) {
+        for (const NamedExpr& field : step.fields) check_field(step, field);
+        for (const NamedExpr& argument : step.arguments) check_field(step, argument);
       }
       const bool names_for_body = !step.blocks.empty() && step.kind != StepKind::Race;
       for (const Block& inner : step.blocks) {
@@ -57,14 +52,14 @@ class TextLint {
         check_block(inner);
         close(inner_mark);
       }
-      if (!names_for_body && step.variable != nullptr && step.variable->kind != Variable::Kind::Field) {
+      if (!names_for_body && step.variable != nullptr && step.variable->kind != CheckedVariable::Kind::Field) {
         declare(step.variable);
       }
     }
     close(mark);
   }
 
-  void check_field(const Step& step, const Argument& field) {
+  void check_field(const CheckedStep& step, const NamedExpr& field) {
     visit_exprs(field.value, [&](const Expr& expr) {
       if (!expr.is_plain_text || expr.is_default || !reads_as_formula(expr.text)) return;
       if (is_a_choice(step, field.name, expr.text)) return;
@@ -80,18 +75,16 @@ class TextLint {
     const size_t end = text.find_first_of(".[");
     const auto found = visible_.find(text.substr(0, end));
     if (found == visible_.end()) return false;
-    const Variable& variable = *found->second;
+    const CheckedVariable& variable = *found->second;
     if (end == text.npos) return variable.type == Type::String;
     if (text[end] == '[') return variable.type == list_of(Type::String) && text.ends_with(']');
-    if (variable.event == nullptr) return false;
-    return std::any_of(variable.event->params.begin(), variable.event->params.end(), [&](const HostParam& field) {
-      return field.type == Type::String && field.name == text.substr(end + 1);
-    });
+    const HostParam* field = variable.event != nullptr ? variable.event->find_param(text.substr(end + 1)) : nullptr;
+    return field != nullptr && field->type == Type::String;
   }
 
   const LintedSpell& linted_;
-  absl::flat_hash_map<std::string_view, const Variable*> visible_;
-  std::vector<const Variable*> declared_;
+  absl::flat_hash_map<std::string_view, const CheckedVariable*> visible_;
+  std::vector<const CheckedVariable*> declared_;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compiler/check/fold.h"
+#include "compiler/check/constants.h"
 #include "compiler/lint/families.h"
 
 namespace spellvm::compiler {
@@ -16,16 +16,16 @@ constexpr double kMaxSeconds = 1e9;
 // How far the first wait of a branch is looked for, so that many races into one long function stay cheap.
 constexpr size_t kMaxStepsSearched = 64;
 
-void check_wait(const LintedSpell& linted, const Step& step) {
-  if (step.kind == StepKind::WaitFor && constant_number(step.field("timeout")).value_or(1) <= 0) {
+void check_wait(const LintedSpell& linted, const CheckedStep& step) {
+  if (step.kind == StepKind::WaitFor && constant_number(step.field(FieldId::Timeout)).value_or(1) <= 0) {
     linted.warn(Rule::WaitZero, step, "wait_for with a timeout of zero or less does not wait, and hears nothing",
                 R"(leave "timeout" out to wait without a limit)");
   }
   if (step.kind != StepKind::Wait) return;
-  if (constant_number(step.field("seconds")).value_or(1) <= 0) {
+  if (constant_number(step.field(FieldId::Seconds)).value_or(1) <= 0) {
     linted.warn(Rule::WaitZero, step, "a wait of zero seconds or less does not wait at all",
                 R"(to go on in the next tick, write "frames": 1)");
-  } else if (constant_number(step.field("frames")).value_or(1) < 1) {
+  } else if (constant_number(step.field(FieldId::Frames)).value_or(1) < 1) {
     linted.warn(Rule::WaitZero, step, "frames are rounded down, and a wait of zero frames does not wait at all",
                 R"(write "frames": 1 for the next tick, or give "seconds")");
   }
@@ -34,26 +34,26 @@ void check_wait(const LintedSpell& linted, const Step& step) {
 // How a branch spends its time, in flicks: plain waits, and then its end or an `every`.
 struct Schedule {
   int64_t waited = 0;
-  const Step* every = nullptr;
+  const CheckedStep* every = nullptr;
   bool has_timeout = false;  // one of the waits is that of a wait_for
   size_t steps_searched = 0;
 };
 
 class RaceLint {
  public:
-  RaceLint(const LintedSpell& linted, const Activities& activities) : linted_(linted), activities_(activities) {
-    for (const Variable* param : linted.spell().params) {
-      if (param->initial) remember(*param, *param->initial);
+  RaceLint(const LintedSpell& linted, const Behaviours& behaviours) : linted_(linted), behaviours_(behaviours) {
+    for (const CheckedVariable* param : linted.spell().params) {
+      remember(*param, param->initial);
     }
-    for (const Variable* var : linted.spell().vars) {
-      if (var->initial) remember(*var, *var->initial);
+    for (const CheckedVariable* var : linted.spell().vars) {
+      remember(*var, var->initial);
     }
-    for (const Step* step : linted.steps()) {
-      if (step->kind == StepKind::Let) remember(*step->variable, *step->field("value"));
+    for (const CheckedStep* step : linted.steps()) {
+      if (step->kind == StepKind::Let) remember(*step->variable, *step->field(FieldId::Value));
     }
   }
 
-  void check(const Step& race) const {
+  void check(const CheckedStep& race) const {
     std::vector<Schedule> schedules(race.blocks.size());
     std::optional<size_t> timer;
     for (size_t i = 0; i < schedules.size(); ++i) {
@@ -65,15 +65,15 @@ class RaceLint {
     }
     if (!timer || schedules[*timer].waited == 0) return;
     for (size_t i = 0; i < schedules.size(); ++i) {
-      const Step* every = schedules[i].every;
+      const CheckedStep* every = schedules[i].every;
       // A timeout is often only a safety net around pulses that steer or show something.
-      if (every == nullptr || (schedules[*timer].has_timeout && !activities_.of(*every).may(kWork))) continue;
+      if (every == nullptr || (schedules[*timer].has_timeout && !behaviours_.of(*every).may(kWork))) continue;
       check_tie(race, schedules[i], schedules[*timer].waited, i < *timer);
     }
   }
 
  private:
-  void remember(const Variable& variable, const Expr& value) {
+  void remember(const CheckedVariable& variable, const Expr& value) {
     if (variable.writes > 0) return;
     if (const std::optional<double> number = number_of(&value)) numbers_[&variable] = *number;
   }
@@ -102,10 +102,10 @@ class RaceLint {
 
   // False if the branch's timing cannot be known.
   bool follow(const Block& block, Schedule& schedule) const {
-    for (const Step& step : block) {
+    for (const CheckedStep& step : block) {
       if (schedule.every != nullptr) return true;
       if (++schedule.steps_searched > kMaxStepsSearched) return false;
-      if (!activities_.of(step).may(kPassesTime)) continue;
+      if (!behaviours_.of(step).may(kPassesTime)) continue;
       if (step.kind == StepKind::Every) {
         schedule.every = &step;
       } else if (step.kind == StepKind::Call) {
@@ -121,23 +121,24 @@ class RaceLint {
   }
 
   // Null unless the step is a wait in seconds, or one for an event that does not wait again after its timeout.
-  const Expr* duration_of(const Step& step) const {
-    if (step.kind == StepKind::Wait) return step.field("seconds");
-    const bool is_timer = step.kind == StepKind::WaitFor && !activities_.of(step.blocks[1]).may(kPassesTime);
-    return is_timer ? step.field("timeout") : nullptr;
+  const Expr* duration_of(const CheckedStep& step) const {
+    if (step.kind == StepKind::Wait) return step.field(FieldId::Seconds);
+    const bool is_timer = step.kind == StepKind::WaitFor && !behaviours_.of(step.blocks[1]).may(kPassesTime);
+    return is_timer ? step.field(FieldId::Timeout) : nullptr;
   }
 
-  void check_tie(const Step& race, const Schedule& pulses, int64_t deadline, bool pulse_wins) const {
-    const Step& every = *pulses.every;
-    const std::optional<int64_t> period = flicks_of(every.field("seconds"));
-    const std::optional<int64_t> first = every.field("first") != nullptr ? flicks_of(every.field("first")) : period;
+  void check_tie(const CheckedStep& race, const Schedule& pulses, int64_t deadline, bool pulse_wins) const {
+    const CheckedStep& every = *pulses.every;
+    const std::optional<int64_t> period = flicks_of(every.field(FieldId::Seconds));
+    const std::optional<int64_t> first =
+        every.field(FieldId::First) != nullptr ? flicks_of(every.field(FieldId::First)) : period;
     if (!period || !first || *period == 0) return;
     const int64_t span = deadline - pulses.waited - *first;
     if (span < 0 || span % *period != 0) return;
 
     const int64_t count = span / *period + 1;
-    if (every.field("times") != nullptr) {
-      const double times = std::floor(number_of(every.field("times")).value_or(0));
+    if (every.field(FieldId::Times) != nullptr) {
+      const double times = std::floor(number_of(every.field(FieldId::Times)).value_or(0));
       if (times < static_cast<double>(count) || (times == static_cast<double>(count) && pulse_wins)) return;
     }
     if (linted_.site_of(every).allows(Rule::RaceTie)) return;
@@ -150,18 +151,18 @@ class RaceLint {
   }
 
   const LintedSpell& linted_;
-  const Activities& activities_;
-  absl::flat_hash_map<const Variable*, double> numbers_;
+  const Behaviours& behaviours_;
+  absl::flat_hash_map<const CheckedVariable*, double> numbers_;
 };
 
 }  // namespace
 
-void lint_timing(const LintedSpell& linted, const Activities& activities) {
+void lint_timing(const LintedSpell& linted, const Behaviours& behaviours) {
   std::optional<RaceLint> races;
-  for (const Step* step : linted.steps()) {
+  for (const CheckedStep* step : linted.steps()) {
     check_wait(linted, *step);
     if (step->kind != StepKind::Race) continue;
-    if (!races) races.emplace(linted, activities);
+    if (!races) races.emplace(linted, behaviours);
     races->check(*step);
   }
 }

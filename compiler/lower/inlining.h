@@ -1,4 +1,4 @@
-// Decides which calls are replaced by the function's steps.
+// The pass that decides which calls are replaced by the function's steps.
 #pragma once
 
 #include <cstdint>
@@ -18,6 +18,9 @@ struct InlinePlan {
 };
 
 // One for each of the spell's functions.
-std::vector<InlinePlan> plan_inlining(const Spell& spell);
+std::vector<InlinePlan> plan_inlining(const SpellSet& spells, const CheckedSpell& spell);
+
+// A block is a list of steps that runs apart from those around it, in a frame of its own.
+bool waits_or_has_block(StepKind kind);
 
 }  // namespace spellvm::compiler

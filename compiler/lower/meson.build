@@ -1,3 +1,6 @@
 compiler_sources += files(
+  'folding.cpp',
+  'hoisting.cpp',
   'inlining.cpp',
+  'liveness.cpp',
 )

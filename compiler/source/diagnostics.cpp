@@ -41,6 +41,8 @@ Diagnostic diagnostic_at(const Place& place) {
   diagnostic.column = where.column;
   diagnostic.length = source.characters_before(place.offset + static_cast<uint32_t>(marked.size())) -
                       source.characters_before(place.offset);
+  diagnostic.offset = place.offset;
+  diagnostic.end_offset = place.end();
   diagnostic.before = tail_of(line.substr(0, start));
   diagnostic.marked = head_of(marked);
   if (marked.size() <= kWindowBytes) diagnostic.after = head_of(line.substr(start + marked.size()));
@@ -83,19 +85,34 @@ const char* severity_name(Severity severity) {
   return severity == Severity::Warning ? "warning" : "note";
 }
 
-Diagnostics::File& Diagnostics::file_of(const Place& place) {
-  const auto [entry, is_new] = file_numbers_.try_emplace(place.source->name(), files_.size());
-  if (is_new) files_.emplace_back();
+Diagnostics::File& Diagnostics::file_named(const std::string& name) {
+  const auto [entry, is_new] = file_numbers_.try_emplace(name, files_.size());
+  if (is_new) files_.emplace_back().name = name;
   return files_[entry->second];
+}
+
+// The result says whether the diagnostic is new, and there is room to keep it.
+bool Diagnostics::note_as_seen(File& file, uint32_t offset, std::string_view code, Severity severity) {
+  if (!file.seen.try_emplace({offset, std::string(code)}, severity).second) return false;
+  if (severity == Severity::Error) ++errors_;
+  return file.kept.size() < kMaxDiagnosticsInFile;
+}
+
+void Diagnostics::add(const Diagnostics& other) {
+  for (const File& theirs : other.files_) {
+    File& file = file_named(theirs.name);
+    for (const Diagnostic& found : theirs.kept) {
+      if (note_as_seen(file, found.offset, found.code, found.severity)) file.kept.push_back(found);
+    }
+    if (theirs.seen.size() == theirs.kept.size()) continue;
+    for (const auto& [key, severity] : theirs.seen) note_as_seen(file, key.first, key.second, severity);
+  }
 }
 
 void Diagnostics::report(Severity severity, const Place& place, std::string_view code, std::string message,
                          std::string hint) {
-  File& file = file_of(place);
-  if (!file.seen.emplace(place.offset, code).second) return;
-  file.has_error |= severity == Severity::Error;
-  if (severity == Severity::Error) ++errors_;
-  if (file.kept.size() == kMaxDiagnosticsInFile) return;
+  File& file = file_named(place.source->name());
+  if (!note_as_seen(file, place.offset, code, severity)) return;
 
   Diagnostic& diagnostic = file.kept.emplace_back(diagnostic_at(place));
   diagnostic.severity = severity;
@@ -105,12 +122,8 @@ void Diagnostics::report(Severity severity, const Place& place, std::string_view
 }
 
 bool Diagnostics::worth_a_search(const Place& place) {
-  return file_of(place).kept.size() < kMaxDiagnosticsInFile && ++searches_ <= kMaxSearches;
-}
-
-bool Diagnostics::has_error_in(const Source& source) const {
-  const auto found = file_numbers_.find(source.name());
-  return found != file_numbers_.end() && files_[found->second].has_error;
+  size_t& searches = shared_searches_ != nullptr ? *shared_searches_ : searches_;
+  return file_named(place.source->name()).kept.size() < kMaxDiagnosticsInFile && ++searches <= kMaxSearches;
 }
 
 std::vector<Diagnostic> Diagnostics::sorted() const {

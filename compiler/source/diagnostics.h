@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <map>
-#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -25,6 +24,8 @@ struct Diagnostic {
   uint32_t line = 1;
   uint32_t column = 1;  // in characters, as is the length
   uint32_t length = 0;
+  uint32_t offset = 0;  // The same place in bytes, not counting a byte-order mark.
+  uint32_t end_offset = 0;
   Severity severity = Severity::Error;
   std::string code;
   std::string message;
@@ -38,6 +39,14 @@ struct Diagnostic {
 
 class Diagnostics {
  public:
+  Diagnostics() = default;
+
+  // Lists that share a count of searches also share the limit of worth_a_search().
+  explicit Diagnostics(size_t& searches) : shared_searches_(&searches) {}
+
+  // Adds what was reported to another list, as if it had been reported here.
+  void add(const Diagnostics& other);
+
   // A second report of one code at one place is dropped, so a mistake in a base spell is told once for all its heirs.
   void report(Severity severity, const Place& place, std::string_view code, std::string message, std::string hint);
 
@@ -54,24 +63,24 @@ class Diagnostics {
   // It counts those past a file's limit too.
   size_t error_count() const { return errors_; }
 
-  bool has_error_in(const Source& source) const;
-
   // File by file, in the order of their places. A file with too many ends in a note that counts the rest.
   std::vector<Diagnostic> sorted() const;
 
  private:
   struct File {
+    std::string name;
     std::vector<Diagnostic> kept;
-    std::set<std::pair<uint32_t, std::string>> seen;
-    bool has_error = false;
+    std::map<std::pair<uint32_t, std::string>, Severity> seen;  // By offset and code, including those not kept.
   };
 
-  File& file_of(const Place& place);
+  File& file_named(const std::string& name);
+  bool note_as_seen(File& file, uint32_t offset, std::string_view code, Severity severity);
 
   std::vector<File> files_;
   std::map<std::string, size_t> file_numbers_;
   size_t errors_ = 0;
   size_t searches_ = 0;
+  size_t* shared_searches_ = nullptr;
 };
 
 // For people: the message, the source line, and a caret with the hint. Ends in a line break.

@@ -50,6 +50,12 @@ struct Place {
   uint32_t offset = 0;  // in bytes, as is the length
   uint32_t length = 0;
 
+  uint32_t end() const { return offset + length; }
+  bool operator==(const Place&) const = default;
+
+  // A cursor just after the last character counts as inside.
+  bool contains(uint32_t at) const { return at >= offset && at <= end(); }
+
   // From the start of this place to the end of a later one.
   Place through(const Place& last) const { return {source, offset, last.offset + last.length - offset}; }
 };

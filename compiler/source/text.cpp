@@ -1,9 +1,11 @@
 #include "compiler/source/text.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 
 namespace spellvm::compiler {
@@ -73,6 +75,23 @@ std::string harmless(std::string_view text) {
     offset += character.size;
   }
   return result;
+}
+
+std::optional<double> finite_number_of(std::string_view digits) {
+  double number = 0;
+  if (!absl::SimpleAtod({digits.data(), digits.size()}, &number) || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+std::string alternatives(std::span<const std::string_view> names) {
+  constexpr size_t kMostShown = 20;
+  std::string text;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (i == kMostShown) return text + ", ...";
+    if (i > 0) text += i + 1 == names.size() ? " or " : ", ";
+    text += in_quotes(names[i]);
+  }
+  return text;
 }
 
 Closest::Closest(std::string_view word) : word_(word), best_distance_(std::clamp<size_t>(word.size() / 3, 1, 3) + 1) {}

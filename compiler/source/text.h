@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -25,6 +27,12 @@ std::string in_quotes(std::string_view text);
 
 // The text with nothing left that a terminal would obey. Each character stays one character.
 std::string harmless(std::string_view text);
+
+// Reads a decimal number of any length, and rounds it correctly. It gives nothing if the number is too large.
+std::optional<double> finite_number_of(std::string_view digits);
+
+// Gives "a", "b" or "c" for a message, cut short if there are many.
+std::string alternatives(std::span<const std::string_view> names);
 
 // Finds the name that a misspelt word most likely meant.
 class Closest {

@@ -22,11 +22,11 @@ std::vector<BuiltinFunction> make_functions() {
   constexpr Type kNumber = Type::Number;
   constexpr Type kVec3 = Type::Vec3;
   constexpr Type kNumbers = list_of(Type::Number);
-  const Signature of_one{{kNumber}, kNumber};
-  const Signature of_two{{kNumber, kNumber}, kNumber};
-  const Signature of_three{{kNumber, kNumber, kNumber}, kNumber};
-  const Signature of_many{{kNumber, kNumber}, kNumber, true};
-  const Signature of_list{{kNumbers}, kNumber};
+  const Overload of_one{{kNumber}, kNumber};
+  const Overload of_two{{kNumber, kNumber}, kNumber};
+  const Overload of_three{{kNumber, kNumber, kNumber}, kNumber};
+  const Overload of_many{{kNumber, kNumber}, kNumber, true};
+  const Overload of_list{{kNumbers}, kNumber};
   // clang-format off
   return {
       {Abs, "abs", "abs(x)", {of_one}, "The number without its sign."},

@@ -25,7 +25,7 @@ enum class Builtin : uint8_t {
 // As a parameter, a list of any type; as a result, the type of the first argument.
 constexpr Type kAnyList = list_of(Type::Nothing);
 
-struct Signature {
+struct Overload {
   std::vector<Type> params;
   Type result;
   bool repeats_last = false;
@@ -35,7 +35,7 @@ struct BuiltinFunction {
   Builtin id;
   std::string_view name;
   std::string_view usage;
-  std::vector<Signature> signatures;
+  std::vector<Overload> overloads;
   std::string_view description;
 };
 

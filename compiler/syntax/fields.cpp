@@ -1,35 +1,12 @@
 #include "compiler/syntax/fields.h"
 
-#include <absl/container/flat_hash_set.h>
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
 
 #include "compiler/source/text.h"
-#include "compiler/syntax/lexer.h"
 
 namespace spellvm::compiler {
-namespace {
-
-using Names = absl::flat_hash_set<std::string_view>;
-
-// Reports the key, and gives the absent one that it probably meant, if any.
-std::string report_unknown_key(const Member& member, std::string_view what, std::span<const Key> keys,
-                               const Names& given, Diagnostics& diagnostics) {
-  Closest closest(member.key);
-  std::vector<std::string_view> names;
-  if (keys.size() < 100 || diagnostics.worth_a_search(member.key_place)) {
-    for (const Key& key : keys) {
-      if (key.name != "op" && key.name != "allow") names.push_back(key.name);
-      if (!given.contains(key.name)) closest.consider(key.name);
-    }
-  }
-  diagnostics.error(member.key_place, "unknown-key", std::string(what) + " has no field " + in_quotes(member.key),
-                    closest.hint(names.empty() ? "remove it" : "it takes " + alternatives(names)));
-  return closest.best();
-}
-
-}  // namespace
 
 bool check_keys(const Json& object, std::string_view what, const Place& place, std::span<const Key> keys,
                 Diagnostics& diagnostics) {
@@ -37,48 +14,15 @@ bool check_keys(const Json& object, std::string_view what, const Place& place, s
     report_wrong_kind(object, "an object for " + std::string(what), "write it in { }", diagnostics);
     return false;
   }
-  Names known(keys.size());
-  for (const Key& key : keys) known.insert(key.name);
-  Names given(object.object()->size());
-  for (const Member& member : *object.object()) given.insert(member.key);
-
-  bool all_known = true;
-  for (const Member& member : *object.object()) {
-    if (known.contains(member.key)) continue;
-    all_known = false;
-    // A misspelt key is one mistake, so the right one is not also missing.
-    const auto meant = known.find(report_unknown_key(member, what, keys, given, diagnostics));
-    if (meant != known.end()) given.insert(*meant);
-  }
-
-  std::string missing;
-  std::string_view first_missing;
-  for (const Key& key : keys) {
-    if (!key.required || given.contains(key.name)) continue;
-    if (missing.empty()) first_missing = key.name;
-    missing += (missing.empty() ? "" : " and ") + in_quotes(key.name);
-  }
-  if (!missing.empty()) {
-    diagnostics.error(place, "missing-key", std::string(what) + " needs " + missing,
-                      "add " + in_quotes(first_missing) + ": ...");
-  }
-  return all_known && missing.empty();
+  GivenKeys given{.place = place, .lacks_parts = object.lacks_parts};
+  for (const Member& member : *object.object()) given.keys.push_back({member.key, member.key_place});
+  return check_keys(given, what, keys, diagnostics);
 }
 
 void report_wrong_kind(const Json& value, std::string_view wanted, std::string hint, Diagnostics& diagnostics) {
+  if (value.is_unreadable()) return;
   diagnostics.error(value.place, "bad-value", "expected " + std::string(wanted) + ", not " + value.kind_name(),
                     std::move(hint));
-}
-
-bool check_name(std::string_view name, const Place& place, Diagnostics& diagnostics) {
-  if (is_keyword(name)) {
-    diagnostics.error(place, "bad-name", in_quotes(name) + " is a word of the language", "choose another name");
-    return false;
-  }
-  if (!name.empty() && size_of_word(name) == name.size()) return true;
-  diagnostics.error(place, "bad-name", in_quotes(name) + " cannot be used as a name",
-                    "use letters, digits and _, and start with a letter");
-  return false;
 }
 
 bool read_flag(const Json* value, Diagnostics& diagnostics) {
@@ -101,6 +45,65 @@ std::vector<std::string> read_texts(const Json* value, Diagnostics& diagnostics)
     if (auto text = read_text(&item, diagnostics)) texts.push_back(std::move(*text));
   }
   return texts;
+}
+
+std::optional<NameNode> read_name(const Json* value, Diagnostics& diagnostics) {
+  std::optional<std::string> text = read_text(value, diagnostics);
+  if (!text) return std::nullopt;
+  return NameNode{std::move(*text), value->place};
+}
+
+std::vector<NameNode> read_names(const Json* value, Diagnostics& diagnostics) {
+  std::vector<NameNode> names;
+  for (const Json& item : read_list(value, diagnostics)) {
+    if (auto name = read_name(&item, diagnostics)) names.push_back(std::move(*name));
+  }
+  return names;
+}
+
+ValueNode read_value(const Json& json, Diagnostics& diagnostics) {
+  using Kind = ValueNode::Kind;
+  ValueNode value;
+  value.place = json.place;
+  value.end = json.range().end();
+  if (json.is_unreadable() || json.lacks_parts) return value;
+  if (const std::string* text = json.string()) {
+    value.kind = Kind::String;
+    value.text = *text;
+    value.formula = std::make_unique<FormulaTree>(parse_formula(json));
+  } else if (const double* number = json.number()) {
+    value.kind = Kind::Number;
+    value.number = *number;
+  } else if (const bool* flag = json.boolean()) {
+    value.kind = Kind::Bool;
+    value.number = *flag ? 1 : 0;
+  } else if (const Json::Array* items = json.array()) {
+    value.kind = Kind::List;
+    value.items.reserve(items->size());
+    for (const Json& item : *items) value.items.push_back(read_value(item, diagnostics));
+  } else if (const Json* formula = json.find("expr")) {
+    value.kind = Kind::Formula;
+    check_keys(json, "a formula", {{"expr", kRequired}}, diagnostics);
+    value.items.push_back(read_value(*formula, diagnostics));
+  } else {
+    value.kind = json.is_null() ? Kind::Null : Kind::Object;
+  }
+  return value;
+}
+
+std::unique_ptr<const ValueNode> read_default(const Json* value, Diagnostics& diagnostics) {
+  return value != nullptr ? std::make_unique<ValueNode>(read_value(*value, diagnostics)) : nullptr;
+}
+
+bool has_syntax_error(const Json* value) {
+  if (value == nullptr) return false;
+  if (value->is_unreadable() || value->lacks_parts) return true;
+  if (const Json::Array* items = value->array()) {
+    return std::any_of(items->begin(), items->end(), [](const Json& item) { return has_syntax_error(&item); });
+  }
+  const Json::Object* members = value->object();
+  return members != nullptr && std::any_of(members->begin(), members->end(),
+                                           [](const Member& member) { return has_syntax_error(&member.value); });
 }
 
 std::span<const Json> read_list(const Json* value, Diagnostics& diagnostics) {
@@ -144,17 +147,6 @@ std::optional<size_t> read_choice(const Json* value, std::span<const std::string
   diagnostics.error(value->place, "bad-value", "expected " + alternatives(choices) + ", not " + in_quotes(*text),
                     closest.hint("use one of those"));
   return std::nullopt;
-}
-
-std::string alternatives(std::span<const std::string_view> names) {
-  constexpr size_t kMostShown = 20;
-  std::string text;
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (i == kMostShown) return text + ", ...";
-    if (i > 0) text += i + 1 == names.size() ? " or " : ", ";
-    text += in_quotes(names[i]);
-  }
-  return text;
 }
 
 }  // namespace spellvm::compiler

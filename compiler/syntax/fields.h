@@ -9,16 +9,10 @@
 #include <vector>
 
 #include "compiler/syntax/json.h"
-#include "vm/format/type.h"
+#include "compiler/syntax/keys.h"
+#include "compiler/syntax/tree.h"
 
 namespace spellvm::compiler {
-
-struct Key {
-  std::string_view name;
-  bool required = false;
-};
-
-constexpr bool kRequired = true;
 
 // Reports a value that is not an object, its unknown keys and its missing ones. `what` names the object in messages,
 // and a missing key is reported at `place`. False if it reported anything.
@@ -33,22 +27,24 @@ inline bool check_keys(const Json& object, std::string_view what, std::initializ
 // Reports "expected <wanted>, not <the value's kind>".
 void report_wrong_kind(const Json& value, std::string_view wanted, std::string hint, Diagnostics& diagnostics);
 
-// Reports a name that a formula could not spell.
-bool check_name(std::string_view name, const Place& place, Diagnostics& diagnostics);
-
 // Each takes the result of Json::find(). A value that is absent, or wrong and reported, reads as the empty one.
 bool read_flag(const Json* value, Diagnostics& diagnostics);
 std::optional<std::string> read_text(const Json* value, Diagnostics& diagnostics);
 std::vector<std::string> read_texts(const Json* value, Diagnostics& diagnostics);
+std::optional<NameNode> read_name(const Json* value, Diagnostics& diagnostics);
+std::vector<NameNode> read_names(const Json* value, Diagnostics& diagnostics);
+std::unique_ptr<const ValueNode> read_default(const Json* value, Diagnostics& diagnostics);
 std::span<const Json> read_list(const Json* value, Diagnostics& diagnostics);
 std::span<const Member> read_members(const Json* value, Diagnostics& diagnostics);
 Type read_type(const Json* value, Diagnostics& diagnostics);
 
+ValueNode read_value(const Json& json, Diagnostics& diagnostics);
+
+// Whether the value, or anything inside it, is unreadable or lacks parts.
+bool has_syntax_error(const Json* value);
+
 // The position of the value among `choices`.
 std::optional<size_t> read_choice(const Json* value, std::span<const std::string_view> choices,
                                   Diagnostics& diagnostics);
-
-// "a, b or c", cut short if there are many.
-std::string alternatives(std::span<const std::string_view> names);
 
 }  // namespace spellvm::compiler

@@ -1,20 +1,21 @@
 #include "compiler/syntax/formula.h"
 
-#include <absl/strings/numbers.h>
+#include <absl/container/inlined_vector.h>
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <optional>
 
 #include "compiler/source/text.h"
-#include "compiler/syntax/fields.h"
+#include "compiler/syntax/json.h"
 #include "compiler/syntax/lexer.h"
 
 namespace spellvm::compiler {
 namespace {
 
-constexpr std::array kSpellings = {"+", "-", "*", "/", "%", "^", "==", "!=", "<", "<=", ">", ">=", "in", "not in"};
+using Kind = FormulaPart::Kind;
+
+constexpr std::array<std::string_view, 14> kSpellings = {
+    "+", "-", "*", "/", "%", "^", "==", "!=", "<", "<=", ">", ">=", "in", "not in"};
 
 // Habits from other languages, and what to write here.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 15> kForeignHints = {{
@@ -35,29 +36,54 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 15> kForeign
     {"\u00A0", "this is a no-break space; type a plain one"},
 }};
 
-// After the first error every token reads as the end, so each rule returns without another report.
+// Each rule adds exactly one part to `pending_`, after it has replaced its operands there. After the first error every
+// token reads as the end, so each rule returns without another error.
 class Parser {
  public:
-  Parser(const Json& string, Diagnostics& diagnostics)
-      : formula_(*string.string()), places_(string), diagnostics_(diagnostics), token_(token_at(formula_, 0)) {}
+  explicit Parser(const Json& string) : text_(*string.string()), places_(string) {
+    formula_.source = string.place.source;
+    read_token_at(0);
+  }
 
-  Expr whole_formula() {
+  FormulaTree whole_formula() {
     if (token_.kind == Token::Kind::End) fail("the formula is empty", "give a value; empty text is written ''");
-    Expr expr = conditional();
+    conditional();
     if (token_.kind != Token::Kind::End) unexpected("an operator", "text in a formula goes in single quotes");
-    if (failed_) return make_expr(ExprKind::Invalid, places_.of(0, formula_.size()));
-    return expr;
+    formula_.parts.push_back(pending_.back());
+    return std::move(formula_);
   }
 
  private:
-  using Rule = Expr (Parser::*)();
+  using Rule = void (Parser::*)();
 
-  Place here() const { return places_.of(token_.offset, token_.spelling.size()); }
-  Place since(size_t start) const { return places_.of(start, std::max(previous_.end(), start) - start); }
+  // Where a part begins, in the text and among the pending parts.
+  struct Start {
+    size_t offset;
+    size_t pending;
+  };
+
+  Start start() const { return {token_.offset, pending_.size()}; }
+
+  Stretch stretch(size_t offset, size_t length) const {
+    const Place place = places_.of(offset, length);
+    return {place.offset, place.length};
+  }
+
+  Stretch here() const { return stretch(token_.offset, token_.spelling.size()); }
+  Stretch since(size_t offset) const { return stretch(offset, std::max(previous_.end(), offset) - offset); }
+
+  void read_token_at(size_t offset) {
+    token_ = token_at(text_, offset);
+    operator_.reset();
+    if (token_.kind != Token::Kind::Symbol && token_.kind != Token::Kind::Word) return;
+    const bool is_not_in = token_.spelling == "not" && token_at(text_, token_.end()).spelling == "in";
+    const auto* found = std::find(kSpellings.begin(), kSpellings.end(), is_not_in ? "not in" : token_.spelling);
+    if (found != kSpellings.end()) operator_ = static_cast<Operator>(found - kSpellings.begin());
+  }
 
   void advance() {
     previous_ = token_;
-    if (!failed_) token_ = token_at(formula_, token_.end());
+    if (!formula_.error) read_token_at(token_.end());
   }
 
   bool accept(std::string_view spelling) {
@@ -67,9 +93,8 @@ class Parser {
   }
 
   void fail(std::string message, std::string hint, const char* code = "formula") {
-    if (!failed_) diagnostics_.error(here(), code, std::move(message), std::move(hint));
-    failed_ = true;
-    token_ = token_at(formula_, formula_.size());
+    if (!formula_.error) formula_.error = {formula_.place_of(here()), code, std::move(message), std::move(hint)};
+    read_token_at(text_.size());
   }
 
   void unexpected(const std::string& wanted, std::string hint) {
@@ -79,10 +104,12 @@ class Parser {
       return fail("the formula ends where it needs " + wanted, std::move(hint));
     }
     if (token_.kind == Token::Kind::UnclosedText) return fail("this text is never closed", "add the closing quote");
-    if (follows_number && token_.spelling == "," && token_at(formula_, token_.end()).kind == Token::Kind::Number) {
+    if (follows_number && token_.spelling == "," && token_at(text_, token_.end()).kind == Token::Kind::Number) {
       return fail("a number cannot have a decimal comma or a thousands separator", "write it like 0.5 or 1500");
     }
-    if (follows_number && token_.kind == Token::Kind::Word) hint = "numbers have no units, and multiplying needs *";
+    if (follows_number && token_.kind == Token::Kind::Word) {
+      hint = dice_hint(previous_.spelling, token_.spelling).value_or("numbers have no units, and multiplying needs *");
+    }
     for (const auto& [spelling, better] : kForeignHints) {
       if (token_.spelling == spelling) hint = better;
     }
@@ -100,262 +127,233 @@ class Parser {
          "give parts of it names with let", "limit");
   }
 
-  Expr nested(Rule rule) {
+  void nested(Rule rule) {
     reach(++depth_);
-    Expr expr = failed_ ? Expr() : (this->*rule)();
+    if (formula_.error) {
+      finish(Kind::Error, start());
+    } else {
+      (this->*rule)();
+    }
     --depth_;
-    return expr;
   }
 
-  // Makes `expr` the first operand of a new node that takes its place.
-  static void wrap(Expr& expr, ExprKind kind) {
-    Expr outer = make_expr(kind, expr.place);
-    outer.operands.push_back(std::move(expr));
-    expr = std::move(outer);
+  // Makes a part of all that was read since `from`, with the parts that are pending since then as its operands.
+  FormulaPart& finish(Kind kind, Start from) {
+    FormulaPart part;
+    part.kind = kind;
+    part.range = since(from.offset);
+    part.operands = {static_cast<uint32_t>(formula_.parts.size()),
+                     static_cast<uint32_t>(pending_.size() - from.pending)};
+    formula_.parts.insert(formula_.parts.end(), pending_.begin() + from.pending, pending_.end());
+    pending_.resize(from.pending);
+    return pending_.emplace_back(part);
   }
 
-  Expr conditional() {
-    const size_t start = token_.offset;
-    Expr expr = either();
-    if (token_.spelling != "?") return expr;
-    wrap(expr, ExprKind::Conditional);
+  void set_word(FormulaPart& part, const Token& token, std::string_view word) {
+    part.word_range = stretch(token.offset, token.spelling.size());
+    part.word = {static_cast<uint32_t>(formula_.words.size()), static_cast<uint32_t>(word.size())};
+    formula_.words += word;
+  }
+
+  // Gives an empty token if the name is missing.
+  Token take_name() {
+    const Token name = token_;
+    if (name.kind != Token::Kind::Word || is_keyword(name.spelling)) {
+      unexpected("a name", "add the name");
+      return {.offset = name.offset, .spelling = ""};
+    }
+    advance();
+    return name;
+  }
+
+  void conditional() {
+    const Start from = start();
+    either();
+    if (token_.spelling != "?") return;
     while (accept("?")) {
-      expr.operands.push_back(nested(&Parser::conditional));
+      nested(&Parser::conditional);
       expect(":", "write a choice as cond ? a : b");
-      expr.operands.push_back(either());
+      either();
     }
-    expr.place = since(start);
-    return expr;
+    finish(Kind::Conditional, from);
   }
 
-  Expr logic(ExprKind kind, std::string_view word, std::string_view symbol, Rule operand) {
-    const size_t start = token_.offset;
-    Expr expr = (this->*operand)();
-    if (token_.spelling != word && token_.spelling != symbol) return expr;
-    wrap(expr, kind);
-    while (accept(word) || accept(symbol)) expr.operands.push_back((this->*operand)());
-    expr.place = since(start);
-    return expr;
+  void logic(Kind kind, std::string_view word, std::string_view symbol, Rule operand) {
+    const Start from = start();
+    (this->*operand)();
+    if (token_.spelling != word && token_.spelling != symbol) return;
+    while (accept(word) || accept(symbol)) (this->*operand)();
+    finish(kind, from);
   }
 
-  Expr either() { return logic(ExprKind::Or, "or", "||", &Parser::both); }
-  Expr both() { return logic(ExprKind::And, "and", "&&", &Parser::negation); }
-  Expr negation() { return accept("not") ? prefixed(ExprKind::Not, &Parser::negation) : comparison(); }
+  void either() { logic(Kind::Or, "or", "||", &Parser::both); }
+  void both() { logic(Kind::And, "and", "&&", &Parser::negation); }
+  void negation() { token_.spelling == "not" ? prefixed(Kind::Not, &Parser::negation) : comparison(); }
 
-  Expr prefixed(ExprKind kind, Rule operand) {
-    const size_t start = previous_.offset;
-    Expr expr = nested(operand);
-    wrap(expr, kind);
-    expr.place = since(start);
-    return expr;
+  void prefixed(Kind kind, Rule operand) {
+    const Start from = start();
+    advance();
+    nested(operand);
+    finish(kind, from);
   }
 
-  std::optional<Operator> peek_operator(Operator first, Operator last) const {
-    const bool is_not_in = token_.spelling == "not" && token_at(formula_, token_.end()).spelling == "in";
-    for (auto op = static_cast<size_t>(first); op <= static_cast<size_t>(last); ++op) {
-      if ((is_not_in ? "not in" : token_.spelling) == kSpellings[op]) return static_cast<Operator>(op);
-    }
-    return std::nullopt;
-  }
+  bool is_at_operator(Operator first, Operator last) const { return operator_ >= first && operator_ <= last; }
 
-  void take_operator(Operator op, Expr& expr) {
-    const size_t start = token_.offset;
+  void operator_and(Rule operand) {
+    const Operator op = operator_.value_or(Operator::Add);
+    const size_t offset = token_.offset;
     advance();
     if (op == Operator::NotIn) advance();
-    expr.links.push_back({.op = op, .place = since(start)});
+    const Stretch range = since(offset);
+    (this->*operand)();
+    pending_.back().op = op;
+    pending_.back().op_range = range;
   }
 
-  Expr comparison() {
-    const size_t start = token_.offset;
-    Expr expr = sum();
-    const std::optional<Operator> op = peek_operator(Operator::Equal, Operator::NotIn);
-    if (!op) return expr;
-    wrap(expr, ExprKind::Comparison);
-    take_operator(*op, expr);
-    expr.operands.push_back(sum());
-    expr.place = since(start);
-    if (peek_operator(Operator::Equal, Operator::NotIn)) fail("comparisons cannot be chained", "write a < b and b < c");
-    return expr;
+  void comparison() {
+    const Start from = start();
+    sum();
+    if (!is_at_operator(Operator::Equal, Operator::NotIn)) return;
+    operator_and(&Parser::sum);
+    finish(Kind::Comparison, from);
+    if (is_at_operator(Operator::Equal, Operator::NotIn))
+      fail("comparisons cannot be chained", "write a < b and b < c");
   }
 
-  Expr arithmetic(Operator first, Operator last, Rule operand) {
-    const size_t start = token_.offset;
-    Expr expr = (this->*operand)();
-    if (!peek_operator(first, last)) return expr;
-    wrap(expr, ExprKind::Arithmetic);
-    while (const std::optional<Operator> op = peek_operator(first, last)) {
-      take_operator(*op, expr);
-      expr.operands.push_back((this->*operand)());
-    }
-    expr.place = since(start);
-    return expr;
+  void arithmetic(Operator first, Operator last, Rule operand) {
+    const Start from = start();
+    (this->*operand)();
+    if (!is_at_operator(first, last)) return;
+    while (is_at_operator(first, last)) operator_and(operand);
+    finish(Kind::Arithmetic, from);
   }
 
-  Expr sum() { return arithmetic(Operator::Add, Operator::Subtract, &Parser::product); }
-  Expr product() { return arithmetic(Operator::Multiply, Operator::Modulo, &Parser::unary); }
+  void sum() { arithmetic(Operator::Add, Operator::Subtract, &Parser::product); }
+  void product() { arithmetic(Operator::Multiply, Operator::Modulo, &Parser::unary); }
 
   // The exponent takes every later ^ with it, so powers group from right to left.
-  Expr exponent() { return nested(&Parser::unary); }
+  void exponent() { nested(&Parser::unary); }
 
-  Expr unary() {
-    if (accept("-")) return prefixed(ExprKind::Negate, &Parser::unary);
-    if (accept("!")) return prefixed(ExprKind::Not, &Parser::unary);
-    const size_t start = token_.offset;
-    Expr expr = postfix();
-    if (token_.spelling != "^") return expr;
-    wrap(expr, ExprKind::Arithmetic);
-    take_operator(Operator::Power, expr);
-    expr.operands.push_back(exponent());
-    expr.place = since(start);
-    return expr;
+  void unary() {
+    if (token_.spelling == "-") return prefixed(Kind::Negate, &Parser::unary);
+    if (token_.spelling == "!") return prefixed(Kind::Not, &Parser::unary);
+    const Start from = start();
+    postfix();
+    if (operator_ != Operator::Power) return;
+    operator_and(&Parser::exponent);
+    finish(Kind::Arithmetic, from);
   }
 
   // Each suffix pushes all that came before it one level down.
-  Expr postfix() {
-    const size_t start = token_.offset;
+  void postfix() {
+    const Start from = start();
     const uint32_t deepest_outside = std::exchange(deepest_, depth_);
-    Expr expr = primary();
+    primary();
     while (token_.spelling == "." || token_.spelling == "[") {
       reach(deepest_ + 1);
       if (accept(".")) {
-        wrap(expr, ExprKind::Member);
-        take_name(expr);
+        const Token name = take_name();
+        set_word(finish(Kind::Member, from), name, name.spelling);
       } else if (accept("[")) {
-        wrap(expr, ExprKind::Index);
-        expr.operands.push_back(nested(&Parser::conditional));
+        nested(&Parser::conditional);
         expect("]", "close the index");
+        finish(Kind::Index, from);
       }
-      expr.place = since(start);
     }
-    if (token_.spelling == "(" && expr.kind == ExprKind::Member) {
-      fail("there are no methods", "write " + expr.text + "(x, ...), or x." + expr.text + " without brackets");
+    if (token_.spelling == "(" && pending_.back().kind == Kind::Member) {
+      const std::string name(formula_.word_of(pending_.back()));
+      fail("there are no methods", "write " + name + "(x, ...), or x." + name + " without brackets");
     }
     deepest_ = std::max(deepest_, deepest_outside);
-    return expr;
   }
 
-  void take_name(Expr& expr) {
-    if (token_.kind != Token::Kind::Word || is_keyword(token_.spelling)) return unexpected("a name", "add the name");
-    expr.text = token_.spelling;
-    expr.name_place = here();
-    advance();
-  }
-
-  Expr primary() {
-    const Place place = here();
+  void primary() {
+    const Start from = start();
     if (token_.kind == Token::Kind::Number) return number();
-    if (token_.kind == Token::Kind::Text) {
-      advance();
-      return make_text(text_of(previous_), place);
-    }
-    if (accept("true")) return make_constant(Type::Bool, 1, place);
-    if (accept("false")) return make_constant(Type::Bool, 0, place);
-    if (accept("none")) return make_expr(ExprKind::None, place);
     if (token_.kind == Token::Kind::Word && !is_keyword(token_.spelling)) return name_or_call();
     if (token_.spelling == "[") return list();
-    if (accept("(")) {
-      Expr expr = nested(&Parser::conditional);
+    if (token_.kind == Token::Kind::Text) {
+      advance();
+      set_word(finish(Kind::Text, from), previous_, text_of(previous_));
+    } else if (accept("true") || accept("false")) {
+      finish(Kind::Bool, from).number = previous_.spelling == "true" ? 1 : 0;
+    } else if (accept("none")) {
+      finish(Kind::None, from);
+    } else if (accept("(")) {
+      nested(&Parser::conditional);
       expect(")", token_.spelling == "," ? "write a vector as vec3(x, y, z)" : "close the bracket");
-      return expr;
+    } else {
+      unexpected("a value", "add a number, a name or a call");
+      finish(Kind::Error, from);
     }
-    unexpected("a value", "add a number, a name or a call");
-    return make_expr(ExprKind::Invalid, place);
   }
 
-  Expr number() {
-    Expr expr = make_constant(Type::Number, 0, here());
-    if (!absl::SimpleAtod(std::string(token_.spelling), &expr.number) || !std::isfinite(expr.number)) {
-      fail("this number is too large", "the largest is about 1.8e308");
-    }
+  void number() {
+    const Start from = start();
+    const std::optional<double> value = finite_number_of(token_.spelling);
+    if (!value) fail("this number is too large", "the largest is about 1.8e308");
     advance();
-    return expr;
+    finish(Kind::Number, from).number = value.value_or(0);
   }
 
-  Expr name_or_call() {
-    const size_t start = token_.offset;
-    Expr expr = make_expr(ExprKind::Name, here());
-    take_name(expr);
-    if (!accept("(")) return expr;
-    expr.kind = ExprKind::Call;
-    while (token_.spelling != ")") {
-      expr.operands.push_back(nested(&Parser::conditional));
+  void items_until(std::string_view closer) {
+    while (token_.spelling != closer) {
+      nested(&Parser::conditional);
       if (!accept(",")) break;
     }
-    expect(")", "separate arguments with commas, and close the bracket");
-    expr.place = since(start);
-    return expr;
   }
 
-  Expr list() {
-    const size_t start = token_.offset;
-    Expr expr = make_expr(ExprKind::List, here());
-    advance();
-    while (token_.spelling != "]") {
-      expr.operands.push_back(nested(&Parser::conditional));
-      if (!accept(",")) break;
+  void name_or_call() {
+    const Start from = start();
+    const Token name = take_name();
+    const bool is_call = accept("(");
+    if (is_call) {
+      items_until(")");
+      expect(")", "separate arguments with commas, and close the bracket");
     }
-    if (expr.operands.size() == 1 && accept("for")) {
-      expr.kind = ExprKind::Comprehension;
-      take_name(expr);
+    set_word(finish(is_call ? Kind::Call : Kind::Name, from), name, name.spelling);
+  }
+
+  void list() {
+    const Start from = start();
+    advance();
+    items_until("]");
+    const bool is_comprehension = pending_.size() == from.pending + 1 && accept("for");
+    Token name;
+    if (is_comprehension) {
+      name = take_name();
       expect("in", "write [f(e) for e in list if cond]");
-      expr.operands.insert(expr.operands.begin(), nested(&Parser::conditional));
-      if (accept("if")) expr.operands.push_back(nested(&Parser::conditional));
+      nested(&Parser::conditional);
+      std::swap(pending_[from.pending], pending_.back());
+      if (accept("if")) nested(&Parser::conditional);
     }
     expect("]", "separate items with commas, and close the list");
-    expr.place = since(start);
-    return expr;
+    FormulaPart& part = finish(is_comprehension ? Kind::Comprehension : Kind::List, from);
+    if (is_comprehension) set_word(part, name, name.spelling);
   }
 
-  std::string_view formula_;
+  std::string_view text_;
   StringPlaces places_;
-  Diagnostics& diagnostics_;
+  FormulaTree formula_;
+  absl::InlinedVector<FormulaPart, 8> pending_;
   Token token_;
   Token previous_;
+  std::optional<Operator> operator_;  // What the token means, if it is an operator.
   uint32_t depth_ = 0;
   uint32_t deepest_ = 0;
-  bool failed_ = false;
 };
-
-Expr parse_array(const Json& json, Type expected, Strings strings, Diagnostics& diagnostics) {
-  const bool is_vec3 = expected == Type::Vec3;
-  if (is_vec3 && json.array()->size() != 3) {
-    diagnostics.error(json.place, "type", "a vec3 has 3 numbers, not " + std::to_string(json.array()->size()),
-                      "write [x, y, z]");
-    return make_expr(ExprKind::Invalid, json.place);
-  }
-  Expr expr = is_vec3 ? make_builtin(Builtin::Vec3, Type::Vec3, json.place) : make_expr(ExprKind::List, json.place);
-  const Type item_type = is_list(expected) ? item_of(expected) : Type::Nothing;
-  expr.operands.reserve(json.array()->size());
-  for (const Json& item : *json.array()) expr.operands.push_back(parse_value(item, item_type, strings, diagnostics));
-  return expr;
-}
-
-Expr parse_object(const Json& json, Type expected, Diagnostics& diagnostics) {
-  const Json* formula = json.find("expr");
-  if (formula == nullptr) {
-    report_wrong_kind(json, "a value", expected == Type::Vec3 ? "write [x, y, z]" : R"(a formula is {"expr": "..."})",
-                      diagnostics);
-    return make_expr(ExprKind::Invalid, json.place);
-  }
-  check_keys(json, "a formula", {{"expr", kRequired}}, diagnostics);
-  return parse_value(*formula, expected, Strings::AreFormulas, diagnostics);
-}
 
 }  // namespace
 
-const char* spelling_of(Operator op) { return kSpellings[static_cast<size_t>(op)]; }
+const char* spelling_of(Operator op) { return kSpellings[static_cast<size_t>(op)].data(); }
 
-Expr parse_value(const Json& json, Type expected, Strings strings, Diagnostics& diagnostics) {
-  if (json.is_null()) return make_expr(ExprKind::None, json.place);
-  if (json.boolean() != nullptr) return make_constant(Type::Bool, *json.boolean() ? 1 : 0, json.place);
-  if (json.number() != nullptr) return make_constant(Type::Number, *json.number(), json.place);
-  if (json.array() != nullptr) return parse_array(json, expected, strings, diagnostics);
-  if (json.object() != nullptr) return parse_object(json, expected, diagnostics);
-  // A lone string can never be a list, so where one is expected it can only be a formula.
-  if (strings == Strings::AreFormulas || is_list(expected)) return Parser(json, diagnostics).whole_formula();
-  Expr text = make_text(*json.string(), json.place);
-  text.is_plain_text = true;
-  return text;
+std::optional<std::string> dice_hint(std::string_view count, std::string_view word) {
+  const bool is_die = word.size() > 1 && (word[0] == 'd' || word[0] == 'D') &&
+                      word.find_first_not_of("0123456789", 1) == std::string_view::npos;
+  if (!is_die) return std::nullopt;
+  return "write dice as roll(" + std::string(count) + ", " + std::string(word.substr(1)) + ")";
 }
+
+FormulaTree parse_formula(const Json& string) { return Parser(string).whole_formula(); }
 
 }  // namespace spellvm::compiler

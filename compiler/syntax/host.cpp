@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "compiler/source/text.h"
 #include "compiler/syntax/builtins.h"
 #include "compiler/syntax/fields.h"
+#include "compiler/syntax/json_writer.h"
 #include "compiler/syntax/lexer.h"
+#include "compiler/syntax/nesting.h"
 #include "compiler/syntax/step_table.h"
 
 namespace spellvm::compiler {
@@ -33,35 +36,29 @@ bool is_reserved_param(Section section, std::string_view name) {
 
 class HostParser {
  public:
-  HostParser(bool standard, Host& host, Diagnostics& diagnostics)
-      : standard_(standard), host_(host), diagnostics_(diagnostics) {}
+  HostParser(HostFile& file, Diagnostics& diagnostics) : file_(file), diagnostics_(diagnostics) {}
 
-  void parse_section(Section section, const Json* json, Host::Entries& entries) {
+  std::vector<HostEntry> parse_section(Section section, const Json* json) {
+    std::vector<HostEntry> entries;
     for (const Member& member : read_members(json, diagnostics_)) {
       if (!check_name(member.key, member.key_place, diagnostics_)) continue;
-      Host::Entries& rivals = rivals_of(section, member.key);
-      const auto earlier = rivals.find(member.key);
       if (is_reserved_entry(section, member.key)) {
         diagnostics_.error(member.key_place, "bad-name", in_quotes(member.key) + " is the name of a built-in",
                            "choose another name");
-      } else if (earlier != rivals.end() && !earlier->second.standard) {
-        diagnostics_.error(member.key_place, "name-in-use",
-                           in_quotes(member.key) + " is already declared in " + earlier->second.place.source->name(),
-                           "keep one of the two");
+        continue;
+      }
+      const size_t errors_before = diagnostics_.error_count();
+      HostEntry entry = parse_entry(section, member);
+      if (diagnostics_.error_count() == errors_before && !has_syntax_error(&member.value)) {
+        entries.push_back(std::move(entry));
       } else {
-        rivals.erase(member.key);
-        entries[member.key] = parse_entry(section, member);
+        file_.faulty_entries.push_back(entry.name);
       }
     }
+    return entries;
   }
 
  private:
-  // Where an earlier entry with the name would be. A game binds by name alone, so ops and queries share their names.
-  Host::Entries& rivals_of(Section section, std::string_view name) {
-    if (section == Section::Events) return host_.events;
-    return host_.ops.contains(name) ? host_.ops : host_.queries;
-  }
-
   void check_entry_keys(Section section, const Json& json) {
     if (section == Section::Ops) {
       check_keys(json, "an op", {{"params"}, {"returns"}, {"owned"}, {"cosmetic"}, {"cost"}, {"description"}},
@@ -79,14 +76,15 @@ class HostParser {
     HostEntry entry;
     entry.name = member.key;
     entry.place = member.key_place;
-    entry.standard = standard_;
     entry.description = read_text(json.find("description"), diagnostics_).value_or("");
     entry.params = parse_params(section, json.find(section == Section::Events ? "fields" : "params"));
+    entry.index_params();
     entry.returns = read_type(json.find("returns"), diagnostics_);
     entry.owned = read_flag(json.find("owned"), diagnostics_);
     entry.cosmetic = read_flag(json.find("cosmetic"), diagnostics_);
     if (const Json* cost = json.find("cost")) entry.cost = read_cost(*cost);
 
+    if (has_syntax_error(&json)) return entry;
     if (entry.owned && entry.returns != Type::Handle && entry.returns != Type::Entity) {
       diagnostics_.error(json.find("owned")->place, "bad-value", "an owned op must return a handle or an entity",
                          R"(add "returns": "handle")");
@@ -100,6 +98,7 @@ class HostParser {
 
   uint32_t read_cost(const Json& json) {
     const double cost = json.number() != nullptr ? *json.number() : -1;
+    if (json.is_unreadable()) return 0;
     if (cost >= 0 && cost <= kMaxCost && cost == std::floor(cost)) return static_cast<uint32_t>(cost);
     diagnostics_.error(json.place, "bad-value", "a cost is a whole number from 0 to 1000000000",
                        "it counts as that many instructions; the default is 20");
@@ -141,8 +140,10 @@ class HostParser {
     param.name = *name;
     param.place = json.find("name")->place;
     param.type = read_type(json.find("type"), diagnostics_);
-    param.default_value = json.find("default");
+    param.default_value = read_default(json.find("default"), diagnostics_);
+    if (param.default_value != nullptr) param.default_json = json_text(*json.find("default"), JsonLayout::Wrapped);
     param.one_of = read_texts(json.find("one_of"), diagnostics_);
+    param.one_of_set = Words(param.one_of.begin(), param.one_of.end());
     param.asset = read_flag(json.find("asset"), diagnostics_);
     param.changeable = read_flag(json.find("changeable"), diagnostics_);
     param.description = read_text(json.find("description"), diagnostics_).value_or("");
@@ -157,19 +158,49 @@ class HostParser {
     return param;
   }
 
-  bool standard_;
-  Host& host_;
+  HostFile& file_;
   Diagnostics& diagnostics_;
 };
 
 }  // namespace
 
-void parse_host(const Json& file, bool standard, Host& host, Diagnostics& diagnostics) {
-  check_keys(file, "a host file", {{"ops"}, {"queries"}, {"events"}, {"description"}, {"$schema"}}, diagnostics);
-  HostParser parser(standard, host, diagnostics);
-  parser.parse_section(Section::Ops, file.find("ops"), host.ops);
-  parser.parse_section(Section::Queries, file.find("queries"), host.queries);
-  parser.parse_section(Section::Events, file.find("events"), host.events);
+void HostEntry::index_params() {
+  by_name_.resize(params.size());
+  std::iota(by_name_.begin(), by_name_.end(), 0);
+  std::stable_sort(by_name_.begin(), by_name_.end(),
+                   [&](uint32_t a, uint32_t b) { return params[a].name < params[b].name; });
+}
+
+const HostParam* HostEntry::find_param(std::string_view name) const {
+  const auto found =
+      std::partition_point(by_name_.begin(), by_name_.end(), [&](uint32_t i) { return params[i].name < name; });
+  return found != by_name_.end() && params[*found].name == name ? &params[*found] : nullptr;
+}
+
+HostFile parse_host_file(const Json& json, Diagnostics& diagnostics) {
+  const size_t errors_before = diagnostics.error_count();
+  check_keys(json, "a host file", {{"ops"}, {"queries"}, {"events"}, {"description"}, {"$schema"}}, diagnostics);
+  HostFile file;
+  HostParser parser(file, diagnostics);
+  file.ops = parser.parse_section(Section::Ops, json.find("ops"));
+  file.queries = parser.parse_section(Section::Queries, json.find("queries"));
+  file.events = parser.parse_section(Section::Events, json.find("events"));
+  if (diagnostics.error_count() > errors_before) {
+    collect_words(json.place.source->text().substr(json.place.offset, json.range().length), file.doubtful_words);
+  }
+  return file;
+}
+
+HostFile parse_host_file(const Source& source, Diagnostics& diagnostics) {
+  HostFile file;
+  file.is_deep = read_with_enough_stack(source, diagnostics, [&](const JsonFile& json) {
+    Diagnostics found;
+    file = parse_host_file(json.root, found);
+    if (!json.has_odd_brackets) diagnostics.add(found);  // Otherwise they may come from a wrong guess at the brackets.
+    file.is_unreadable = json.root.is_unreadable() || json.is_cut_off;
+    if (json.has_syntax_errors) collect_words(source.text(), file.doubtful_words);
+  });
+  return file;
 }
 
 }  // namespace spellvm::compiler

@@ -4,21 +4,26 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "compiler/syntax/json.h"
-#include "vm/format/type.h"
+#include "compiler/source/diagnostics.h"
+#include "compiler/syntax/tree.h"
 
 namespace spellvm::compiler {
+
+struct Json;
 
 // A parameter of an op or query, or a field of an event.
 struct HostParam {
   std::string name;
   Place place;
   Type type = Type::Nothing;
-  const Json* default_value = nullptr;
+  std::shared_ptr<const ValueNode> default_value;
+  std::string default_json;  // The default as a file would give it, or "".
   std::vector<std::string> one_of;
+  Words one_of_set;  // It has the same strings.
   bool asset = false;
   bool changeable = false;
   std::string description;
@@ -34,18 +39,51 @@ struct HostEntry {
   bool cosmetic = false;
   uint32_t cost = 20;
   std::string description;
-  bool standard = false;  // from standard.host.json, and not replaced
+  bool standard = false;  // It comes from standard.host.json, or is built in.
+
+  // Call index_params() once `params` is complete. find_param() then gives null only for an unknown name.
+  void index_params();
+  const HostParam* find_param(std::string_view name) const;
+
+ private:
+  std::vector<uint32_t> by_name_;
 };
 
+// The syntax tree of one host file. Of an entry with an error, only the name is kept.
+struct HostFile {
+  std::vector<HostEntry> ops;
+  std::vector<HostEntry> queries;
+  std::vector<HostEntry> events;
+
+  std::vector<std::string> faulty_entries;
+
+  // If the file has errors, it may have been meant to declare any word in it, or anything at all if it is unreadable.
+  Words doubtful_words;
+  bool is_unreadable = false;
+
+  bool is_deep = false;  // As for a SpellFile.
+};
+
+// The entries of all host files together.
 struct Host {
   using Entries = std::map<std::string, HostEntry, std::less<>>;
 
   Entries ops;
   Entries queries;
   Entries events;
+
+  Words doubtful_words;
+  bool has_unreadable_file = false;
+
+  // Whether an error in a host file may be the reason why the name is unknown.
+  bool may_lack(std::string_view name) const {
+    return has_unreadable_file || doubtful_words.contains(std::string(name));
+  }
 };
 
-// Adds a file's entries to `host`, where they replace standard ones of the same name. They point into `file`.
-void parse_host(const Json& file, bool standard, Host& host, Diagnostics& diagnostics);
+HostFile parse_host_file(const Source& source, Diagnostics& diagnostics);
+
+// Does the same for a host inside another file, such as a scene.
+HostFile parse_host_file(const Json& json, Diagnostics& diagnostics);
 
 }  // namespace spellvm::compiler

@@ -1,12 +1,13 @@
 #include "compiler/syntax/json.h"
 
-#include <absl/container/flat_hash_set.h>
 #include <simdjson.h>
 
 #include <algorithm>
 #include <array>
 
 #include "compiler/source/text.h"
+#include "compiler/syntax/json_mistakes.h"
+#include "compiler/syntax/json_recovery.h"
 #include "compiler/syntax/json_syntax.h"
 
 namespace spellvm::compiler {
@@ -14,7 +15,7 @@ namespace {
 
 namespace ondemand = simdjson::ondemand;
 
-// Each method returns false at a syntax error, which explain_syntax_error() then finds again and puts into words.
+// Each method returns false at a syntax error, which recover_json() then finds again and puts into words.
 class Reader {
  public:
   Reader(const Source& source, std::string_view plain, Diagnostics& diagnostics)
@@ -25,8 +26,8 @@ class Reader {
   bool read(Value& from, std::string_view token, Json& into) {
     into.place = place_of(token.data());
     switch (plain_[into.place.offset]) {
-      case '[': return read_array(from.get_array(), into.value.emplace<Json::Array>());
-      case '{': return read_object(from.get_object(), into);
+      case '[': return read_array(from.get_array(), into.value.emplace<Json::Array>()) && close(into);
+      case '{': return read_object(from.get_object(), into) && close(into);
       case '"': {
         std::string_view text;
         if (from.get_string().get(text) != simdjson::SUCCESS) return false;
@@ -36,14 +37,29 @@ class Reader {
       case 't':
       case 'f': return from.get_bool().get(into.value.emplace<bool>()) == simdjson::SUCCESS;
       case 'n': return plain_.substr(into.place.offset, into.place.length) == "null";
-      default: return from.get_double().get(into.value.emplace<double>()) == simdjson::SUCCESS;
+      default: return read_number(into);
     }
   }
 
  private:
-  Place place_of(const char* start) const {
+  Place place_of(const char* start) {
     const auto offset = static_cast<uint32_t>(start - plain_.data());
-    return {&source_, offset, static_cast<uint32_t>(end_of_token(plain_, offset)) - offset};
+    read_up_to_ = static_cast<uint32_t>(end_of_token(plain_, offset));
+    return {&source_, offset, read_up_to_ - offset};
+  }
+
+  // simdjson does not say where a container ends, but only spaces lie between its last token and its closing bracket.
+  bool close(Json& container) {
+    container.end = read_up_to_ = static_cast<uint32_t>(skip_space(plain_, read_up_to_)) + 1;
+    return true;
+  }
+
+  // Before version 3.6.3, simdjson misreads a number with 20 or more digits.
+  bool read_number(Json& into) const {
+    const std::string_view token = plain_.substr(into.place.offset, into.place.length);
+    const std::optional<double> number = is_json_number(token) ? finite_number_of(token) : std::nullopt;
+    into.value = number.value_or(0);
+    return number.has_value();
   }
 
   bool read_array(simdjson::simdjson_result<ondemand::array> result, Json::Array& into) {
@@ -58,10 +74,9 @@ class Reader {
   }
 
   bool read_object(simdjson::simdjson_result<ondemand::object> result, Json& into) {
-    Json::Object& members = into.value.emplace<Json::Object>();
+    MemberList members(into, diagnostics_);
     ondemand::object object;
     if (std::move(result).get(object) != simdjson::SUCCESS) return false;
-    absl::flat_hash_set<std::string_view> keys;
     for (auto item : object) {
       ondemand::field field;
       if (std::move(item).get(field) != simdjson::SUCCESS) return false;
@@ -70,16 +85,8 @@ class Reader {
       std::string_view key;
       if (field.unescaped_key().get(key) != simdjson::SUCCESS) return false;
       if (!read(field.value(), field.value().raw_json_token(), member.value)) return false;
-      const bool is_comment = key == "comment" || key.starts_with("//");
-      into.is_only_comments = is_comment && members.empty();
-      if (is_comment) continue;
-      if (!keys.insert(key).second) {
-        diagnostics_.error(member.key_place, "repeated-key", "the key " + in_quotes(key) + " is given twice",
-                           "remove one of them");
-        continue;
-      }
       member.key = key;
-      members.push_back(std::move(member));
+      members.add(std::move(member));
     }
     return true;
   }
@@ -87,6 +94,7 @@ class Reader {
   const Source& source_;
   std::string_view plain_;
   Diagnostics& diagnostics_;
+  uint32_t read_up_to_ = 0;
 };
 
 std::optional<Json> read_plain(const Source& source, std::string& plain, Diagnostics& diagnostics) {
@@ -114,24 +122,34 @@ const Json* Json::find(std::string_view key) const {
 }
 
 const char* Json::kind_name() const {
-  constexpr std::array kNames = {"null", "a bool", "a number", "a string", "a list", "an object"};
+  constexpr std::array kNames = {"null", "a bool", "a number", "a string", "a list", "an object", "an error"};
   return kNames[value.index()];
 }
 
-std::optional<Json> read_json(const Source& source, Diagnostics& diagnostics) {
+JsonFile read_json_file(const Source& source, Diagnostics& diagnostics) {
+  JsonFile file;
+  file.root = {.place = {&source}, .value = Json::Unreadable()};
+  file.has_syntax_errors = true;
   if (source.too_large()) {
     diagnostics.error({&source}, "limit", "the file is larger than the limit of 16 MiB", "split it into several files");
-    return std::nullopt;
+    return file;
   }
   if (!simdjson::validate_utf8(source.text()) || source.text().find('\0') != std::string_view::npos) {
     explain_encoding_error(source, diagnostics);
-    return std::nullopt;
+    return file;
   }
   PlainJson plain = blank_comments(source.text());
-  std::optional<Json> root;
-  if (plain.is_one_value) root = read_plain(source, plain.text, diagnostics);
-  if (!root) explain_syntax_error(source, std::string_view(plain.text).substr(0, source.text().size()), diagnostics);
-  return root;
+  std::optional<Json> root = plain.is_one_value ? read_plain(source, plain.text, diagnostics) : std::nullopt;
+  if (!root) return recover_json(source, std::string_view(plain.text).substr(0, source.text().size()), diagnostics);
+  file.root = std::move(*root);
+  file.has_syntax_errors = false;
+  return file;
+}
+
+std::optional<Json> read_json(const Source& source, Diagnostics& diagnostics) {
+  JsonFile file = read_json_file(source, diagnostics);
+  if (file.has_syntax_errors) return std::nullopt;
+  return std::move(file.root);
 }
 
 StringPlaces::StringPlaces(const Json& string) : whole_(string.place) {

@@ -9,6 +9,7 @@
 
 #include "compiler/source/diagnostics.h"
 #include "compiler/source/source.h"
+#include "compiler/syntax/lexer.h"
 
 namespace spellvm::compiler {
 
@@ -20,9 +21,16 @@ struct Json {
   using Array = std::vector<Json>;
   using Object = std::vector<Member>;  // in the file's order, without comments and repeated keys
 
-  Place place;  // of an array or object, only the opening bracket
-  std::variant<std::monostate, bool, double, std::string, Array, Object> value;
-  bool is_only_comments = false;  // an object such as {"comment": "..."}, which is then empty
+  // This stands where a value has a syntax error, which has been reported.
+  struct Unreadable {};
+
+  Place place;  // For an array or object this is only the opening bracket, which is what a diagnostic marks.
+  std::variant<std::monostate, bool, double, std::string, Array, Object, Unreadable> value;
+  uint32_t end = 0;               // The offset just after an array or object.
+  bool is_only_comments = false;  // It is an object such as {"comment": "..."}, which is then empty.
+  bool lacks_parts = false;       // A syntax error may have hidden some of its items or members.
+
+  Place range() const { return {place.source, place.offset, end > place.offset ? end - place.offset : place.length}; }
 
   // Each is null if the value is of another kind.
   const bool* boolean() const { return std::get_if<bool>(&value); }
@@ -31,6 +39,7 @@ struct Json {
   const Array* array() const { return std::get_if<Array>(&value); }
   const Object* object() const { return std::get_if<Object>(&value); }
   bool is_null() const { return value.index() == 0; }
+  bool is_unreadable() const { return std::holds_alternative<Unreadable>(value); }
 
   // Null if this is not an object, or lacks the key.
   const Json* find(std::string_view key) const;
@@ -45,8 +54,20 @@ struct Member {
   Json value;
 };
 
+struct JsonFile {
+  Json root;
+  bool has_syntax_errors = false;
+  bool is_cut_off = false;        // It ends before its outermost bracket is closed.
+  bool has_odd_brackets = false;  // Its brackets do not pair up, so what lies inside what is a guess.
+  Words lost_words;               // The words in the text that was skipped because of those errors.
+};
+
 // Reads JSON as people save it: with comments and trailing commas. Keys named "comment" or starting with "//" are
-// dropped. A repeated key is reported and dropped; any other error gives no value. The value points into `source`.
+// dropped, and a repeated key is reported and dropped. Each syntax error is reported, and reading goes on after it. The
+// result points into `source`.
+JsonFile read_json_file(const Source& source, Diagnostics& diagnostics);
+
+// Does the same, but gives nothing for a file with a syntax error.
 std::optional<Json> read_json(const Source& source, Diagnostics& diagnostics);
 
 // Finds parts of a JSON string in its file, where escapes may have made them longer.

@@ -204,8 +204,9 @@ class Printer {
 }  // namespace
 
 std::optional<std::string> lay_out(const Source& source, Diagnostics& diagnostics) {
+  const size_t errors_before = diagnostics.error_count();
   const std::optional<Json> json = read_json(source, diagnostics);
-  if (!json || diagnostics.has_error_in(source)) return std::nullopt;
+  if (!json || diagnostics.error_count() > errors_before) return std::nullopt;
 
   LayoutNode file = read_layout_tree(source.text());
   std::string text = Printer().print(file);

@@ -47,6 +47,7 @@ size_t size_of_text(std::string_view text) {
 }
 
 size_t size_of_symbol(std::string_view text) {
+  if (text.size() < 2 || !absl::ascii_ispunct(text[1])) return character_at(text, 0).size;
   // Those after "||" belong to other languages, and are only here to get a hint of their own.
   constexpr std::array<std::string_view, 11> kLong = {
       "===", "!==", "==", "!=", "<=", ">=", "&&", "||", "**", "~=", "<>"};
@@ -87,6 +88,14 @@ size_t size_of_word(std::string_view text) {
     size += character.size;
   }
   return size;
+}
+
+void collect_words(std::string_view text, Words& words) {
+  for (size_t offset = 0; offset < text.size();) {
+    const size_t size = size_of_word(text.substr(offset));
+    if (size > 0) words.emplace(text.substr(offset, size));
+    offset += size > 0 ? size : character_at(text, offset).size;
+  }
 }
 
 bool is_keyword(std::string_view word) {

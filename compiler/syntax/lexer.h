@@ -1,6 +1,8 @@
 // The tokens of a formula.
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -28,5 +30,10 @@ std::string text_of(const Token& token);
 size_t size_of_word(std::string_view text);
 
 bool is_keyword(std::string_view word);
+
+using Words = absl::flat_hash_set<std::string>;
+
+// Adds every name or keyword in any text to `words`.
+void collect_words(std::string_view text, Words& words);
 
 }  // namespace spellvm::compiler

@@ -2,14 +2,15 @@
 
 #include "compiler/source/text.h"
 #include "compiler/syntax/fields.h"
-#include "compiler/syntax/step_table.h"
+#include "compiler/syntax/nesting.h"
+#include "compiler/syntax/steps.h"
 
 namespace spellvm::compiler {
 namespace {
 
 void read_type_and_default(const Json& json, Declaration& declaration, Diagnostics& diagnostics) {
   declaration.type = read_type(json.find("type"), diagnostics);
-  declaration.default_value = json.find("default");
+  declaration.default_value = read_default(json.find("default"), diagnostics);
   declaration.description = read_text(json.find("description"), diagnostics).value_or("");
 }
 
@@ -17,16 +18,15 @@ std::vector<Declaration> parse_declarations(const Json* json, Diagnostics& diagn
   std::vector<Declaration> declarations;
   for (const Member& member : read_members(json, diagnostics)) {
     if (!check_name(member.key, member.key_place, diagnostics)) continue;
+    if (member.value.object() == nullptr || member.value.find("expr") != nullptr) {
+      declarations.push_back(parse_bare_declaration({member.key, member.key_place}, member.value, diagnostics));
+      continue;
+    }
     Declaration& declaration = declarations.emplace_back();
     declaration.name = member.key;
     declaration.place = member.key_place;
-    if (member.value.object() == nullptr || member.value.find("expr") != nullptr) {
-      declaration.is_bare_constant = true;
-      declaration.default_value = &member.value;
-    } else {
-      check_keys(member.value, "a declaration", {{"type", kRequired}, {"default"}, {"description"}}, diagnostics);
-      read_type_and_default(member.value, declaration, diagnostics);
-    }
+    check_keys(member.value, "a declaration", {{"type", kRequired}, {"default"}, {"description"}}, diagnostics);
+    read_type_and_default(member.value, declaration, diagnostics);
   }
   return declarations;
 }
@@ -51,21 +51,23 @@ FunctionDeclaration parse_function(const Member& member, bool may_lack_steps, Di
   function.place = member.key_place;
   check_name(member.key, member.key_place, diagnostics);
   check_keys(json, "a function", {{"params"}, {"returns"}, {"steps", !may_lack_steps}, {"description"}}, diagnostics);
-  read_text(json.find("description"), diagnostics);
+  function.range = member.key_place.through(json.range());
+  function.description = read_text(json.find("description"), diagnostics).value_or("");
   for (const Json& item : read_list(json.find("params"), diagnostics)) {
     if (auto parameter = parse_parameter(item, diagnostics)) function.params.push_back(std::move(*parameter));
   }
   if (const Json* returns = json.find("returns")) function.returns = read_type(returns, diagnostics);
-  function.steps = json.find("steps");
-  function.broken = diagnostics.error_count() > errors_before;
+  function.broken = diagnostics.error_count() > errors_before || json.is_unreadable() || json.lacks_parts ||
+                    has_syntax_error(json.find("params"));
+  if (const Json* steps = json.find("steps")) function.steps = parse_block(steps, diagnostics);
   return function;
 }
 
-std::vector<SpellFile::Base> parse_bases(const Json* json, Diagnostics& diagnostics) {
+std::vector<NameNode> parse_bases(const Json* json, Diagnostics& diagnostics) {
   if (json == nullptr) return {};
-  std::vector<SpellFile::Base> bases;
+  std::vector<NameNode> bases;
   for (const Json& item : json->array() != nullptr ? std::span(*json->array()) : std::span(json, 1)) {
-    if (auto name = read_text(&item, diagnostics)) bases.push_back({std::move(*name), item.place});
+    if (auto name = read_name(&item, diagnostics)) bases.push_back(std::move(*name));
   }
   return bases;
 }
@@ -81,20 +83,24 @@ void parse_settings(const Json& json, SpellFile& file, Diagnostics& diagnostics)
   read_text(json.find("$schema"), diagnostics);
   file.description = read_text(json.find("description"), diagnostics).value_or("");
   file.abstract = read_flag(json.find("abstract"), diagnostics);
-  file.allow = read_texts(json.find("allow"), diagnostics);
-  file.tags = read_texts(json.find("tags"), diagnostics);
+  file.allow = read_names(json.find("allow"), diagnostics);
+  file.tags = read_names(json.find("tags"), diagnostics);
   if (auto owner = read_choice(json.find("owner"), kOwnerNames, diagnostics)) file.owner = Owner(*owner);
-  if (auto recast = read_choice(json.find("recast"), kRecastNames, diagnostics)) file.recast = Recast(*recast);
+  if (auto recast = read_choice(json.find("recast"), kRecastNames, diagnostics)) {
+    file.recast = Recast(*recast);
+    file.recast_place = json.find("recast")->place;
+  }
   if (const Json* flag = json.find("outlives_owner")) file.outlives_owner = read_flag(flag, diagnostics);
   if (const Json* flag = json.find("per_caster")) file.per_caster = read_flag(flag, diagnostics);
-  file.cooldown = json.find("cooldown");
-  file.requirement = json.find("requires");
-  file.steps = json.find("steps");
+  if (const Json* cooldown = json.find("cooldown")) file.cooldown = read_value(*cooldown, diagnostics);
+  if (const Json* requirement = json.find("requires")) file.requirement = read_value(*requirement, diagnostics);
+  if (const Json* steps = json.find("steps")) file.steps = parse_block(steps, diagnostics);
 }
 
 // Whether the key is one whose names would be missed everywhere, and the file has it in a form that cannot be read.
 bool hides_names(const Json& json, std::string_view key) {
-  if (const Json* value = json.find(key)) return key != "extends" && value->object() == nullptr;
+  if (const Json* value = json.find(key))
+    return key == "extends" ? has_syntax_error(value) : value->object() == nullptr;
   Closest closest(key);
   for (const Member& member : *json.object()) {
     if (member.key != "tags") closest.consider(member.key);
@@ -114,7 +120,7 @@ void parse_object_form(const Json& json, SpellFile& file, Diagnostics& diagnosti
   for (const char* key : {"params", "vars", "functions", "extends"}) file.broken |= hides_names(json, key);
 
   const bool needs_steps = !file.abstract && !file.broken && json.find("extends") == nullptr;
-  std::vector<Key> keys;
+  Keys keys;
   for (const FieldInfo& field : spell_fields()) keys.push_back({field.name, needs_steps && field.name == "steps"});
   check_keys(json, "a spell", json.place, keys, diagnostics);
 }
@@ -139,9 +145,9 @@ SpellFile parse_spell_file(const Json& json, std::string default_name, Diagnosti
   SpellFile file;
   file.name = std::move(default_name);
   file.place = json.place;
-  file.json = &json;
+  file.range = json.range();
   if (json.array() != nullptr) {
-    file.steps = &json;
+    file.steps = parse_block(&json, diagnostics);
   } else if (json.find("op") != nullptr) {
     diagnostics.error(json.place, "bad-value", "this is one step, but a spell is a list of steps", "put it in [ ]");
     file.broken = true;
@@ -155,6 +161,35 @@ SpellFile parse_spell_file(const Json& json, std::string default_name, Diagnosti
   }
   if (file.name.empty()) diagnostics.error(file.place, "bad-name", "the spell has no name", R"(give it a "name")");
   return file;
+}
+
+SpellFile parse_spell_file(const Source& source, std::string default_name, Diagnostics& diagnostics) {
+  SpellFile file;
+  file.is_deep = read_with_enough_stack(source, diagnostics, [&](JsonFile& json) {
+    Diagnostics found;
+    file = parse_spell_file(json.root, std::move(default_name), found);
+    file.lost_words = std::move(json.lost_words);
+    file.is_cut_off = json.is_cut_off && json.root.object() != nullptr;
+
+    // Without its bases, or without knowing that it is abstract, most of a file would look wrong.
+    const bool lacks_keys = json.root.object() != nullptr && json.root.lacks_parts;
+    file.broken |= lacks_keys && (file.lost_words.contains("extends") || file.lost_words.contains("abstract"));
+
+    // If a guess at the brackets gives something that is not shaped like a spell, the guess is the likely mistake.
+    const bool is_bad_guess = json.has_odd_brackets && found.error_count() > 0;
+    file.broken |= is_bad_guess;
+    if (!is_bad_guess) diagnostics.add(found);
+  });
+  return file;
+}
+
+Declaration parse_bare_declaration(NameNode name, const Json& value, Diagnostics& diagnostics) {
+  Declaration declaration;
+  declaration.name = std::move(name.text);
+  declaration.place = name.place;
+  declaration.is_bare_constant = true;
+  declaration.default_value = read_default(&value, diagnostics);
+  return declaration;
 }
 
 }  // namespace spellvm::compiler

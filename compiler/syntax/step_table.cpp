@@ -3,50 +3,80 @@
 #include <algorithm>
 #include <array>
 
-#include "compiler/syntax/spell_file.h"
+#include "compiler/syntax/tree.h"
 
 namespace spellvm::compiler {
 namespace {
-
-using enum FieldKind;
 
 constexpr Type kAny = Type::Nothing;
 constexpr Type kNumber = Type::Number;
 constexpr Type kEntity = Type::Entity;
 
+// These are in the order of FieldId.
+constexpr auto kFieldNames = std::to_array<std::string_view>(
+    {"",       "name",    "value",  "type",     "index",    "list", "cond",      "then",  "else",
+     "do",     "times",   "as",     "in",       "function", "with", "cancelled", "text",  "seconds",
+     "frames", "forever", "first",  "branches", "event",    "from", "priority",  "where", "timeout",
+     "thing",  "spell",   "caster", "target",   "point",    "tag",  "on",        "keep"});
+
+constexpr FieldId id_of(std::string_view name) {
+  const auto* found = std::find(kFieldNames.begin(), kFieldNames.end(), name);
+  return found == kFieldNames.end() ? FieldId::Other : static_cast<FieldId>(found - kFieldNames.begin());
+}
+
+static_assert(id_of("keep") == FieldId::Keep);
+
 constexpr FieldInfo needs(std::string_view name, FieldKind kind, std::string_view description) {
-  return {.name = name, .kind = kind, .required = true, .description = description};
+  return {.name = name, .kind = kind, .required = true, .description = description, .id = id_of(name)};
 }
 
 constexpr FieldInfo needs(std::string_view name, Type type, std::string_view description) {
-  return {.name = name, .kind = Formula, .type = type, .required = true, .description = description};
+  return {.name = name,
+          .kind = FieldKind::Formula,
+          .type = type,
+          .required = true,
+          .description = description,
+          .id = id_of(name)};
 }
 
 constexpr FieldInfo may(std::string_view name, FieldKind kind, std::string_view description,
                         std::string_view default_json = {}) {
-  return {.name = name, .kind = kind, .default_json = default_json, .description = description};
+  return {.name = name, .kind = kind, .default_json = default_json, .description = description, .id = id_of(name)};
 }
 
 constexpr FieldInfo may(std::string_view name, Type type, std::string_view description,
                         std::string_view default_json = {}) {
-  return {.name = name, .kind = Formula, .type = type, .default_json = default_json, .description = description};
+  return {.name = name,
+          .kind = FieldKind::Formula,
+          .type = type,
+          .default_json = default_json,
+          .description = description,
+          .id = id_of(name)};
 }
 
 constexpr FieldInfo one_of(std::string_view name, std::span<const std::string_view> choices,
                            std::string_view description, std::string_view default_json) {
-  return {.name = name, .kind = Choice, .default_json = default_json, .description = description, .choices = choices};
+  return {.name = name,
+          .kind = FieldKind::Choice,
+          .default_json = default_json,
+          .description = description,
+          .choices = choices};
 }
 
-constexpr FieldInfo kBody = needs("do", Steps, "The steps to run.");
-constexpr FieldInfo kCounter = may("as", Name, "A name for the number of the pass, from 0.");
-constexpr FieldInfo kList = needs("list", Name, "The variable that holds the list.");
-constexpr FieldInfo kBranches = needs("branches", Branches, "Lists of steps, each run as a strand, started in order.");
-constexpr FieldInfo kEvent = needs("event", Name, "The event's name.");
-constexpr FieldInfo kEventName = may("as", Name, "A name for the event; its fields read as e.amount and e.from.");
+constexpr FieldInfo kBody = needs("do", FieldKind::Steps, "The steps to run.");
+constexpr FieldInfo kCounter = may("as", FieldKind::Name, "A name for the number of the pass, from 0.");
+constexpr FieldInfo kList = needs("list", FieldKind::Name, "The variable that holds the list.");
+constexpr FieldInfo kBranches =
+    needs("branches", FieldKind::Branches, "Lists of steps, each run as a strand, started in order.");
+constexpr FieldInfo kEvent = needs("event", FieldKind::Name, "The event's name.");
+constexpr FieldInfo kEventName =
+    may("as", FieldKind::Name, "A name for the event; its fields read as e.amount and e.from.");
 constexpr FieldInfo kListenTo = may("from", kEntity, R"(Whose event it must be, or "any".)", R"("owner")");
 
+// These are in the order of StepKind.
 // clang-format off
 std::vector<StepInfo> make_steps() {
+  using enum FieldKind;
   return {
       {StepKind::Let, "let", "Declares a variable, which lives to the end of its list of steps.",
        {needs("name", Name, "The new variable's name."),
@@ -135,25 +165,28 @@ std::vector<StepInfo> make_steps() {
   };
 }
 
-constexpr std::array kSpellFields = {
-    may("name", Text, "The spell's name; by default the file's, without .json."),
-    may("description", Text, "What the spell does, for people."),
-    may("$schema", Text, "The JSON Schema that editors should use."),
-    may("steps", Steps, "What the spell does."),
-    may("params", Declarations, "Read-only values, each of which whoever casts may override."),
-    may("vars", Declarations, "Changeable values; one copy for each cast, shared by its strands and functions."),
-    may("functions", Functions, "Named lists of steps, which may take parameters and return a value."),
-    may("extends", SpellNames, "The spell or spells that this one builds on."),
-    may("abstract", Flag, "Whether it is only for extending; then its functions may lack steps.", "false"),
-    may("tags", Texts, "Labels for cancel and running. The spell's name counts as one."),
-    one_of("owner", kOwnerNames, "Whose removal cancels the cast.", R"("caster")"),
-    may("outlives_owner", Flag, "Whether the cast goes on after its owner is removed.", "false"),
-    may("cooldown", kNumber, "Seconds until the caster can cast it again."),
-    may("requires", Type::Bool, "A condition without which the cast is refused."),
-    one_of("recast", kRecastNames, "What casting does while the spell already runs on the same owner.", R"("stack")"),
-    may("per_caster", Flag, "Whether recast counts only a cast by the same caster.", "false"),
-    may("allow", Texts, "Codes of warnings that are not to be reported in this file."),
-};
+std::vector<FieldInfo> make_spell_fields() {
+  using enum FieldKind;
+  return {
+      may("name", Text, "The spell's name; by default the file's, without .json."),
+      may("description", Text, "What the spell does, for people."),
+      may("$schema", Text, "The JSON Schema that editors should use."),
+      may("steps", Steps, "What the spell does."),
+      may("params", Declarations, "Read-only values, each of which whoever casts may override."),
+      may("vars", Declarations, "Changeable values; one copy for each cast, shared by its strands and functions."),
+      may("functions", Functions, "Named lists of steps, which may take parameters and return a value."),
+      may("extends", SpellNames, "The spell or spells that this one builds on."),
+      may("abstract", Flag, "Whether it is only for extending; then its functions may lack steps.", "false"),
+      may("tags", Texts, "Labels for cancel and running. The spell's name counts as one."),
+      one_of("owner", kOwnerNames, "Whose removal cancels the cast.", R"("caster")"),
+      may("outlives_owner", Flag, "Whether the cast goes on after its owner is removed.", "false"),
+      may("cooldown", kNumber, "Seconds until the caster can cast it again."),
+      may("requires", Type::Bool, "A condition without which the cast is refused."),
+      one_of("recast", kRecastNames, "What casting does while the spell already runs on the same owner.", R"("stack")"),
+      may("per_caster", Flag, "Whether recast counts only a cast by the same caster.", "false"),
+      may("allow", Texts, "Codes of warnings that are not to be reported in this file."),
+  };
+}
 // clang-format on
 
 }  // namespace
@@ -163,12 +196,17 @@ std::span<const StepInfo> builtin_steps() {
   return steps;
 }
 
+const StepInfo& step_info_of(StepKind kind) { return builtin_steps()[static_cast<size_t>(kind)]; }
+
 const StepInfo* find_builtin_step(std::string_view op) {
   const std::span<const StepInfo> steps = builtin_steps();
   const auto found = std::find_if(steps.begin(), steps.end(), [&](const StepInfo& step) { return step.op == op; });
   return found == steps.end() ? nullptr : &*found;
 }
 
-std::span<const FieldInfo> spell_fields() { return kSpellFields; }
+std::span<const FieldInfo> spell_fields() {
+  static const std::vector<FieldInfo> fields = make_spell_fields();
+  return fields;
+}
 
 }  // namespace spellvm::compiler

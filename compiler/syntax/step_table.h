@@ -18,7 +18,16 @@ enum class StepKind : uint8_t {
   Parallel, Race, Fork, Defer,
   On, WaitFor, Emit,
   Stop, Cast, Cancel, SetCooldown,
-  HostOp,  // not in the table: host files declare these
+  HostOp,  // Host files declare these, so they are not in the table.
+  Error,   // What it does could not be read.
+};
+
+// The fields of steps. Each is spelt as its name here, in lower case.
+enum class FieldId : uint8_t {
+  Other,  // A spell's key, a host op's parameter or an entry of "with".
+  Name, Value, Type, Index, List, Cond, Then, Else, Do, Times, As, In, Function, With, Cancelled, Text,
+  Seconds, Frames, Forever, First, Branches, Event, From, Priority, Where, Timeout, Thing, Spell, Caster, Target,
+  Point, Tag, On, Keep,
 };
 // clang-format on
 
@@ -48,6 +57,7 @@ struct FieldInfo {
   std::string_view default_json = {};  // as it would be written in a file; empty if there is none
   std::string_view description = {};
   std::span<const std::string_view> choices = {};
+  FieldId id = FieldId::Other;
 };
 
 struct StepInfo {
@@ -58,6 +68,9 @@ struct StepInfo {
 };
 
 std::span<const StepInfo> builtin_steps();
+
+// The kind must be that of a built-in step.
+const StepInfo& step_info_of(StepKind kind);
 
 // Null if there is none.
 const StepInfo* find_builtin_step(std::string_view op);

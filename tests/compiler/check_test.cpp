@@ -77,7 +77,7 @@ TEST_CASE("each mistake is reported once, and all of them in one run") {
               {"{`op`: `heal`}, 5, {`op`: `break`}", "missing-key bad-value control"}},
              as_steps);
   CHECK(compile("{`parms`: {`n`: 1}, `steps`: [{`op`: `log`, `value`: `n`}]}").codes() == "unknown-key");
-  CHECK(Compiled({"[{`op`: `cast`, `spell`: `b`, `with`: {`n`: 1}}]", "[{", "{`extends`: `b`}"}).codes() == "json");
+  CHECK(Compiled({"[{`op`: `cast`, `spell`: `b`, `with`: {`n`: 1}}]", "{", "{`extends`: `b`}"}).codes() == "json");
   CHECK(Compiled({"[{`op`: `zap`}]"}, "{`ops`: {`zap`").codes() == "json");
 }
 
@@ -219,11 +219,11 @@ TEST_CASE("the checked tree keeps what a linter needs") {
   compiler.add_spell("a.json", json("{`allow`: [`one`], `params`: {`unused`: 1},"
                                     "`steps`: [{`op`: `heal`, `amount`: `1 / 0`, `allow`: [`two`]}]}"));
   REQUIRE(compiler.check());
-  const Spell& spell = compiler.program().spells[0];
-  CHECK(spell.file->allow == std::vector<std::string>{"one"});
+  const CheckedSpell& spell = *compiler.checked().all[0];
+  CHECK(spell.file->allow.at(0).text == "one");
   CHECK(spell.params[0]->reads == 0);
-  const Step& heal = spell.steps[0];
-  CHECK(heal.allow == std::vector<std::string>{"two"});
+  const CheckedStep& heal = spell.steps[0];
+  CHECK(heal.node->allow.at(0).text == "two");
   CHECK(heal.arguments[0].value.must_fail);
   CHECK(!heal.arguments[0].value.is_default);
   CHECK(heal.arguments[1].value.is_default);

@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 #include "compiler/source/text.h"
 #include "compiler/syntax/json.h"
 #include "compiler/syntax/json_writer.h"
@@ -8,11 +10,12 @@
 namespace spellvm::compiler {
 namespace {
 
-// The first diagnostic, as "line:column message; hint".
+// The first syntax error, or else the first diagnostic, as "line:column message; hint".
 std::string first_error(const std::string& text) {
   const Compiled compiled({text});
-  if (compiled.diagnostics.empty()) return "";
-  const Diagnostic& error = compiled.diagnostics[0];
+  const auto is_syntax_error = [](const Diagnostic& found) { return found.code == "json" || found.code == "encoding"; };
+  const auto syntax_error = std::ranges::find_if(compiled.diagnostics, is_syntax_error);
+  const Diagnostic& error = syntax_error != compiled.diagnostics.end() ? *syntax_error : compiled.diagnostics.at(0);
   return std::to_string(error.line) + ":" + std::to_string(error.column) + " " + error.message + "; " + error.hint;
 }
 
@@ -42,7 +45,9 @@ TEST_CASE("a syntax error names its place and cause") {
       {"[nul]", "1:2 ", "not a JSON value"},
       {"[truer]", "1:2 ", "not a JSON value"},
       {"[`a\tb`]", "1:4 ", "tab"},
-      {"[`\\ud800`]", "1:3 ", "escape"},
+      {"[`\\ud800`]", "1:3 ", "half of a surrogate pair"},
+      {"[`\\u12`]", "1:3 ", "four hexadecimal digits"},
+      {"[`a\\x`]", "1:4 ", "write paths with /"},
       {"[`é火`,\xC2\xA0 1]", "1:7 ", "U+00A0"},
       {"[] # done", "1:4 ", "comment"},
       {"[]]", "1:3 ", "after the end"},
@@ -56,6 +61,41 @@ TEST_CASE("a syntax error names its place and cause") {
     CHECK(error.starts_with(place));
     CHECK(error.find(words) != std::string::npos);
   }
+}
+
+TEST_CASE("a NUL is not taken for UTF-16") {
+  using namespace std::string_literals;
+  CHECK(first_error("[\0{`op`: `break`}]"s).starts_with("1:2 this byte is a NUL"));
+  CHECK(first_error("[\0]\0"s).find("UTF-16") != std::string::npos);
+  CHECK(first_error("\xFF\xFE[\0"s).find("UTF-16") != std::string::npos);
+}
+
+TEST_CASE("a number is read right, however many digits it has") {
+  const std::vector<std::pair<std::string, double>> rows = {
+      {"0.50000000000000000000", 0.5},           {"0.1000000000000000055511151231257827", 0.1},
+      {"-12.5" + repeated("0", 500), -12.5},     {"100000000000000000000000", 1e23},
+      {"0." + repeated("0", 30) + "25e31", 2.5}, {"1e-999", 0}};
+  for (const auto& row : rows) {
+    for (const std::string& text : {row.first, "[" + row.first + "]", "[" + row.first + " {}]"}) {
+      const Source source("a.json", text);
+      Diagnostics diagnostics;
+      const Json root = read_json_file(source, diagnostics).root;
+      CAPTURE(text);
+      CHECK(*(root.array() != nullptr ? root.array()->front() : root).number() == row.second);
+    }
+  }
+}
+
+TEST_CASE("a list or object knows where it ends") {
+  const Source source("a.json", json("{`a`: [1, [], /* ] */ ], `comment`: [2] , }  "));
+  Diagnostics diagnostics;
+  const Json root = read_json_file(source, diagnostics).root;
+  const auto text_in = [&](const Json& value) {
+    return source.text().substr(value.range().offset, value.range().length);
+  };
+  CHECK(root.range().end() == source.text().size() - 2);
+  CHECK(text_in(*root.find("a")) == "[1, [], /* ] */ ]");
+  CHECK(text_in(root.find("a")->array()->back()) == "[]");
 }
 
 TEST_CASE("a column inside a formula allows for escapes and wide characters") {

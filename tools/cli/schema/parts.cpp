@@ -22,8 +22,6 @@ std::string strings(const std::vector<std::string>& texts) {
   return array(items);
 }
 
-std::string written(const compiler::Json& json) { return compiler::json_text(json, compiler::JsonLayout::Wrapped); }
-
 std::string reference(std::string_view name) {
   return object({{"$ref", json_string("#/definitions/" + std::string(name))}});
 }

@@ -6,8 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/syntax/json.h"
-
 namespace spellvm::tools::schema_parts {
 
 using Members = std::vector<std::pair<std::string, std::string>>;
@@ -15,7 +13,6 @@ using Members = std::vector<std::pair<std::string, std::string>>;
 std::string object(const Members& members);
 std::string array(const std::vector<std::string>& items);
 std::string strings(const std::vector<std::string>& texts);
-std::string written(const compiler::Json& json);
 
 // Refers to one of the root's "definitions".
 std::string reference(std::string_view name);

@@ -168,8 +168,7 @@ std::string schema_of(const HostParam& param) {
     value = is_list(param.type) ? object({{"items", choice}, {"allOf", array({value})}}) : choice;
   }
   const std::string type = "Type: " + std::string(type_name(param.type)) + ".";
-  return described(value, param.description.empty() ? type : param.description + " " + type,
-                   param.default_value != nullptr ? written(*param.default_value) : "");
+  return described(value, param.description.empty() ? type : param.description + " " + type, param.default_json);
 }
 
 // One op, whether the language or the host has it.

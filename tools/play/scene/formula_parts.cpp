@@ -39,7 +39,7 @@ void collect_parts(const Expr& expr, std::vector<FormulaPart>& parts) {
 
 std::vector<FormulaPart> parts_of_requirement(const compiler::Compiler& compiler, std::string_view spell) {
   std::vector<FormulaPart> parts;
-  for (const Expr& requirement : compiler.program().find_spell(spell)->requirements) collect_parts(requirement, parts);
+  for (const Expr& requirement : compiler.checked().find_spell(spell)->requirements) collect_parts(requirement, parts);
   return parts;
 }
 

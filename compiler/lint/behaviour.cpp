@@ -1,11 +1,11 @@
-#include "compiler/lint/activity.h"
+#include "compiler/lint/behaviour.h"
 
 #include "compiler/lint/linted_spell.h"
 
 namespace spellvm::compiler {
 namespace {
 
-Deeds deeds_of_op(const Step& step) {
+Deeds deeds_of_op(const CheckedStep& step) {
   const HostEntry& op = *step.host;
   const Expr* target = argument_of(step, "target");
   const Deeds aim = target != nullptr && target->is_default && target->is_call_of(Builtin::Target) ? kAimsByDefault : 0;
@@ -15,21 +15,21 @@ Deeds deeds_of_op(const Step& step) {
   return aim | (op.name == "heal" || op.name == "move" ? kActs : kPrepares);
 }
 
-bool wait_passes_time(const Step& wait) {
-  return constant_number(wait.field("seconds")).value_or(1) > 0 &&
-         constant_number(wait.field("frames")).value_or(1) >= 1;
+bool wait_passes_time(const CheckedStep& wait) {
+  return constant_number(wait.field(FieldId::Seconds)).value_or(1) > 0 &&
+         constant_number(wait.field(FieldId::Frames)).value_or(1) >= 1;
 }
 
 // Leaves out the step's formulas and the steps inside it.
-Deeds deeds_of(const Step& step) {
+Deeds deeds_of(const CheckedStep& step) {
   switch (step.kind) {
     case StepKind::Wait: return wait_passes_time(step) ? kPassesTime : 0;
-    case StepKind::WaitFor: return constant_number(step.field("timeout")).value_or(1) > 0 ? kPassesTime : 0;
+    case StepKind::WaitFor: return constant_number(step.field(FieldId::Timeout)).value_or(1) > 0 ? kPassesTime : 0;
     case StepKind::WaitUntil:
     case StepKind::Every: return kPassesTime;
     case StepKind::Set:
     case StepKind::Push:
-    case StepKind::Remove: return step.variable->kind == Variable::Kind::Var ? kSetsVars : 0;
+    case StepKind::Remove: return step.variable->kind == CheckedVariable::Kind::Var ? kSetsVars : 0;
     case StepKind::Cast:
     case StepKind::Cancel:
     case StepKind::Emit: return kRunsSpells;
@@ -43,7 +43,7 @@ Deeds deeds_of(const Step& step) {
 }
 
 // All but goes_on.
-void include(Activity& whole, const Activity& part) {
+void include(Behaviour& whole, const Behaviour& part) {
   whole.deeds |= part.deeds;
   whole.breaks |= part.breaks;
   whole.continues |= part.continues;
@@ -52,39 +52,39 @@ void include(Activity& whole, const Activity& part) {
 
 }  // namespace
 
-Activities::Activities(const Spell& spell) : spell_(spell), functions_(spell.functions.size()) {
-  for (const Function& function : spell.functions) add_with_callees(function);
+Behaviours::Behaviours(const CheckedSpell& spell) : spell_(spell), functions_(spell.functions.size()) {
+  for (const CheckedFunction& function : spell.functions) add_with_callees(function);
   add_block(spell.steps);
 }
 
 // Goes depth first with a stack of its own, since a chain of calls may be as long as the list of functions.
-void Activities::add_with_callees(const Function& first) {
+void Behaviours::add_with_callees(const CheckedFunction& first) {
   struct Visit {
-    const Function* function;
+    const CheckedFunction* function;
     size_t next_callee;
   };
   if (std::exchange(functions_[first.id].seen, true)) return;
   std::vector<Visit> path = {{&first, 0}};
   while (!path.empty()) {
-    const Function& function = *path.back().function;
+    const CheckedFunction& function = *path.back().function;
     if (path.back().next_callee < function.callees.size()) {
-      const Function* callee = function.callees[path.back().next_callee++];
+      const CheckedFunction* callee = function.callees[path.back().next_callee++];
       FunctionState& state = functions_[callee->id];
       state.recursive |= state.seen && !state.done;
       if (!std::exchange(state.seen, true)) path.push_back({callee, 0});
       continue;
     }
-    const Activity body = add_block(function.steps);
-    functions_[function.id].activity = {.deeds = body.deeds, .goes_on = body.goes_on || body.returns};
+    const Behaviour body = add_block(function.steps);
+    functions_[function.id].behaviour = {.deeds = body.deeds, .goes_on = body.goes_on || body.returns};
     functions_[function.id].done = true;
     order_.push_back(&function);
     path.pop_back();
   }
 }
 
-Activity Activities::of(const Block& block) const {
-  Activity whole;
-  for (const Step& step : block) {
+Behaviour Behaviours::of(const Block& block) const {
+  Behaviour whole;
+  for (const CheckedStep& step : block) {
     include(whole, of(step));
     whole.goes_on = of(step).goes_on;
     if (!whole.goes_on) break;
@@ -92,21 +92,21 @@ Activity Activities::of(const Block& block) const {
   return whole;
 }
 
-Activity Activities::add_block(const Block& block) {
-  for (const Step& step : block) {
-    const Activity activity = add_step(step);
-    steps_[&step] = activity;
+Behaviour Behaviours::add_block(const Block& block) {
+  for (const CheckedStep& step : block) {
+    const Behaviour behaviour = add_step(step);
+    steps_[&step] = behaviour;
   }
   return of(block);
 }
 
-Activity Activities::add_step(const Step& step) {
-  Activity inner;
+Behaviour Behaviours::add_step(const CheckedStep& step) {
+  Behaviour inner;
   size_t ending_blocks = 0;
   for (const Block& block : step.blocks) {
-    const Activity activity = add_block(block);
-    include(inner, activity);
-    if (activity.goes_on) ++ending_blocks;
+    const Behaviour behaviour = add_block(block);
+    include(inner, behaviour);
+    if (behaviour.goes_on) ++ending_blocks;
   }
 
   inner.goes_on = step.falls_through;
@@ -128,10 +128,10 @@ Activity Activities::add_step(const Step& step) {
   return inner;
 }
 
-Activity Activities::of_call(const Function& function) const {
+Behaviour Behaviours::of_call(const CheckedFunction& function) const {
   // An heir may replace any function of an abstract spell.
   if (spell_.file->abstract) return {.deeds = kAnyDeed};
-  if (functions_[function.id].done) return functions_[function.id].activity;
+  if (functions_[function.id].done) return functions_[function.id].behaviour;
 
   // A recursive call, of which only the checker's coarser effects are known yet.
   Deeds deeds = function.effects == 0 ? kReadsStats : kAnyDeed;
@@ -141,14 +141,14 @@ Activity Activities::of_call(const Function& function) const {
   return {.deeds = deeds};
 }
 
-Deeds Activities::deeds_of_formulas(const Step& step) const {
+Deeds Behaviours::deeds_of_formulas(const CheckedStep& step) const {
   Deeds deeds = 0;
   const auto note = [&](const Expr& expr) {
     if (reads_stats(expr)) deeds |= kReadsStats;
     if (expr.kind == ExprKind::Function) deeds |= of_call(*expr.function).deeds & kReadsStats;
   };
-  for (const Argument& field : step.fields) visit_exprs(field.value, note);
-  for (const Argument& argument : step.arguments) visit_exprs(argument.value, note);
+  for (const NamedExpr& field : step.fields) visit_exprs(field.value, note);
+  for (const NamedExpr& argument : step.arguments) visit_exprs(argument.value, note);
   return deeds;
 }
 
@@ -157,8 +157,8 @@ bool reads_stats(const Expr& expr) {
 }
 
 // A host file does not say which cosmetic things play out after their release, so only loop_sfx is known not to.
-bool makes_lasting_thing(const Step& step) {
-  if (step.kind != StepKind::HostOp || !step.host->owned || step.keep) return false;
+bool makes_lasting_thing(const CheckedStep& step) {
+  if (step.kind != StepKind::HostOp || !step.host->owned || step.node->has_flag(FieldId::Keep)) return false;
   const std::string& name = step.host->name;
   return name == "loop_sfx" || (!step.host->cosmetic && name != "play_sfx" && name != "spawn_fx");
 }

@@ -32,7 +32,7 @@ constexpr Deeds kAnyDeed = ~kAimsByDefault;
 constexpr Deeds kWork = kHurts | kActs | kCallsGame | kRunsSpells;
 constexpr Deeds kChangesGame = kWork | kPrepares | kStops;
 
-struct Activity {
+struct Behaviour {
   Deeds deeds = 0;
   bool goes_on = true;  // to the next step
   bool breaks = false;
@@ -42,41 +42,41 @@ struct Activity {
   bool may(Deeds any) const { return (deeds & any) != 0; }
 };
 
-class Activities {
+class Behaviours {
  public:
-  explicit Activities(const Spell& spell);
+  explicit Behaviours(const CheckedSpell& spell);
 
-  const Activity& of(const Step& step) const { return steps_.at(&step); }
-  Activity of(const Block& block) const;
+  const Behaviour& of(const CheckedStep& step) const { return steps_.at(&step); }
+  Behaviour of(const Block& block) const;
 
   // Each comes after those that it calls, but for calls of one that is_recursive().
-  const std::vector<const Function*>& callees_first() const { return order_; }
-  bool is_recursive(const Function& function) const { return functions_[function.id].recursive; }
+  const std::vector<const CheckedFunction*>& callees_first() const { return order_; }
+  bool is_recursive(const CheckedFunction& function) const { return functions_[function.id].recursive; }
 
  private:
   struct FunctionState {
     bool seen = false;
     bool done = false;
     bool recursive = false;
-    Activity activity;
+    Behaviour behaviour;
   };
 
-  void add_with_callees(const Function& first);
-  Activity add_block(const Block& block);
-  Activity add_step(const Step& step);
-  Activity of_call(const Function& function) const;
-  Deeds deeds_of_formulas(const Step& step) const;
+  void add_with_callees(const CheckedFunction& first);
+  Behaviour add_block(const Block& block);
+  Behaviour add_step(const CheckedStep& step);
+  Behaviour of_call(const CheckedFunction& function) const;
+  Deeds deeds_of_formulas(const CheckedStep& step) const;
 
-  const Spell& spell_;
+  const CheckedSpell& spell_;
   std::vector<FunctionState> functions_;
-  std::vector<const Function*> order_;
-  absl::flat_hash_map<const Step*, Activity> steps_;
+  std::vector<const CheckedFunction*> order_;
+  absl::flat_hash_map<const CheckedStep*, Behaviour> steps_;
 };
 
 // Whether the formula itself, not a part of it, asks the game for what a modifier may change.
 bool reads_stats(const Expr& expr);
 
 // Whether the step is a host op whose thing is of use only while time passes, and is released with its strand.
-bool makes_lasting_thing(const Step& step);
+bool makes_lasting_thing(const CheckedStep& step);
 
 }  // namespace spellvm::compiler

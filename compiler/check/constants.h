@@ -3,13 +3,16 @@
 
 #include <optional>
 
-#include "compiler/syntax/expr.h"
+#include "compiler/check/expr.h"
 #include "vm/format/instruction.h"
 
 namespace spellvm::compiler {
 
 // Replaces a checked node, whose operands are folded already, by its value if that is known and finite.
 void fold(Expr& expr);
+
+// Does that for each part of a checked formula, and then for the whole.
+void fold_all(Expr& expr);
 
 // A Constant, a vec3 of them, or a list of either.
 bool is_constant(const Expr& expr);

@@ -1,4 +1,4 @@
-#include "compiler/check/fold.h"
+#include "compiler/check/constants.h"
 
 #include <algorithm>
 #include <array>
@@ -106,6 +106,11 @@ void fold(Expr& expr) {
   } else if (expr.kind == ExprKind::Not && is_constant(expr.operands[0])) {
     expr = make_constant(Type::Bool, 1 - expr.operands[0].number, expr.place);
   }
+}
+
+void fold_all(Expr& expr) {
+  for (Expr& operand : expr.operands) fold_all(operand);
+  fold(expr);
 }
 
 bool is_constant(const Expr& expr) {

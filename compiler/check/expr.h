@@ -1,28 +1,21 @@
-// A formula as a tree. The parser builds it, and the checker resolves its names and types in place.
+// A formula as one spell means it. An inherited formula can mean something else in each heir, so the checker makes one
+// of these from the syntax tree for each spell, and then resolves its names and types.
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "compiler/source/source.h"
 #include "compiler/syntax/builtins.h"
+#include "compiler/syntax/formula.h"
 #include "vm/format/type.h"
 
 namespace spellvm::compiler {
 
-struct Function;
+struct CheckedFunction;
 struct HostEntry;
-struct Variable;
-
-// clang-format off
-enum class Operator : uint8_t {
-  Add, Subtract, Multiply, Divide, Modulo, Power,
-  Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual, In, NotIn,
-};
-// clang-format on
-
-const char* spelling_of(Operator op);
+struct CheckedVariable;
 
 // A run such as `a + b - c + ...` or `a and b and ...` is one node, so a tree is only as deep as its formula's nesting.
 enum class ExprKind : uint8_t {
@@ -35,9 +28,9 @@ enum class ExprKind : uint8_t {
   Call,    // text(operands)
 
   Constant,       // `text` for a string; else `number`, which is 1 for true and 0 for none. Never a vec3 or a list.
-  Variable,       // variable; `number` counts its uses so far, or is 0 in a loop that the variable outlives
+  Variable,       // variable
   Builtin,        // builtin(operands); the built-in names too
-  Query,          // query(operands), with one operand for each parameter
+  Query,          // query(operands); constant defaults at the end are left out, see all_operands()
   Function,       // function(operands), likewise
   Component,      // of the vec3 operands[0]; `number` is 0, 1 or 2
   Index,          // operands[0][operands[1]]
@@ -52,6 +45,7 @@ enum class ExprKind : uint8_t {
   Conditional,  // operands[0] ? operands[1] : operands[2] ? operands[3] : ... : operands.back()
 };
 
+// The operator between two operands.
 struct Link {
   Operator op;
   Type type = Type::Nothing;  // of the result up to the operand that follows
@@ -65,14 +59,15 @@ struct Expr {
   bool is_plain_text = false;  // a JSON string that was taken as text, not as a formula
   bool is_default = false;     // the file left it out, so its place is that of the step or call
   bool must_fail = false;      // its operands are constants that give a run-time error
+  bool is_last_use = false;    // nothing reads this list variable afterwards; see lower/liveness.h
   Place place;
   Place name_place;  // of `text`, where that is a name
   double number = 0;
-  std::string text;
+  std::string_view text;  // It points into the syntax tree.
   std::vector<Expr> operands;
   std::vector<Link> links;
-  const Variable* variable = nullptr;
-  const Function* function = nullptr;
+  const CheckedVariable* variable = nullptr;
+  const CheckedFunction* function = nullptr;
   const HostEntry* query = nullptr;
 
   bool is_call_of(Builtin id) const { return kind == ExprKind::Builtin && builtin == id; }
@@ -92,9 +87,9 @@ inline Expr make_constant(Type type, double number, const Place& place) {
   return expr;
 }
 
-inline Expr make_text(std::string text, const Place& place) {
+inline Expr make_text(std::string_view text, const Place& place) {
   Expr expr = make_expr(ExprKind::Constant, place, Type::String);
-  expr.text = std::move(text);
+  expr.text = text;
   return expr;
 }
 

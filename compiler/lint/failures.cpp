@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compiler/check/fold.h"
+#include "compiler/check/constants.h"
 #include "compiler/lint/families.h"
 #include "vm/maths/arithmetic.h"
 
@@ -68,7 +68,7 @@ bool overflows(const Expr& expr) {
 }
 
 // The errors that come of where the value goes.
-const char* field_error(const Step& step, std::string_view field, const Expr& value) {
+const char* field_error(const CheckedStep& step, std::string_view field, const Expr& value) {
   using enum StepKind;
   if (step.kind == Every && field == "seconds" && constant_number(&value).value_or(1) <= 0) {
     return "every needs a period of more than zero seconds";
@@ -102,7 +102,7 @@ void check_formula(const Site& site, const Expr& expr) {
 
 }  // namespace
 
-void lint_constants(const LintedSpell& linted) {
+void lint_failures(const LintedSpell& linted) {
   for (const LintedSpell::Formula& formula : linted.formulas()) {
     if (formula.site.is_inherited()) continue;
     check_formula(formula.site, *formula.expr);

@@ -1,0 +1,182 @@
+// The part of StepChecker for the steps that pass arguments: host ops, call, emit and cast.
+#include <algorithm>
+
+#include "compiler/check/arguments.h"
+#include "compiler/check/constants.h"
+#include "compiler/check/inherit.h"
+#include "compiler/check/steps.h"
+#include "compiler/source/text.h"
+
+namespace spellvm::compiler {
+namespace {
+
+GivenKeys keys_of(std::span<const FieldNode> fields, const Place& place, bool lacks_parts) {
+  GivenKeys given{.place = place, .lacks_parts = lacks_parts};
+  for (const FieldNode& field : fields) given.keys.push_back({field.key.text, field.key.place});
+  return given;
+}
+
+// Finds the fields of a step or a `with` by their keys, however many there are.
+class FieldIndex {
+ public:
+  explicit FieldIndex(std::span<const FieldNode> fields) {
+    for (const FieldNode& field : fields) sorted_.push_back(&field);
+    std::sort(sorted_.begin(), sorted_.end(),
+              [](const FieldNode* a, const FieldNode* b) { return a->key.text < b->key.text; });
+  }
+
+  // Null if there is none.
+  const FieldNode* find(std::string_view key) const {
+    const auto* found = std::partition_point(sorted_.begin(), sorted_.end(),
+                                             [&](const FieldNode* field) { return field->key.text < key; });
+    return found != sorted_.end() && (*found)->key.text == key ? *found : nullptr;
+  }
+
+ private:
+  absl::InlinedVector<const FieldNode*, 8> sorted_;
+};
+
+}  // namespace
+
+void StepChecker::check_host_op(const HostEntry& op, CheckedStep& step) {
+  const StepNode& node = *step.node;
+  step.host = &op;
+  context_.notes.refer(node.op.place, op, Symbol::Kind::Op);
+  context_.effects.note_step(kChanges, op.name, step.place);
+  if (!context_.copies.is_spent()) {
+    check_host_arguments(node.fields, step);
+    Keys keys = {{"allow"}};
+    for (const HostParam& param : op.params) keys.push_back({param.name, param.default_value == nullptr});
+    if (op.returns != Type::Nothing) keys.push_back({"as"});
+    if (op.owned) keys.push_back({"keep"});
+    check_keys(keys_of(node.fields, step.place, node.has_bad_keys), op.name, keys, diagnostics_);
+  }
+  const ValueNode* allow = node.field("allow");
+  if (allow != nullptr && op.find_param("allow") == nullptr) check_list_of_texts(*allow, diagnostics_);
+  context_.spell.has_gaps |= context_.copies.is_spent();
+  declare_as(step, op.returns);
+}
+
+// The arguments of an op, or the fields of an event that is sent.
+void StepChecker::check_host_arguments(std::span<const FieldNode> given, CheckedStep& step) {
+  const HostEntry& entry = *step.host;
+  context_.check_field_count(entry.params.size(), entry.name, step.place);
+  const FieldIndex index(given);
+  for (size_t i = 0; i < entry.params.size(); ++i) {
+    const HostParam& param = entry.params[i];
+    if (const FieldNode* field = index.find(param.name)) {
+      context_.notes.refer(field->key.place, param);
+      step.arguments.push_back({param.name, formulas_.host_argument(field->value, param)});
+      continue;
+    }
+    const Expr& value = formulas_.host_default(entry, i);
+    if (!context_.may_copy(size_of(value), step.place)) return;
+    context_.spell.has_gaps |= value.type == Type::Nothing;
+    if (!is_constant(value)) step.arguments.push_back({param.name, as_default(value, step.place)});
+  }
+}
+
+void StepChecker::check_call(CheckedStep& step) {
+  const std::optional<NameNode>& name = step.node->subject;
+  if (!name) return declare_as(step, Type::Nothing);
+  step.function = context_.find_function(name->text);
+  if (step.function == nullptr) {
+    if (!context_.is_lost_in_spell(name->text)) report_unknown_function(*name);
+    return declare_as(step, Type::Nothing);
+  }
+  const FunctionDeclaration& declaration = *step.function->declaration;
+  context_.notes.refer(name->place, declaration);
+  const bool gives_all = step.node->with != nullptr && step.node->with->fields.size() == declaration.params.size();
+  if (declaration.broken || (!gives_all && !context_.may_copy(step.function->size_of_defaults, step.place))) {
+    return declare_as(step, Type::Nothing);
+  }
+  context_.effects.note_call(*step.function, name->place, false);
+
+  Keys keys;
+  for (const Declaration& param : declaration.params) keys.push_back({param.name, param.default_value == nullptr});
+  const FieldIndex given(check_with(step, declaration.name, keys));
+  for (const CheckedVariable* param : step.function->params) {
+    const FieldNode* field = given.find(param->name);
+    if (field == nullptr) continue;
+    context_.notes.refer(field->key.place, *param);
+    step.arguments.push_back({param->name, formulas_.declared(field->value, param->type, in_quotes(param->name))});
+  }
+  if (step.node->as && !declaration.returns) {
+    diagnostics_.error(step.node->as->place, "type", "the function " + in_quotes(declaration.name) + " returns nothing",
+                       R"(remove "as", or give the function "returns")");
+  }
+  declare_as(step, declaration.returns.value_or(Type::Nothing));
+}
+
+void StepChecker::report_unknown_function(const NameNode& name) {
+  Closest closest(name.text);
+  if (diagnostics_.worth_a_search(name.place)) context_.suggest_functions(closest);
+  diagnostics_.error(name.place, "unknown-function", "the spell has no function " + in_quotes(name.text),
+                     closest.hint(R"(declare it in "functions")"));
+}
+
+std::span<const FieldNode> StepChecker::check_with(const CheckedStep& step, std::string_view what,
+                                                   std::span<const Key> keys) {
+  const ArgumentsNode* with = step.node->with.get();
+  const GivenKeys given = with != nullptr ? keys_of(with->fields, with->place, with->lacks_parts)
+                                          : keys_of({}, step.place, step.node->has_bad_keys);
+  check_keys(given, R"(the "with" of )" + std::string(what), keys, diagnostics_);
+  if (with == nullptr) return {};
+  return with->fields;
+}
+
+void StepChecker::check_emit(CheckedStep& step) {
+  find_event(step);
+  if (step.host == nullptr) return;
+  if (!context_.spells.host_defaults.contains(step.host)) {
+    return diagnostics_.error(step.node->subject.value_or(NameNode()).place, "bad-value",
+                              "the built-in event " + in_quotes(step.host->name) + " cannot be emitted",
+                              "declare an event of your own in a .host.json file");
+  }
+  if (!context_.may_copy(0, step.place)) return;
+  Keys keys;
+  for (const HostParam& field : step.host->params) keys.push_back({field.name});
+  check_host_arguments(check_with(step, step.host->name, keys), step);
+}
+
+void StepChecker::check_cast(CheckedStep& step) {
+  const Expr* name = step.field(FieldId::Spell);
+  const ArgumentsNode* with = step.node->with.get();
+  if (name != nullptr && name->is_plain_text) {
+    step.spell = context_.castable_spell(*name);
+  } else if (name != nullptr && name->type != Type::Nothing && with != nullptr) {
+    diagnostics_.error(with->place, "bad-value", R"(a computed spell takes no "with")",
+                       "name the spell as plain text, so that its params can be checked");
+  }
+  if (step.spell != nullptr && with != nullptr) check_cast_params(*with, step);
+  if (const std::optional<NameNode>& as = step.node->as) {
+    CheckedVariable& started = scope_.declare(as->text, as->place, CheckedVariable::Kind::Bound, Type::Bool);
+    started.is_result_of_cast = true;
+    step.variable = &started;
+  }
+}
+
+// Goes by what is given, because a spell may have very many params.
+void StepChecker::check_cast_params(const ArgumentsNode& with, CheckedStep& step) {
+  context_.check_field_count(with.fields.size(), "with", with.place);
+  for (const auto& [id, key, value] : with.fields) {
+    if (const CheckedVariable* param = find_by_name(step.spell->params, key.text)) {
+      context_.notes.refer(key.place, *param);
+      step.arguments.push_back({key.text, formulas_.declared(value, param->type, in_quotes(key.text))});
+      context_.spell.has_gaps |= param->type == Type::Nothing;
+      continue;
+    }
+    context_.spell.has_gaps = true;
+    if (may_lack_name(*step.spell, key.text)) continue;
+    Closest closest(key.text);
+    if (diagnostics_.worth_a_search(key.place)) {
+      for (const CheckedVariable* other : step.spell->params) closest.consider(other->name);
+    }
+    diagnostics_.error(key.place, "unknown-key", in_quotes(step.spell->name()) + " has no param " + in_quotes(key.text),
+                       closest.hint(R"(declare it in that spell's "params")"));
+  }
+  std::sort(step.arguments.begin(), step.arguments.end(),
+            [](const NamedExpr& a, const NamedExpr& b) { return a.name < b.name; });
+}
+
+}  // namespace spellvm::compiler

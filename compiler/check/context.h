@@ -1,0 +1,60 @@
+// What all the parts of one spell's check share.
+#pragma once
+
+#include <string_view>
+
+#include "compiler/check/annotator.h"
+#include "compiler/check/copies.h"
+#include "compiler/check/effects.h"
+#include "compiler/check/scope.h"
+#include "compiler/check/tree.h"
+#include "compiler/source/text.h"
+
+namespace spellvm::compiler {
+
+struct Context {
+  Context(const SpellSet& spells, CheckedSpell& spell, CopyBudget& copies)
+      : spells(spells),
+        spell(spell),
+        diagnostics(spell.diagnostics),
+        copies(copies),
+        notes(spell.annotations),
+        scope(spell, notes),
+        effects(spell, diagnostics) {}
+
+  // Says which file of the lineage holds the text that is checked next.
+  void enter(const SpellFile& next);
+
+  // Null if there is none.
+  const CheckedFunction* find_function(std::string_view name) const;
+
+  // Adds the names of all the spell's functions to a search for a hint.
+  void suggest_functions(Closest& closest) const;
+
+  // The spell that a cast or a cooldown names. Null after an error, or if that spell has one that hides its params.
+  const CheckedSpell* castable_spell(const Expr& name);
+
+  // Notes for an editor that a constant tag is also the name of a spell.
+  void note_tag(const Expr& tag);
+
+  // Each says whether an unknown name is the result of an error that has been reported, and then marks the gap.
+  bool is_lost_in_spell(std::string_view name);
+  bool is_lost_in_host(std::string_view name);
+
+  // Counts copies of defaults. It gives false, and marks the gap, once there have been too many.
+  bool may_copy(size_t size, const Place& place);
+
+  // Reports more arguments or fields than an instruction can carry. `what` names their holder.
+  void check_field_count(size_t count, std::string_view what, const Place& place);
+
+  const SpellSet& spells;
+  CheckedSpell& spell;
+  Diagnostics& diagnostics;
+  CopyBudget& copies;
+  const SpellFile* file = nullptr;
+  Annotator notes;
+  Scope scope;
+  Effects effects;
+};
+
+}  // namespace spellvm::compiler

@@ -1,0 +1,160 @@
+#include "compiler/syntax/steps.h"
+
+#include <algorithm>
+
+#include "compiler/syntax/fields.h"
+
+namespace spellvm::compiler {
+namespace {
+
+class StepParser {
+ public:
+  StepParser(const Json& json, StepNode& step, Diagnostics& diagnostics)
+      : json_(json), step_(step), diagnostics_(diagnostics) {}
+
+  void parse() {
+    step_.range = json_.range();
+    step_.op.place = json_.place;
+    step_.has_bad_keys = json_.lacks_parts;
+    if (json_.object() == nullptr) {
+      return report_wrong_kind(
+          json_, "a step", json_.array() != nullptr ? "remove the inner [ ]" : R"(write {"op": ...})", diagnostics_);
+    }
+    const Json* op = json_.find("op");
+    if (op == nullptr && !json_.lacks_parts) {
+      diagnostics_.error(json_.place, "missing-key", R"(a step needs "op")", R"(say what it does, as in "op": "wait")");
+    }
+    if (std::optional<NameNode> name = read_name(op, diagnostics_)) {
+      step_.op = std::move(*name);
+      if (const StepInfo* info = find_builtin_step(step_.op.text)) return parse_builtin(*info);
+      step_.kind = StepKind::HostOp;
+    }
+    parse_host_op();
+  }
+
+ private:
+  void add_field(FieldId id, const Member& member, std::vector<FieldNode>& fields) {
+    fields.push_back({id, {member.key, member.key_place}, read_value(member.value, diagnostics_)});
+  }
+
+  // An op may have a parameter named "allow", so only the checker can tell whether that key is wrong.
+  void parse_host_op() {
+    step_.fields.reserve(json_.object()->size());
+    for (const Member& member : *json_.object()) {
+      if (member.key != "op") add_field(FieldId::Other, member, step_.fields);
+    }
+    if (step_.kind == StepKind::Error) return;
+    step_.as = read_name(json_.find("as"), diagnostics_);
+    if (read_flag(json_.find("keep"), diagnostics_)) step_.flags.push_back(FieldId::Keep);
+    if (const Json* allow = json_.find("allow")) {
+      Diagnostics ignored;
+      step_.allow = read_names(allow, ignored);
+    }
+  }
+
+  void parse_builtin(const StepInfo& info) {
+    step_.kind = info.kind;
+    Keys keys = {{"op"}, {"allow"}};
+    for (const FieldInfo& field : info.fields) keys.push_back({field.name, field.required});
+    step_.has_bad_keys = !check_keys(json_, info.op, step_.op.place, keys, diagnostics_);
+    step_.allow = read_names(json_.find("allow"), diagnostics_);
+    step_.as = read_name(json_.find("as"), diagnostics_);
+
+    for (const FieldInfo& field : info.fields) {
+      const auto is_given = [&](const Member& member) { return member.key == field.name; };
+      const auto member = std::find_if(json_.object()->begin(), json_.object()->end(), is_given);
+      if (member != json_.object()->end()) {
+        parse_field(field, *member);
+      } else if (field.kind == FieldKind::Steps) {
+        step_.blocks.emplace_back();
+      }
+    }
+    if (step_.kind == StepKind::Wait) check_wait();
+  }
+
+  void parse_field(const FieldInfo& field, const Member& member) {
+    const Json& json = member.value;
+    switch (field.kind) {
+      case FieldKind::Formula: return add_field(field.id, member, step_.fields);
+      case FieldKind::Steps: return step_.blocks.push_back(parse_block(&json, diagnostics_));
+      case FieldKind::Branches: return parse_branches(json);
+      case FieldKind::Arguments: return parse_arguments(json);
+      case FieldKind::Name:
+        if (field.id != FieldId::As) step_.subject = read_name(&json, diagnostics_);
+        return;
+      case FieldKind::TypeName: step_.type = read_type(&json, diagnostics_); return;
+      case FieldKind::Flag:
+        if (read_flag(&json, diagnostics_)) step_.flags.push_back(field.id);
+        return;
+      case FieldKind::Constant:
+        if (json.number() != nullptr) step_.priority = *json.number();
+        if (json.number() == nullptr)
+          report_wrong_kind(json, "a number", "a priority is a constant, not a formula", diagnostics_);
+        return;
+      default: return;  // Only a spell's own keys are of the other kinds.
+    }
+  }
+
+  void parse_branches(const Json& json) {
+    for (const Json& branch : read_list(&json, diagnostics_))
+      step_.blocks.push_back(parse_block(&branch, diagnostics_));
+    if (step_.kind == StepKind::Race && step_.blocks.empty() && !has_syntax_error(&json)) {
+      diagnostics_.error(json.place, "bad-value", "a race needs at least one branch", "add a list of steps");
+    }
+  }
+
+  void parse_arguments(const Json& json) {
+    auto with = std::make_unique<ArgumentsNode>();
+    with->place = json.place;
+    with->range = json.range();
+    with->lacks_parts = json.lacks_parts || json.object() == nullptr;
+    for (const Member& member : read_members(&json, diagnostics_)) add_field(FieldId::Other, member, with->fields);
+    step_.with = std::move(with);
+  }
+
+  void check_wait() {
+    const size_t kinds = step_.fields.size() + step_.flags.size();
+    const Json* flag = json_.find("forever");
+    if (kinds == 1 || (kinds == 0 && (step_.has_bad_keys || (flag != nullptr && flag->boolean() == nullptr)))) return;
+    diagnostics_.error(step_.op.place, kinds == 0 ? "missing-key" : "bad-value",
+                       R"(wait takes exactly one of "seconds", "frames" and "forever": true)",
+                       kinds == 0 ? R"(add "seconds": ...)" : "keep one, or use two wait steps");
+  }
+
+  const Json& json_;
+  StepNode& step_;
+  Diagnostics& diagnostics_;
+};
+
+}  // namespace
+
+bool StepNode::has_flag(FieldId id) const { return std::find(flags.begin(), flags.end(), id) != flags.end(); }
+
+const ValueNode* StepNode::field(FieldId id) const {
+  for (const FieldNode& given : fields) {
+    if (given.id == id) return &given.value;
+  }
+  return nullptr;
+}
+
+const ValueNode* StepNode::field(std::string_view key) const {
+  for (const FieldNode& given : fields) {
+    if (given.key.text == key) return &given.value;
+  }
+  return nullptr;
+}
+
+BlockNode parse_block(const Json* json, Diagnostics& diagnostics) {
+  BlockNode block;
+  if (json == nullptr) return block;
+  block.range = json->range();
+  block.lacks_parts = json->array() == nullptr || json->lacks_parts;
+  const std::span<const Json> items = read_list(json, diagnostics);
+  block.steps.reserve(items.size());
+  for (const Json& item : items) {
+    if (!item.is_only_comments) StepParser(item, block.steps.emplace_back(), diagnostics).parse();
+  }
+  return block;
+}
+
+}  // namespace spellvm::compiler

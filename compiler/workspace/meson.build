@@ -1,0 +1,4 @@
+compiler_sources += files(
+  'queries.cpp',
+  'workspace.cpp',
+)

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <set>
 #include <span>
@@ -73,6 +74,15 @@ class Arena {
   // The world that hears of the arena's events and removals.
   void connect(spell_world* world) { world_ = world; }
 
+  // Hears of the health that each `deal_damage` step takes and each `heal` step gives.
+  using Tally = std::function<void(const spell_context& step, double damage, double healing)>;
+  void tally_with(Tally tally) { tally_ = std::move(tally); }
+  void note_effect(spell_call* call, double damage, double healing) {
+    state_.damage_by_spells += damage;
+    state_.healing_by_spells += healing;
+    if (tally_) tally_(*spell_call_context(call), damage, healing);
+  }
+
   ArenaState& state() { return state_; }
   const ArenaState& state() const { return state_; }
 
@@ -114,6 +124,7 @@ class Arena {
   void send_hits(size_t object_index);
 
   spell_world* world_ = nullptr;
+  Tally tally_;
   ArenaState state_;
   std::vector<Ranked> ranked_;
   std::vector<spell_entity> nearest_;

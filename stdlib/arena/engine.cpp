@@ -33,14 +33,14 @@ double deal_damage(void* user, spell_call* call, const spell_deal_damage_args* a
   Arena& arena = arena_of(user);
   const double lost =
       arena.deal_damage(args->amount, args->target, caster_of(call), {args->kind.text, args->kind.length});
-  arena.state().damage_by_spells += lost;
+  arena.note_effect(call, lost, 0);
   return lost;
 }
 
-double heal(void* user, spell_call* /*call*/, const spell_heal_args* args) {
+double heal(void* user, spell_call* call, const spell_heal_args* args) {
   Arena& arena = arena_of(user);
   const double gained = arena.heal(args->amount, args->target);
-  arena.state().healing_by_spells += gained;
+  arena.note_effect(call, 0, gained);
   return gained;
 }
 

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
-#include "stdlib/arena/runner.h"
+#include "compiler/source/text.h"
+#include "tools/cli/balance/run_summary.h"
 #include "tools/cli/balance/study.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/loading.h"
@@ -49,102 +50,128 @@ class ProgressBar {
   int drawn_ = 0;
 };
 
-// What the listener keeps of one run.
-struct Watcher {
-  static void listener(void* user, const spell_notice* notice) {
-    Watcher& watcher = *static_cast<Watcher*>(user);
-    if (notice->kind == SPELL_NOTICE_END) {
-      watcher.last_end = notice->context->time;
-    } else if (watcher.first_error.empty()) {
-      if (notice->stack_count > 0) {
-        watcher.first_error = absl::StrFormat("%s:%d: ", notice->stack[0].file, notice->stack[0].line);
-      }
-      watcher.first_error += text_of(*notice);
-    }
-  }
+// One value for each --param and --stat.
+using Combination = std::vector<Assignment>;
 
-  int64_t last_end = 0;
-  std::string first_error;
-};
-
-// Every combination of the values, with the first param changing the slowest. Each value is tried on the scene, so
-// that a wrong one is refused before any run.
-Study plan(const BalanceOptions& options, Project& project) {
-  Study study;
+// Gives every combination, with the first flag changing the slowest, and fills in the study's columns. Each value is
+// tried on the scene, so that a wrong one is refused before any run.
+std::vector<Combination> plan(const BalanceOptions& options, ChosenScene& chosen, Study& study) {
   study.runs = whole_number_flag("--runs", options.runs, 1, kMostRuns);
-  study.first_seed = project.scene.seed;
-  study.trials.emplace_back();
-  for (const Assignment& param : assignments_of(options.scene)) {
-    const std::vector<std::string> values = split_values(param.value);
-    if (study.trials.size() * values.size() > kMostTrials) {
+  study.first_seed = chosen.project().scene.seed;
+  std::vector<Combination> combinations(1);
+  for (const Assignment& flag : assignments_of(options.scene)) {
+    const std::vector<std::string> values = split_values(flag.value);
+    if (combinations.size() * values.size() > kMostTrials) {
       throw Failure(Exit::Usage, absl::StrFormat("too many combinations of values; the limit is %d", kMostTrials));
     }
     spell_type type = SPELL_NOTHING;
-    for (const std::string& value : values) type = set_param({param.name, value}, project.pack.get(), project.scene);
+    for (const std::string& value : values) type = chosen.check({flag.name, value, flag.is_stat});
+    study.params.push_back({flag.name, type == SPELL_NUMBER});
 
-    std::vector<Trial> trials;
-    for (const Trial& trial : study.trials) {
-      for (const std::string& value : values) trials.emplace_back(trial).values.push_back(value);
+    std::vector<Combination> longer;
+    for (const Combination& start : combinations) {
+      for (const std::string& value : values) longer.emplace_back(start).push_back({flag.name, value, flag.is_stat});
     }
-    study.trials = std::move(trials);
-    study.params.push_back({param.name, type == SPELL_NUMBER});
+    combinations = std::move(longer);
   }
-  if (study.runs * study.trials.size() > kMostRuns) {
+  if (!options.by.empty()) study.params.push_back({options.by, false});
+  if (study.runs * combinations.size() > kMostRuns) {
     throw Failure(Exit::Usage, absl::StrFormat("too many runs; the limit for all values together is %d", kMostRuns));
   }
-  return study;
+  return combinations;
 }
 
-// Returns the run's first error, if it had one.
-std::string run_once(const Project& project, Trial& trial) {
-  Watcher watcher;
-  arena::Runner runner(project.scene, project.pack.get());
-  runner.listen(SPELL_NOTICE_END | SPELL_NOTICE_ERROR, Watcher::listener, &watcher);
-  runner.run();
-  auto& [damage, healing, duration] = trial.samples;
-  damage.push_back(runner.arena().state().damage_by_spells);
-  healing.push_back(runner.arena().state().healing_by_spells);
-  duration.push_back(arena::seconds_of(watcher.last_end));
-  return watcher.first_error;
-}
+// Plays the combinations, and adds their trials to the study.
+class StudyRunner {
+ public:
+  StudyRunner(Study& study, Grouping grouping) : study_(study), grouping_(grouping) {}
 
-// Returns what to say of the runs that had errors, if any had.
-std::string carry_out(Study& study, Project& project) {
-  ProgressBar progress(study.runs * study.trials.size());
-  size_t failed_runs = 0;
-  std::string first_failure;
-  for (Trial& trial : study.trials) {
-    std::string flags;
-    for (size_t index = 0; index < study.params.size(); ++index) {
-      set_param({study.params[index].name, trial.values[index]}, project.pack.get(), project.scene);
-      flags += " --param " + study.params[index].name + "=" + trial.values[index];
+  void run_all(const std::vector<Combination>& combinations, ChosenScene& chosen) {
+    ProgressBar progress(study_.runs * combinations.size());
+    for (const Combination& combination : combinations) {
+      chosen.assign(combination);
+      run_seeds(combination, chosen.project(), progress);
     }
-    for (uint64_t run = 0; run < study.runs; ++run) {
-      project.scene.seed = study.first_seed + run;
-      const std::string error = run_once(project, trial);
-      if (!error.empty() && failed_runs++ == 0) {
-        first_failure = absl::StrFormat("--seed %d%s: %s", project.scene.seed, flags, error);
+  }
+
+  // Each is empty if there were none.
+  const std::string& refusals() const { return refusals_; }
+  std::string errors() const {
+    return failed_runs_ == 0 ? "" : count_of(failed_runs_, "run") + " had errors; the first, with " + first_failure_;
+  }
+
+ private:
+  void run_seeds(const Combination& combination, Project& project, ProgressBar& progress) {
+    std::string flags;
+    for (const Assignment& one : combination) flags += " " + one.flag() + " " + one.name + "=" + one.value;
+    std::map<std::string, Trial> trials;
+    Refusals refusals;
+    for (uint64_t run = 0; run < study_.runs; ++run) {
+      project.scene.seed = study_.first_seed + run;
+      const RunSummary summary = summarise_run(project, grouping_);
+      for (const auto& [group, measures] : summary.measures) {
+        Trial& trial = trials[group];
+        for (size_t index = 0; index < measures.size(); ++index) trial.samples[index].push_back(measures[index]);
+      }
+      if ((study_.trials.size() + trials.size()) * study_.runs > kMostRuns) {
+        throw Failure(Exit::Usage,
+                      absl::StrFormat("too many runs; with --by, the limit of %d counts each row's", kMostRuns));
+      }
+      for (const auto& [which, count] : summary.refusals) refusals[which] += count;
+      if (!summary.first_error.empty() && failed_runs_++ == 0) {
+        first_failure_ = absl::StrFormat("--seed %d%s: %s", project.scene.seed, flags, summary.first_error);
       }
       progress.advance();
     }
-    for (std::vector<double>& samples : trial.samples) std::sort(samples.begin(), samples.end());
+    if (trials.empty()) trials["none"] = {};
+    for (auto& [group, trial] : trials) add_trial(std::move(trial), combination, group);
+    for (const auto& [which, count] : refusals) {
+      const std::string line =
+          absl::StrFormat("refused: %s of %s (%s) in %s%s", count_of(count, "cast"), which.first, which.second,
+                          count_of(study_.runs, "run"), flags.empty() ? "" : " with" + flags);
+      refusals_ += compiler::harmless(line) + '\n';
+    }
   }
-  return failed_runs == 0 ? "" : count_of(failed_runs, "run") + " had errors; the first, with " + first_failure;
+
+  // A spell or caster counts as 0 in the runs where it did nothing.
+  void add_trial(Trial trial, const Combination& combination, const std::string& group) {
+    for (const Assignment& one : combination) trial.values.push_back(one.value);
+    if (grouping_ != Grouping::None) trial.values.push_back(group);
+    for (std::vector<double>& samples : trial.samples) {
+      samples.resize(study_.runs);
+      std::sort(samples.begin(), samples.end());
+    }
+    study_.trials.push_back(std::move(trial));
+  }
+
+  Study& study_;
+  Grouping grouping_;
+  std::string refusals_;
+  size_t failed_runs_ = 0;
+  std::string first_failure_;
+};
+
+Grouping grouping_of(const std::string& by) {
+  if (by.empty()) return Grouping::None;
+  return by == "spell" ? Grouping::BySpell : Grouping::ByCaster;
 }
 
 }  // namespace
 
 Exit balance(const BalanceOptions& options) {
   Files files;
-  Project project = load_playable(files, options.paths);
-  apply_settings(options.scene, project.scene);
-  Study study = plan(options, project);
+  ChosenScene chosen(files, options.paths, options.scene);
+  Study study;
+  const std::vector<Combination> combinations = plan(options, chosen, study);
   if (options.html) files.check_output(*options.html);
 
-  const std::string errors = carry_out(study, project);
+  StudyRunner runner(study, grouping_of(options.by));
+  runner.run_all(combinations, chosen);
   print(options.csv ? as_csv(study) : as_table(study, uses_colour(stdout)));
+  flush_output();
+  print(runner.refusals(), options.csv ? stderr : stdout);
   if (options.html) write_file(*options.html, balance_page(study, options.paths.front()));
-  if (!errors.empty()) throw Failure(Exit::Errors, errors);
+  if (!runner.errors().empty()) throw Failure(Exit::Errors, runner.errors());
   return Exit::Success;
 }
 

@@ -49,6 +49,7 @@ struct BalanceOptions {
   std::vector<std::string> paths;
   SceneFlags scene;
   std::string runs = "100";
+  std::string by;  // "spell", "caster" or empty.
   bool csv = false;
   std::optional<std::string> html;
 };
@@ -63,6 +64,11 @@ struct FmtOptions {
   bool check = false;
 };
 
+struct ParamsOptions {
+  std::vector<std::string> paths;
+  bool csv = false;
+};
+
 Exit lint(const LintOptions& options);
 Exit run(const RunOptions& options);
 Exit build(const BuildOptions& options);
@@ -71,6 +77,7 @@ Exit schema(const SchemaOptions& options);
 Exit test(const TestOptions& options);
 Exit balance(const BalanceOptions& options);
 Exit replay(const ReplayOptions& options);
+Exit params(const ParamsOptions& options);
 Exit fmt(const FmtOptions& options);
 
 }  // namespace spellvm::tools

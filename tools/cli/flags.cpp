@@ -46,7 +46,7 @@ std::string as_json(const std::string& text, spell_type type) {
 }
 
 arena::SceneValue read_value(const Assignment& param, spell_type type, arena::Scene& scene) {
-  const std::string flag = "--param " + param.name;
+  const std::string flag = param.flag() + " " + param.name;
   arena::SceneValue value;
   if (type == SPELL_NUMBER) {
     value.type = type;
@@ -93,6 +93,16 @@ std::map<spell_name, arena::SceneValue> values_by_spell(const Assignment& param,
                 "--param: no spell that is cast has a param " + in_quotes(param.name) + "; " + names.text("params"));
 }
 
+// Throws unless the map has the name. `missing` is such as "--param: there is no spell".
+template <class Map>
+const auto& find_or_refuse(const Map& all, const std::string& name, const std::string& missing,
+                           std::string_view plural) {
+  if (const auto found = all.find(name); found != all.end()) return found->second;
+  NameHint names(name);
+  for (const auto& [other, value] : all) names.consider(other);
+  throw Failure(Exit::Usage, missing + " " + in_quotes(name) + "; " + names.text(plural));
+}
+
 }  // namespace
 
 uint64_t whole_number_flag(std::string_view flag, const std::string& text, uint64_t least, uint64_t most) {
@@ -134,12 +144,18 @@ void apply_settings(const SceneFlags& flags, arena::Scene& scene) {
 std::vector<Assignment> assignments_of(const SceneFlags& flags) {
   std::vector<Assignment> assignments;
   std::set<std::string> names;
-  for (const std::string& text : flags.params) {
-    const size_t equals = text.find('=');
-    if (equals == std::string::npos || equals == 0) refuse("--param", "NAME=VALUE", text);
-    const std::string name(absl::StripAsciiWhitespace(text.substr(0, equals)));
-    if (!names.insert(name).second) throw Failure(Exit::Usage, "--param " + in_quotes(name) + " is given twice");
-    assignments.push_back({name, text.substr(equals + 1)});
+  for (const bool is_stat : {false, true}) {
+    for (const std::string& text : is_stat ? flags.stats : flags.params) {
+      const size_t equals = text.find('=');
+      const Assignment assignment{std::string(absl::StripAsciiWhitespace(text.substr(0, equals))),
+                                  text.substr(equals + 1), is_stat};
+      if (equals == std::string::npos || assignment.member().empty() || (is_stat && assignment.holder().empty())) {
+        refuse(assignment.flag(), is_stat ? "UNIT.NAME=VALUE" : "NAME=VALUE", text);
+      }
+      const std::string given = assignment.flag() + " " + in_quotes(assignment.name);
+      if (!names.insert(given).second) throw Failure(Exit::Usage, given + " is given twice");
+      assignments.push_back(assignment);
+    }
   }
   return assignments;
 }
@@ -155,6 +171,45 @@ spell_type set_param(const Assignment& param, const spell_pack* pack, arena::Sce
     cast->params.push_back({name, value->second});
   }
   return values.begin()->second.type;
+}
+
+NewDefault new_default(const Assignment& param, Project& project) {
+  const auto& params =
+      find_or_refuse(project.tunable_params, param.holder(), "--param: no spell file has the spell", "spells");
+  const spell_type type =
+      find_or_refuse(params, param.member(), "--param: " + in_quotes(param.holder()) + " has no param", "params");
+  if ((type & ~spell_type{SPELL_LIST}) == SPELL_ENTITY) {
+    throw Failure(Exit::Usage, "--param " + param.name + ": a default cannot be a unit; leave out the spell's name");
+  }
+  const arena::SceneValue value = read_value(param, type, project.scene);
+  return {param.holder(), param.member(),
+          type == SPELL_NUMBER ? compiler::json_number(value.number) : as_json(param.value, type)};
+}
+
+void leave_to_default(const NewDefault& change, arena::Scene& scene) {
+  const spell_name param = spell_name_of(change.param.c_str());
+  for (arena::Action& action : scene.actions) {
+    auto* cast = std::get_if<arena::CastAction>(&action.what);
+    if (cast == nullptr || cast->spell != spell_name_of(change.spell.c_str())) continue;
+    std::erase_if(cast->params, [&](const arena::SceneField& field) { return field.name == param; });
+  }
+}
+
+void set_stat(const Assignment& stat, arena::Scene& scene) {
+  std::map<std::string, arena::Unit*> units;
+  for (arena::Unit& unit : scene.units) units[unit.name] = &unit;
+  arena::Unit& unit = *find_or_refuse(units, stat.holder(), "--stat: there is no unit", "units");
+  const double value = read_value(stat, SPELL_NUMBER, scene).number;
+  const spell_name name = spell_name_of(stat.member().c_str());
+  const bool had_stat = std::erase_if(unit.stats, [&](const arena::Unit::Stat& old) { return old.name == name; }) > 0;
+  if (had_stat || (stat.member() != "health" && stat.member() != "max_health")) {
+    unit.stats.push_back({name, value});
+    return;
+  }
+  if (value < 0) refuse("--stat " + stat.name, "0 or more", stat.value);
+  if (stat.member() == "health") unit.health = value;
+  unit.max_health = stat.member() == "health" ? std::max(unit.max_health, value) : value;
+  unit.health = std::min(unit.health, unit.max_health);
 }
 
 }  // namespace spellvm::tools

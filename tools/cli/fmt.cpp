@@ -4,8 +4,8 @@
 #include "compiler/source/text.h"
 #include "compiler/syntax/layout.h"
 #include "tools/cli/commands.h"
-#include "tools/files/files.h"
 #include "tools/files/output.h"
+#include "tools/files/project.h"
 
 namespace spellvm::tools {
 namespace {
@@ -32,8 +32,8 @@ Exit fmt(const FmtOptions& options) {
   Files files;
   Exit status = Exit::Success;
   std::set<std::string> seen;
-  for (const Input& input : files.find(options.paths)) {
-    if (!seen.insert(identity_of(input.path)).second) continue;
+  for (const Input& input : sources_of(files, options.paths).inputs) {
+    if (input.kind == Input::Kind::Tuning || !seen.insert(identity_of(input.path)).second) continue;
     status = std::max(status, report_failures([&] { return format_file(files, input.path, options.check); }));
   }
   return status;

@@ -83,7 +83,9 @@ Exit lint(const LintOptions& options) {
   }
 
   Files files;
-  Sources sources{.inputs = files.find(options.paths), .scene = "", .assets = options.assets.value_or("")};
+  Sources sources = sources_of(files, options.paths);
+  sources.assets = options.assets.value_or("");
+  sources.checks_project_assets = true;
   Findings findings(options.format == "json");
   findings.add(load_project(files, sources));
   for (const Input& input : sources.inputs) {

@@ -7,7 +7,7 @@ namespace spellvm::tools {
 namespace {
 
 void require_a_spell(const Project& project) {
-  if (spell_pack_spell(project.pack.get(), 0) != nullptr) return;
+  if (project.inputs_have_a_spell) return;
   throw Failure(Exit::Errors, "there is no spell among the inputs, other than abstract ones");
 }
 
@@ -26,12 +26,43 @@ Project load_spells(Files& files, const std::vector<std::string>& paths) {
   return project;
 }
 
-Project load_playable(Files& files, const std::vector<std::string>& paths) {
-  const Sources sources = sources_to_play(files, paths);
-  Project project = load_project(files, sources);
-  report(project);
-  if (sources.scene.empty()) require_a_spell(project);
-  return project;
+ChosenScene::ChosenScene(Files& files, const std::vector<std::string>& paths, const SceneFlags& flags)
+    : files_(files), flags_(flags), sources_(sources_to_play(files, paths)) {
+  for (const Assignment& assignment : assignments_of(flags)) {
+    sources_.mentioned.push_back(assignment.holder());
+    for (const std::string& value : split_values(assignment.value)) sources_.mentioned.push_back(value);
+  }
+  project_ = load_project(files, sources_);
+  report(project_);
+  if (sources_.scene.empty()) require_a_spell(project_);
+  apply_settings(flags, project_.scene);
+  units_ = project_.scene.units;
+}
+
+spell_type ChosenScene::check(const Assignment& assignment) {
+  if (assignment.is_stat) {
+    set_stat(assignment, project_.scene);
+    return SPELL_NUMBER;
+  }
+  if (assignment.holder().empty()) return set_param(assignment, project_.pack.get(), project_.scene);
+  const NewDefault change = new_default(assignment, project_);
+  return project_.tunable_params[change.spell][change.param];
+}
+
+void ChosenScene::assign(const std::vector<Assignment>& assignments) {
+  std::vector<NewDefault> defaults;
+  for (const Assignment& assignment : assignments) {
+    if (!assignment.is_stat && !assignment.holder().empty()) defaults.push_back(new_default(assignment, project_));
+  }
+  if (defaults != sources_.defaults) {
+    sources_.defaults = defaults;
+    project_ = load_project(files_, sources_);
+    if (project_.status != Exit::Success) report(project_);
+    apply_settings(flags_, project_.scene);
+  }
+  project_.scene.units = units_;
+  for (const Assignment& assignment : assignments) check(assignment);
+  for (const NewDefault& change : defaults) leave_to_default(change, project_.scene);
 }
 
 }  // namespace spellvm::tools

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/cli/flags.h"
 #include "tools/files/project.h"
 
 namespace spellvm::tools {
@@ -14,7 +15,26 @@ void report(const Project& project);
 // Loads the spells that `build` would pack, reports on them, and throws if there are none.
 Project load_spells(Files& files, const std::vector<std::string>& paths);
 
-// Loads the scene that `run` would play, and reports on it.
-Project load_playable(Files& files, const std::vector<std::string>& paths);
+// The scene that `run` or `balance` plays, as their flags change it.
+class ChosenScene {
+ public:
+  // Reports on the inputs, and applies all the flags but --param and --stat. The arguments must outlive this.
+  ChosenScene(Files& files, const std::vector<std::string>& paths, const SceneFlags& flags);
+
+  // Compiles the spells again if that takes new defaults, so project() must be asked for afresh.
+  void assign(const std::vector<Assignment>& assignments);
+
+  // Throws if assign() would, and otherwise returns the type of the value.
+  spell_type check(const Assignment& assignment);
+
+  Project& project() { return project_; }
+
+ private:
+  Files& files_;
+  const SceneFlags& flags_;
+  Sources sources_;
+  Project project_;
+  std::vector<arena::Unit> units_;  // As the scene has them.
+};
 
 }  // namespace spellvm::tools

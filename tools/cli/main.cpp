@@ -17,7 +17,8 @@ using Command = std::function<Exit()>;
 
 constexpr const char* kFooter =
     R"(A PATH is a file, or a folder that is searched for *.json. NAME.host.json is a host file,
-NAME.scene.json a scene, and any other file a spell or a pack.
+NAME.scene.json a scene, NAME.tuning.csv a tuning table, and any other file a spell or a pack.
+A spellvm.project.json in a folder above supplies the bases and host files that they need.
 
 Exit status: 0 success, 1 the input has errors or a test differs, 2 wrong usage or an
 unreadable file.
@@ -54,8 +55,13 @@ void add_value(CLI::App& flags, const char* name, const char* placeholder, std::
   flags.add_option_function<std::string>(name, keep, help)->type_name(placeholder);
 }
 
-void add_scene_flags(CLI::App& flags, SceneFlags& scene, const char* param_form, const char* param_help) {
-  flags.add_option("--param", scene.params, param_help)->type_name(param_form)->allow_extra_args(false);
+void add_scene_flags(CLI::App& flags, SceneFlags& scene, const std::string& value_form, const char* param_help) {
+  flags.add_option("--param", scene.params, param_help)
+      ->type_name("[SPELL.]NAME=" + value_form)
+      ->allow_extra_args(false);
+  flags.add_option("--stat", scene.stats, "The same for a unit's stat or health")
+      ->type_name("UNIT.NAME=" + value_form)
+      ->allow_extra_args(false);
   add_value(flags, "--fps", "N", scene.fps, "Ticks in a second (60)");
   add_value(flags, "--seconds", "N", scene.seconds, "Stop after this many seconds of game time (60)");
   add_value(flags, "--seed", "N", scene.seed, "The seed of the random numbers (0)");
@@ -84,7 +90,8 @@ void add_run(CLI::App& app, Command& chosen) {
   add_paths(command.flags, options.paths,
             "A scene, or the spell to cast; then any spells and host files that it needs");
   command.flags.add_flag("--json", options.json, "Print one JSON object a line");
-  add_scene_flags(command.flags, options.scene, "NAME=VALUE", "Set a param of the spells that are cast; may repeat");
+  add_scene_flags(command.flags, options.scene, "VALUE",
+                  "Set a param of the spells that the scene casts, or one spell's default; may repeat");
   add_value(command.flags, "--record", "FILE", options.record, "Write a recording, for `spellvm replay`");
   add_value(command.flags, "--html", "FILE", options.html, "Write a page that shows the run");
   command.flags.add_flag("--watch", options.watch, "Run again whenever an input is saved");
@@ -140,12 +147,23 @@ void add_balance(CLI::App& app, Command& chosen) {
   add_paths(command.flags, options.paths,
             "A scene, or the spell to cast; then any spells and host files that it needs");
   command.flags.add_option("--runs", options.runs, "How many seeds to try for each value (100)")->type_name("N");
-  add_scene_flags(command.flags, options.scene, "NAME=A,B,C", "Try each value; several give every combination");
+  add_scene_flags(command.flags, options.scene, "A,B,C", "Try each value of a param; several give every combination");
+  command.flags.add_option("--by", options.by, "Give the figures of each spell, or of each caster")
+      ->type_name("")
+      ->check(CLI::IsMember({"spell", "caster"}));
   command.flags.add_flag("--csv", options.csv, "Print CSV in place of the table");
   add_value(command.flags, "--html", "FILE", options.html, "Write a page that shows the distributions");
   command.flags.footer(R"(Examples:
   spellvm balance fireball.json --param level=1,2,3
   spellvm balance duel.scene.json --runs 1000 --csv > duel.csv)");
+}
+
+void add_params(CLI::App& app, Command& chosen) {
+  const auto command = add_command(app, chosen, params, "params", "List each spell's params and their defaults");
+  add_paths(command.flags, command.options.paths, "Spells, packs, host files and tuning tables");
+  command.flags.add_flag("--csv", command.options.csv, "Print a tuning table, to edit in a spreadsheet");
+  command.flags.footer(R"(Example:
+  spellvm params spells/ --csv > game.tuning.csv)");
 }
 
 void add_replay(CLI::App& app, Command& chosen) {
@@ -209,7 +227,7 @@ Exit parse_and_run(int argc, char** argv) {
   app.option_defaults()->disable_flag_override();
   Command chosen;
   for (const auto add :
-       {add_lint, add_run, add_build, add_disasm, add_schema, add_test, add_balance, add_replay, add_fmt}) {
+       {add_lint, add_run, add_build, add_disasm, add_schema, add_test, add_balance, add_params, add_replay, add_fmt}) {
     add(app, chosen);
   }
   app.footer(kFooter);

@@ -8,6 +8,7 @@ page_templates = configure_file(input: 'pages/templates.cpp.in', output: 'templa
 
 cli_sources = [page_templates] + files(
   'balance.cpp',
+  'balance/run_summary.cpp',
   'balance/study.cpp',
   'build.cpp',
   'console.cpp',
@@ -19,6 +20,7 @@ cli_sources = [page_templates] + files(
   'pages/balance_page.cpp',
   'pages/page.cpp',
   'pages/run_page.cpp',
+  'params.cpp',
   'replay.cpp',
   'run.cpp',
   'schema.cpp',

@@ -59,9 +59,9 @@ Exit play(const Project& project, const RunOptions& options) {
 }
 
 Exit run_once(Files& files, const RunOptions& options) {
-  Project project = load_playable(files, options.paths);
-  apply_settings(options.scene, project.scene);
-  for (const Assignment& param : assignments_of(options.scene)) set_param(param, project.pack.get(), project.scene);
+  ChosenScene chosen(files, options.paths, options.scene);
+  chosen.assign(assignments_of(options.scene));
+  const Project& project = chosen.project();
   if (options.record) files.check_output(*options.record);
   if (options.html) files.check_output(*options.html);
 
@@ -91,7 +91,7 @@ void check_flags(const RunOptions& options) {
   if (options.record && options.html && identity_of(*options.record) == identity_of(*options.html)) {
     throw Failure(Exit::Usage, "--record and --html name the same file");
   }
-  if (options.watch) Files().find(options.paths);
+  if (Files files; options.watch) sources_of(files, options.paths);
 }
 
 }  // namespace

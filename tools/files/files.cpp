@@ -23,9 +23,8 @@ namespace fs = std::filesystem;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-Input::Kind kind_of(std::string_view path) {
-  if (has_suffix(path, kHostSuffix)) return Input::Kind::Host;
-  return has_suffix(path, kSceneSuffix) ? Input::Kind::Scene : Input::Kind::Spell;
+bool is_searched_for(const std::string& path) {
+  return has_suffix(path, kJsonSuffix) || has_suffix(path, kTuningSuffix);
 }
 
 struct FolderSearch {
@@ -57,7 +56,7 @@ FolderSearch search_folder(const fs::path& top) {
       std::error_code broken_link;  // Reading the file will report it.
       if (entry.is_directory(broken_link)) {
         folders.insert(entry.is_symlink(broken_link) ? folders.end() : folders.begin(), entry.path());
-      } else if (has_suffix(entry.path().string(), kJsonSuffix) && !entry.is_other(broken_link)) {
+      } else if (is_searched_for(entry.path().string()) && !entry.is_other(broken_link)) {
         search.found.push_back(entry.path().generic_string());
       }
     }
@@ -121,12 +120,12 @@ std::vector<Input> Files::find(const std::string& path) {
   return inputs;
 }
 
-std::vector<Input> Files::find(std::span<const std::string> paths) {
-  std::vector<Input> inputs;
-  for (const std::string& path : paths) {
-    for (Input& input : find(path)) inputs.push_back(std::move(input));
-  }
-  if (inputs.empty()) throw Failure(Exit::Usage, "there are no *.json files in \"" + paths.front() + "\"");
+std::vector<Input> Files::find_listed(const std::string& lister, const std::string& written, bool hosts) {
+  if (written.find('\0') != std::string::npos) cannot("read", written, "a path cannot hold a NUL");
+  std::vector<Input> inputs = find(joined_path(folder_of(lister), written));
+  if (!hosts) return inputs;
+  std::erase_if(inputs, [](const Input& input) { return input.in_folder && input.kind != Input::Kind::Host; });
+  for (Input& input : inputs) input.kind = Input::Kind::Host;
   return inputs;
 }
 
@@ -146,10 +145,37 @@ void Files::check_output(const std::string& path) const {
     if (fs::equivalent(input, path, error)) cannot("write", path, "it is one of the inputs");
   }
   // In `-o *.json`, the first spell would be taken for the output.
-  if (has_suffix(path, kJsonSuffix) && fs::is_regular_file(path, error)) {
+  if (is_searched_for(path) && fs::is_regular_file(path, error)) {
     const std::string old = read_up_to(path, 0);
-    if (!old.empty() && !is_binary(old)) cannot("write", path, "it would replace a JSON file");
+    if (!old.empty() && !is_binary(old))
+      cannot("write", path,
+             has_suffix(path, kJsonSuffix) ? "it would replace a JSON file" : "it would replace a tuning table");
   }
+}
+
+Input::Kind kind_of(std::string_view path) {
+  if (has_suffix(path, kHostSuffix)) return Input::Kind::Host;
+  if (has_suffix(path, kSceneSuffix)) return Input::Kind::Scene;
+  if (has_suffix(path, kTuningSuffix)) return Input::Kind::Tuning;
+  const std::string name = fs::path(path).filename().string();
+  const bool is_project_file = name.size() == kProjectFileName.size() && has_suffix(name, kProjectFileName);
+  return is_project_file ? Input::Kind::ProjectFile : Input::Kind::Spell;
+}
+
+std::string folder_of(const std::string& file) {
+  const std::string folder = fs::path(file).parent_path().generic_string();
+  return folder.empty() ? "." : folder;
+}
+
+std::string joined_path(const std::string& folder, const std::string& written) {
+  const fs::path path = folder == "." ? fs::path(written) : fs::path(folder) / written;
+  const fs::path normal = path.lexically_normal();
+  std::error_code error;
+  return (fs::equivalent(path, normal, error) ? normal : path).generic_string();
+}
+
+std::string hint_for_listed(const std::string& written, const std::string& lister) {
+  return written.find('\\') != std::string::npos ? "write / between folders" : "paths are relative to the " + lister;
 }
 
 std::string read_whole_file(const std::string& path) { return read_up_to(path, SIZE_MAX); }

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <map>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +14,8 @@ namespace spellvm::tools {
 constexpr std::string_view kJsonSuffix = ".json";
 constexpr std::string_view kHostSuffix = ".host.json";
 constexpr std::string_view kSceneSuffix = ".scene.json";
+constexpr std::string_view kTuningSuffix = ".tuning.csv";
+constexpr std::string_view kProjectFileName = "spellvm.project.json";
 
 // Letter case does not count, as on Windows and macOS.
 bool has_suffix(std::string_view path, std::string_view suffix);
@@ -24,7 +25,7 @@ bool is_binary(std::string_view start);
 
 struct Input {
   // By the name alone: a Spell may turn out to be a pack.
-  enum class Kind : uint8_t { Spell, Host, Scene };
+  enum class Kind : uint8_t { Spell, Host, Scene, Tuning, ProjectFile };
 
   std::string path;
   Kind kind = Kind::Spell;
@@ -35,10 +36,12 @@ struct Input {
 // Remembers what it was asked for, so that it can tell when that changes.
 class Files {
  public:
-  // A file stands for itself, and a folder for the *.json in and below it, sorted. Links are followed, and hidden
-  // files and folders are skipped.
+  // A file stands for itself, and a folder for the *.json and *.tuning.csv in and below it, sorted. Links are followed,
+  // and hidden files and folders are skipped.
   std::vector<Input> find(const std::string& path);
-  std::vector<Input> find(std::span<const std::string> paths);
+
+  // Finds a path as a scene or a project file lists it. In a list of hosts, any file that is named is one.
+  std::vector<Input> find_listed(const std::string& lister, const std::string& written, bool hosts);
 
   // A JSON file is cut off just past the compiler's limit, which is enough for it to be refused.
   std::string read(const std::string& path);
@@ -51,6 +54,17 @@ class Files {
  private:
   std::map<std::string, std::string> stamps_;
 };
+
+Input::Kind kind_of(std::string_view path);
+
+// It is "." for a bare name.
+std::string folder_of(const std::string& file);
+
+// Leaves out "." and "..", unless a link makes that another file.
+std::string joined_path(const std::string& folder, const std::string& written);
+
+// What to say of a listed path that cannot be read. `lister` is such as "scene".
+std::string hint_for_listed(const std::string& written, const std::string& lister);
 
 // With no limit on its size.
 std::string read_whole_file(const std::string& path);

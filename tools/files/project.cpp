@@ -1,232 +1,326 @@
 #include "tools/files/project.h"
 
 #include <algorithm>
+#include <deque>
 #include <filesystem>
-#include <map>
 #include <set>
 
-#include "compiler/compile.h"
+#include "compiler/workspace/workspace.h"
+#include "tools/files/tuning.h"
 #include "tools/play/bytes.h"
 #include "tools/play/scene/scene_reader.h"
+#include "tools/play/scene/stand_in.h"
 #include "tools/play/scene/value_reader.h"
-#include "vm/format/pack.h"
+#include "tools/play/timeline/words.h"
 
 namespace spellvm::tools {
 namespace {
 
-namespace fs = std::filesystem;
-using compiler::in_quotes;
+using DocumentKind = compiler::Document::Kind;
+
+// Where a file comes from. Of what a project file supplies, only errors are reported.
+enum class Origin : uint8_t { Input, ProjectFile };
 
 class ProjectLoader {
  public:
-  explicit ProjectLoader(Files& files) : files_(files) {}
+  ProjectLoader(Files& files, const Sources& sources) : files_(files), sources_(sources) {}
 
-  Project load(const Sources& sources) {
-    const Json* scene = sources.scene.empty() ? nullptr : open_scene(sources.scene);
-    if (!sources.scene.empty() && scene == nullptr) return finish();
+  Project load() {
+    const bool has_scene = !sources_.scene.empty();
+    if (has_scene) scene_ = open_scene();
+    if (has_scene && !scene_) return finish();
+    choose_inputs();
+    if (!find_project_files()) return finish();
 
-    const Json* hosts = scene != nullptr ? scene->find("hosts") : nullptr;
-    const Json* spells = scene != nullptr ? scene->find("spells") : nullptr;
-    if (hosts != nullptr) add_entries(*hosts, Input::Kind::Host, sources.scene);
-    if (spells != nullptr) add_entries(*spells, Input::Kind::Spell, sources.scene);
-    for (const Input& input : sources.inputs) {
-      const Json* own_list = input.kind == Input::Kind::Host ? hosts : spells;
-      if (!input.beside_scene || own_list == nullptr) add_file(input.path, input.kind);
-    }
-
-    if (!sources.assets.empty()) compiler_.look_for_assets_in(sources.assets);
-    make_pack();
-    const spell_pack* pack = project_.pack.get();
-    if (scene == nullptr) {
-      project_.scene = default_scene(pack);
-    } else {
-      const AddHosts add_hosts = [this](compiler::Compiler& other) {
-        for (const AddHosts& add : hosts_) add(other);
-      };
-      SceneFile file = read_scene(*scene, pack, compiler_.host(), add_hosts, diagnostics());
-      project_.scene = std::move(file.scene);
-      project_.expectations = std::move(file.expectations);
-    }
+    add_scene_list("hosts");
+    add_scene_list("spells");
+    for (const Input& input : inputs_) add_file(input, Origin::Input);
+    supply_from_project_files();
+    compile();
+    read_the_scene();
     return finish();
   }
 
  private:
-  // A pack that was given, or the one that the spell files compile to.
-  struct PackSource {
-    std::string name;
-    std::string bytes;
+  struct Table {
+    TuningTable table;
+    Origin origin = Origin::Input;
   };
 
-  compiler::Diagnostics& diagnostics() { return compiler_.diagnostics(); }
+  // ---- The inputs ----
 
-  const Json* open_scene(const std::string& path) {
-    const Json* scene = compiler_.read(path, files_.read(path));
-    if (scene == nullptr || scene->object() != nullptr) return scene;
-    diagnostics().error(scene->place, "type", std::string("a scene must be an object, not ") + scene->kind_name(),
-                        R"(write {"spells": ["fireball.json"]})");
-    return nullptr;
+  std::optional<Json> open_scene() {
+    std::optional<Json> scene =
+        compiler::read_json(texts_.emplace_back(sources_.scene, files_.read(sources_.scene)), diagnostics_);
+    if (!scene || scene->object() != nullptr) return scene;
+    diagnostics_.error(scene->place, "type", std::string("a scene must be an object, not ") + scene->kind_name(),
+                       R"(write {"spells": ["fireball.json"]})");
+    return std::nullopt;
   }
 
-  void add_entries(const Json& list, Input::Kind kind, const fs::path& scene) {
-    const bool hosts = kind == Input::Kind::Host;
-    const std::string_view key = hosts ? "hosts" : "spells";
-    ValueReader read(diagnostics());
-    for (const Json& entry : read.list(list, key)) {
+  const Json* scene_list(std::string_view key) const { return scene_ ? scene_->find(key) : nullptr; }
+
+  void choose_inputs() {
+    for (const Input& input : sources_.inputs) {
+      const bool yields =
+          input.beside_scene && scene_list(input.kind == Input::Kind::Host ? "hosts" : "spells") != nullptr;
+      if (!yields && input.kind != Input::Kind::Scene) inputs_.push_back(input);
+    }
+  }
+
+  // Returns false if one has errors, as all else that was reported might only follow from them.
+  bool find_project_files() {
+    const auto note = [&](const std::string& path) {
+      const ProjectFile* found = sources_.project_files->of_file(files_, path);
+      if (found == nullptr || std::ranges::find(project_files_, found) != project_files_.end()) return;
+      project_files_.push_back(found);
+      file_errors_.insert(file_errors_.end(), found->errors.begin(), found->errors.end());
+    };
+    if (scene_) note(sources_.scene);
+    for (const Input& input : inputs_) note(input.path);
+    return file_errors_.empty();
+  }
+
+  void add_scene_list(std::string_view key) {
+    const Json* list = scene_list(key);
+    if (list == nullptr) return;
+    const bool hosts = key == "hosts";
+    ValueReader read(diagnostics_);
+    for (const Json& entry : read.list(*list, key)) {
       if (entry.string() != nullptr) {
-        add_path(entry, kind, scene.parent_path());
+        add_listed_path(entry, hosts);
       } else if (hosts && entry.object() != nullptr) {
-        add_host([&entry](compiler::Compiler& compiler) { compiler.add_host(entry); });
+        workspace_.add_part(DocumentKind::Host, entry, "");
+        hosts_.emplace_back([&entry](compiler::Compiler& compiler) { compiler.add_host(entry); });
       } else if (!hosts && (entry.object() != nullptr || entry.array() != nullptr)) {
-        note_spell_source();
-        compiler_.add_spell(entry, scene.stem().stem().string());
+        const std::string name = std::filesystem::path(sources_.scene).stem().stem().string();
+        note_spell(entry, name, names_);
+        note_compiled_part();
+        workspace_.add_part(DocumentKind::Spell, entry, name);
       } else {
         read.wrong_type(entry, key, "a list of paths or objects");
       }
     }
   }
 
-  void add_path(const Json& entry, Input::Kind kind, const fs::path& folder) {
+  void add_listed_path(const Json& entry, bool hosts) {
     const std::string& written = *entry.string();
     if (written.empty() || written.find('\0') != std::string::npos || has_suffix(written, kSceneSuffix)) {
-      diagnostics().error(entry.place, "bad-path", in_quotes(written) + " is not the path of a spell or host file", "");
+      diagnostics_.error(entry.place, "bad-path",
+                         compiler::in_quotes(written) + " is not the path of a spell or host file", "");
       return;
     }
     try {
-      for (const Input& input : files_.find(tidied(folder / written))) {
-        if (kind == Input::Kind::Spell || input.kind == kind) {
-          add_file(input.path, input.kind);
-        } else if (!input.in_folder) {
-          add_file(input.path, kind);
-        }
-      }
+      for (const Input& input : files_.find_listed(sources_.scene, written, hosts)) add_file(input, Origin::Input);
     } catch (const Failure& failure) {
-      const bool has_backslash = written.find('\\') != std::string::npos;
-      diagnostics().error(entry.place, "unreadable-file", failure.what(),
-                          has_backslash ? "write / between folders" : "paths are relative to the scene");
+      diagnostics_.error(entry.place, "unreadable-file", failure.what(), hint_for_listed(written, "scene"));
       project_.status = Exit::Usage;
     }
   }
 
-  // Without "." and "..", unless a link makes that another file.
-  static std::string tidied(const fs::path& path) {
-    const fs::path normal = path.lexically_normal();
-    std::error_code error;
-    return (fs::equivalent(path, normal, error) ? normal : path).generic_string();
-  }
-
-  void add_file(const std::string& path, Input::Kind kind) {
-    if (kind == Input::Kind::Scene || !added_.insert(identity_of(path)).second) return;
+  void add_file(const Input& input, Origin origin) {
+    const std::string& path = input.path;
+    if (input.kind == Input::Kind::Scene || input.kind == Input::Kind::ProjectFile) return;
+    if (!added_.insert(identity_of(path)).second) return;
+    if (origin == Origin::ProjectFile) supplied_files_.insert(path);
     std::string contents = files_.read(path);
+    if (origin == Origin::Input && input.kind == Input::Kind::Spell && !project_files_.empty()) {
+      names_.add(names_in_file(path, contents));
+    }
+
     if (starts_like(FileKind::Pack, bytes_of(contents))) {
-      parts_.push_back({path, std::move(contents)});
+      add_pack(path, std::move(contents), origin);
     } else if (starts_like(FileKind::Recording, bytes_of(contents))) {
-      report_file(path, "wrong-file", "this is a recording, not a spell or a pack", "play it with `spellvm replay`");
+      report_wrong_file(path, "this is a recording, not a spell or a pack; play it with `spellvm replay`");
     } else if (starts_like(FileKind::Save, bytes_of(contents))) {
-      report_file(path, "wrong-file", "this is a save, not a spell or a pack", "only a game can load it");
-    } else if (kind == Input::Kind::Host) {
-      add_host([path, contents](compiler::Compiler& compiler) { compiler.add_host(path, contents); });
+      report_wrong_file(path, "this is a save, not a spell or a pack; only a game can load it");
+    } else if (input.kind == Input::Kind::Tuning) {
+      tables_.push_back({read_tuning_table(texts_.emplace_back(path, std::move(contents)), diagnostics_), origin});
+    } else if (input.kind == Input::Kind::Host) {
+      workspace_.add(DocumentKind::Host, path, contents);
+      hosts_.emplace_back([path, contents](compiler::Compiler& compiler) { compiler.add_host(path, contents); });
+    } else if (has_suffix(path, ".csv")) {
+      report_wrong_file(path, "this is not a spell; end a tuning table's name in .tuning.csv");
     } else {
-      note_spell_source();
-      compiler_.add_spell(path, std::move(contents));
+      add_spell(path, std::move(contents), origin);
     }
   }
 
-  // The scene's formulas are compiled apart from its spells, but need the same hosts.
-  void add_host(AddHosts add) { hosts_.emplace_back(std::move(add))(compiler_); }
+  void add_spell(const std::string& path, std::string contents, Origin origin) {
+    note_compiled_part();
+    const compiler::Document& document = workspace_.add(DocumentKind::Spell, path, std::move(contents));
+    if (origin == Origin::ProjectFile) supplied_spells_.insert(document.spell_file.name);
+  }
+
+  void add_pack(const std::string& path, std::string bytes, Origin origin) {
+    const PackPointer pack = open_pack(bytes);
+    for (uint32_t index = 0; const spell_spell_info* spell = spell_pack_spell(pack.get(), index); ++index) {
+      const std::string name(text_of(spell->name));
+      const bool is_new = packed_spells_.insert(name).second;
+      project_.inputs_have_a_spell |= origin == Origin::Input;
+      // A spell in a pack can be cast but not extended, so an heir must not find its stand-in.
+      if (origin == Origin::ProjectFile && is_new && !names_.bases.contains(name))
+        stand_ins_[name] = stand_in_for(*spell);
+    }
+    if (origin == Origin::ProjectFile && sources_.packs_only_inputs) return;
+    parts_.push_back({.name = path, .bytes = std::move(bytes), .yields = origin == Origin::ProjectFile});
+  }
 
   // The compiled spells go where the first of them was given, so that the first spell given stays the first.
-  void note_spell_source() {
+  void note_compiled_part() {
     if (compiled_part_) return;
     compiled_part_ = parts_.size();
-    parts_.push_back({"the spell files", ""});
+    parts_.push_back({.name = "the spell files", .bytes = "", .is_compiled = true});
   }
 
-  void make_pack() {
-    if (parts_.empty()) note_spell_source();
-    const std::optional<std::vector<uint8_t>> compiled = compiler_.build();
-    if (!compiled || !file_errors_.empty()) return;
-    if (compiled_part_) parts_[*compiled_part_].bytes = text_of(*compiled);
-    project_.pack_bytes = parts_.size() == 1 ? std::move(parts_[0].bytes) : merge_parts();
+  void report_wrong_file(const std::string& path, const char* message) {
+    file_errors_.push_back(error_in_file(path, "wrong-file", message));
+  }
+
+  // ---- What they need ----
+
+  // Only the spells that the inputs need are compiled, so a mistake elsewhere in a project stops nothing.
+  void supply_from_project_files() {
+    if (scene_) note_mentions(*scene_, names_);
+    names_.mentioned.insert(sources_.mentioned.begin(), sources_.mentioned.end());
+    for (const Table& named : tables_) {
+      for (const TuningRow& row : named.table.rows) names_.mentioned.insert(row.spell.text);
+    }
+    const auto named_tables = static_cast<std::ptrdiff_t>(tables_.size());
+    for (const ProjectFile* file : project_files_) {
+      for (const Input& input : file->hosts_and_tables) add_file(input, Origin::ProjectFile);
+      for (const std::string& path : file->index.files_needed_by(names_)) add_file({.path = path}, Origin::ProjectFile);
+    }
+    // A later table wins, and those of the command should.
+    std::rotate(tables_.begin(), tables_.begin() + named_tables, tables_.end());
+  }
+
+  // A table may cover many scenes' spells, of which this load has only some.
+  bool is_among_other_inputs(const std::string& spell) {
+    if (!other_inputs_spells_) {
+      other_inputs_spells_.emplace();
+      for (const Input& input : sources_.inputs) {
+        if (input.kind == Input::Kind::Spell)
+          other_inputs_spells_->merge(names_in_file(input.path, files_.read(input.path)).spells);
+      }
+    }
+    return other_inputs_spells_->contains(spell);
+  }
+
+  // ---- Compiling ----
+
+  void add_stand_ins() {
+    for (const auto& document : workspace_.documents()) stand_ins_.erase(document->spell_file.name);
+    for (const auto& [name, text] : stand_ins_) {
+      supplied_files_.insert(kStandInPrefix + name);
+      add_spell(kStandInPrefix + name, text, Origin::ProjectFile);
+    }
+  }
+
+  void tune() {
+    // A cell is read by its param's type, which takes a check to find.
+    if (!tables_.empty()) workspace_.check();
+    for (const Table& one : tables_) {
+      const auto explain_absence = [&](const std::string& spell) {
+        if (one.origin == Origin::ProjectFile) return AbsentSpell::IsElsewhere;
+        if (packed_spells_.contains(spell)) return AbsentSpell::IsInAPack;
+        return is_among_other_inputs(spell) ? AbsentSpell::IsElsewhere : AbsentSpell::IsUnknown;
+      };
+      apply_tuning_table(one.table, explain_absence, workspace_, diagnostics_);
+    }
+    for (const NewDefault& change : sources_.defaults) {
+      const std::optional<Json> value = compiler::read_json(texts_.emplace_back("--param", change.json), diagnostics_);
+      if (value) workspace_.replace_default({change.spell, value->place}, {change.param, value->place}, *value);
+    }
+  }
+
+  void compile() {
+    if (!sources_.assets.empty()) {
+      workspace_.look_for_assets_in(sources_.assets);
+    } else if (sources_.checks_project_assets && project_files_.size() == 1 && !project_files_[0]->assets.empty()) {
+      workspace_.look_for_assets_in(project_files_[0]->assets);
+    }
+    add_stand_ins();
+    tune();
+    workspace_.check();
+    diagnostics_.add(workspace_.diagnostics());
+    if (diagnostics_.error_count() > 0 || !file_errors_.empty()) return;
+
+    for (const compiler::CheckedSpell* spell : workspace_.spells().all) {
+      project_.inputs_have_a_spell |= !spell->file->abstract && !supplied_spells_.contains(spell->name());
+      if (stand_ins_.contains(spell->name())) continue;
+      auto& params = project_.tunable_params[spell->name()];
+      for (const auto* param : spell->params) params.emplace(param->name, static_cast<spell_type>(param->type));
+    }
+    if (const auto compiled = workspace_.build(diagnostics_)) make_pack(*compiled);
+  }
+
+  void make_pack(Bytes compiled) {
+    if (parts_.empty()) note_compiled_part();
+    if (compiled_part_) {
+      PackPart& part = parts_[*compiled_part_];
+      part.bytes = text_of(compiled);
+      if (sources_.packs_only_inputs) part.left_out = supplied_spells_;
+      for (const auto& [name, text] : stand_ins_) part.left_out.insert(name);
+    }
+    // What yields must come after all that it may yield to.
+    std::ranges::stable_partition(parts_, [](const PackPart& part) { return !part.yields; });
+    project_.pack_bytes = join_packs(parts_, file_errors_);
     if (!file_errors_.empty()) return;
-
-    spell_pack* pack = nullptr;
     spell_message error;
-    if (spell_pack_open(project_.pack_bytes.data(), project_.pack_bytes.size(), nullptr, &pack, &error) != SPELL_OK) {
-      report_file(parts_[0].name, "bad-pack", error.text, "");
+    project_.pack = open_pack(project_.pack_bytes, &error);
+    if (!project_.pack) file_errors_.push_back(error_in_file(parts_[0].name, "bad-pack", error.text));
+  }
+
+  void read_the_scene() {
+    if (!scene_) {
+      project_.scene = default_scene(project_.pack.get());
+      return;
     }
-    project_.pack.reset(pack);
-  }
-
-  std::string merge_parts() {
-    Arena memory;
-    std::vector<Code> all;
-    std::map<std::string_view, const PackSource*> homes;
-    for (const PackSource& part : parts_) {
-      std::span<const Code> spells;
-      Message error;
-      if (read_pack(bytes_of(part.bytes), memory, spells, error) != ReadResult::Ok) {
-        report_file(part.name, "bad-pack", error.c_str(), "");
-        continue;
-      }
-      for (const Code& spell : spells) {
-        const auto [home, is_new] = homes.try_emplace(spell.name.view(), &part);
-        if (!is_new) report_twice(spell.name.view(), *home->second, part);
-        all.push_back(spell);
-      }
-    }
-    ByteWriter out;
-    write_pack(out, all);
-    if (out.failed()) throw std::bad_alloc();
-    return std::string(text_of(out.bytes()));
-  }
-
-  void report_twice(std::string_view spell, const PackSource& first, const PackSource& second) {
-    const bool second_is_pack = !compiled_part_ || &second != &parts_[*compiled_part_];
-    const PackSource& pack = second_is_pack ? second : first;
-    const PackSource& other = second_is_pack ? first : second;
-    report_file(pack.name, "name-in-use", "the spell " + in_quotes(spell) + " is also in " + other.name,
-                "give only one of them");
-  }
-
-  // A binary file has no lines to point at.
-  void report_file(const std::string& path, const char* code, std::string message, const std::string& hint) {
-    compiler::Diagnostic& diagnostic = file_errors_.emplace_back();
-    diagnostic.file = path;
-    diagnostic.code = code;
-    diagnostic.message = std::move(message) + (hint.empty() ? "" : "; " + hint);
+    const AddHosts add_hosts = [this](compiler::Compiler& compiler) {
+      for (const AddHosts& add : hosts_) add(compiler);
+    };
+    SceneFile file = read_scene(*scene_, project_.pack.get(), workspace_.host(), add_hosts, diagnostics_);
+    project_.scene = std::move(file.scene);
+    project_.expectations = std::move(file.expectations);
   }
 
   Project finish() {
-    project_.diagnostics = diagnostics().sorted();
+    project_.diagnostics = diagnostics_.sorted();
+    std::erase_if(project_.diagnostics, [&](const compiler::Diagnostic& found) {
+      return found.severity != compiler::Severity::Error && supplied_files_.contains(found.file);
+    });
     project_.diagnostics.insert(project_.diagnostics.end(), file_errors_.begin(), file_errors_.end());
-    project_.error_count = diagnostics().error_count() + file_errors_.size();
+    project_.error_count = diagnostics_.error_count() + file_errors_.size();
     if (project_.error_count > 0) project_.status = std::max(project_.status, Exit::Errors);
     return std::move(project_);
   }
 
   Files& files_;
-  compiler::Compiler compiler_;
-  std::vector<AddHosts> hosts_;
-  std::set<std::string> added_;
-  std::vector<PackSource> parts_;
+  const Sources& sources_;
+  std::deque<compiler::Source> texts_;  // The scene and the tables, which the workspace points into.
+  std::optional<Json> scene_;
+  std::vector<Input> inputs_;
+  std::vector<const ProjectFile*> project_files_;
+
+  compiler::Workspace workspace_{compiler::Workspace::Use::Building};
+  std::vector<AddHosts> hosts_;  // The scene's formulas are compiled apart from its spells, but need the same hosts.
+  std::vector<Table> tables_;
+  std::vector<PackPart> parts_;
   std::optional<size_t> compiled_part_;
+
+  std::set<std::string> added_;
+  SpellNames names_;
+  Names supplied_files_;
+  Names supplied_spells_;
+  Names packed_spells_;
+  std::map<std::string, std::string> stand_ins_;  // By name, for the spells of the packs that a project file supplies.
+  std::optional<Names> other_inputs_spells_;
+
+  compiler::Diagnostics diagnostics_;
   std::vector<compiler::Diagnostic> file_errors_;
   Project project_;
 };
-
-// The one scene among the inputs, or "".
-std::string only_scene(const std::vector<Input>& inputs, bool look_in_folders) {
-  std::string scene;
-  for (const Input& input : inputs) {
-    if (input.kind != Input::Kind::Scene || (input.in_folder && !look_in_folders)) continue;
-    if (!scene.empty() && identity_of(scene) != identity_of(input.path)) {
-      throw Failure(Exit::Usage, "there is more than one scene, such as \"" + scene + "\" and \"" + input.path +
-                                     "\"; name one, or run them all with `spellvm test`");
-    }
-    scene = input.path;
-  }
-  return scene;
-}
 
 }  // namespace
 
@@ -237,33 +331,6 @@ void Project::require_no_errors() const {
   throw Failure(status, rendered);
 }
 
-Project load_project(Files& files, const Sources& sources) { return ProjectLoader(files).load(sources); }
-
-Sources sources_to_compile(Files& files, const std::vector<std::string>& paths) {
-  Sources sources;
-  sources.inputs = files.find(paths);
-  sources.scene = only_scene(sources.inputs, false);
-  for (Input& input : sources.inputs) input.beside_scene = false;
-  return sources;
-}
-
-std::vector<std::string> scenes_among(const std::vector<Input>& inputs) {
-  std::vector<std::string> scenes;
-  std::set<std::string> seen;
-  for (const Input& input : inputs) {
-    if (input.kind == Input::Kind::Scene && seen.insert(identity_of(input.path)).second) scenes.push_back(input.path);
-  }
-  return scenes;
-}
-
-Sources sources_to_play(Files& files, const std::vector<std::string>& paths) {
-  Sources sources = sources_to_compile(files, paths);
-  // Whoever names a spell wants that cast, and not a scene that lies in a folder of other spells.
-  const bool names_a_spell = std::any_of(sources.inputs.begin(), sources.inputs.end(), [](const Input& input) {
-    return input.kind == Input::Kind::Spell && !input.in_folder;
-  });
-  if (sources.scene.empty() && !names_a_spell) sources.scene = only_scene(sources.inputs, true);
-  return sources;
-}
+Project load_project(Files& files, const Sources& sources) { return ProjectLoader(files, sources).load(); }
 
 }  // namespace spellvm::tools

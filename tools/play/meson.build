@@ -5,6 +5,7 @@ play_sources = files(
   'scene/formulas.cpp',
   'scene/game_reader.cpp',
   'scene/scene_reader.cpp',
+  'scene/stand_in.cpp',
   'scene/value_reader.cpp',
   'timeline/comparison.cpp',
   'timeline/json_timeline.cpp',

@@ -1,15 +1,14 @@
 #include "tools/cli/balance/study.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_join.h>
-#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "compiler/source/text.h"
 #include "tools/cli/console.h"
+#include "tools/files/csv.h"
 #include "tools/play/timeline/words.h"
 
 namespace spellvm::tools {
@@ -45,19 +44,14 @@ std::vector<Row> rows_of(const Study& study, std::string (*cell)(const std::stri
 
 std::string table_cell(const std::string& text, bool /*is_number*/) { return compiler::harmless(text); }
 
-// A spreadsheet would run "=1+1" and turn "3-4" into a date, in quotes or not. An apostrophe makes either stay text.
-std::string csv_cell(const std::string& raw, bool is_number) {
-  std::string text = compiler::harmless(raw);
+// What was typed as a number, or reads back as the same one, needs no guard.
+std::string spreadsheet_cell(const std::string& text, bool is_number) {
   double number = 0;
   std::string respelled;
   if (absl::SimpleAtod(text, &number) && std::isfinite(number)) write_exact(number, respelled);
   if (is_number && (text.starts_with('+') || text.find_first_of("xX") != std::string::npos)) return respelled;
-  if (is_number || text == respelled) return text;
-
-  const bool starts_as_word = !text.empty() && (absl::ascii_isalpha(text[0]) || (text[0] & 0x80) != 0);
-  if (!starts_as_word) text.insert(0, "'");
-  if (text.find_first_of(",;\" ") == std::string::npos) return text;
-  return '"' + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + '"';
+  const bool is_plain = is_number || text == respelled || text == "true" || text == "false";
+  return csv_cell(is_plain ? text : guarded_text(compiler::harmless(text)));
 }
 
 }  // namespace
@@ -110,7 +104,7 @@ std::string as_table(const Study& study, bool colour) {
 
 std::string as_csv(const Study& study) {
   std::string text;
-  for (const Row& row : rows_of(study, csv_cell, write_exact)) text += absl::StrJoin(row, ",") + "\n";
+  for (const Row& row : rows_of(study, spreadsheet_cell, write_exact)) text += absl::StrJoin(row, ",") + "\n";
   return text;
 }
 

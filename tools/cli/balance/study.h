@@ -12,13 +12,13 @@ namespace spellvm::tools {
 constexpr std::array<std::string_view, 3> kMeasures = {"damage", "healing", "duration"};
 constexpr std::array<std::string_view, 9> kStatistics = {"mean", "sd", "min", "p5", "p25", "p50", "p75", "p95", "max"};
 
-// The runs with one value of each param.
+// The runs with one value of each param. With --by, each spell or caster has a trial of its own.
 struct Trial {
   std::vector<std::string> values;                            // as they were typed
   std::array<std::vector<double>, kMeasures.size()> samples;  // one for each run, sorted
 };
 
-// A param that the study tries several values of.
+// A param or stat that the study tries several values of, or else the column of --by.
 struct VariedParam {
   std::string name;
   bool is_number = false;

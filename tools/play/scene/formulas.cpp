@@ -12,6 +12,7 @@
 #include "compiler/syntax/json_writer.h"
 #include "compiler/syntax/lexer.h"
 #include "tools/play/scene/formula_parts.h"
+#include "tools/play/scene/stand_in.h"
 #include "tools/play/timeline/words.h"
 
 namespace spellvm::tools {
@@ -65,14 +66,6 @@ size_t offset_at_column(std::string_view text, uint32_t column) {
 }
 
 std::string quoted_type(spell_type type) { return json_string(type_name(static_cast<Type>(type))); }
-
-// The formulas may name the scene's spells and tags. An empty spell stands for each, until the real one replaces it.
-std::string stand_in_for(const spell_spell_info& spell) {
-  std::vector<std::string> tags;
-  for (const spell_string& tag : std::span(spell.tags, spell.tag_count)) tags.push_back(json_string(text_of(tag)));
-  return json_object(
-      {{"name", json_string(text_of(spell.name))}, {"tags", compiler::json_array(tags)}, {"steps", "[]"}});
-}
 
 // The compiler speaks of the spell that it was given, which the scene's author has never seen.
 std::string reworded(std::string text) {
@@ -155,8 +148,9 @@ void SceneFormulas::add_drafts_to(compiler::Compiler& compiler, const AddHosts& 
         name, json_object({{"returns", quoted_type(SPELL_BOOL)}, {"params", compiler::json_array({param})}}));
   }
   compiler.add_host("#results", json_object({{"queries", json_object(queries)}}));
+  // The formulas may name the scene's spells and tags. Once loaded, each real spell replaces its stand-in.
   for (uint32_t index = 0; const spell_spell_info* spell = spell_pack_spell(spells, index); ++index) {
-    compiler.add_spell(absl::StrCat("#spell ", index), stand_in_for(*spell));
+    compiler.add_spell(absl::StrCat(kStandInPrefix, index), stand_in_for(*spell));
   }
 
   for (const Draft& draft : drafts_) {

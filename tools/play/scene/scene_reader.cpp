@@ -55,7 +55,7 @@ void cast_first_spell(arena::Scene& scene, const spell_pack* pack) {
   scene.actions.push_back({0, std::move(cast)});
 }
 
-std::string folder_of(const std::string& file) {
+std::string folder_to_add(const std::string& file) {
   const std::string folder = std::filesystem::path(file).parent_path().generic_string();
   return folder.empty() ? "." : folder;
 }
@@ -81,7 +81,7 @@ class SceneReader {
     // `spellvm test FOLDER` gives such a scene the spells beside it, and so it may never have needed a list.
     if (json.find("spells") == nullptr && spells_.empty()) {
       no_spells_hint_ = "add the folder of spells to the command, as in `spellvm run " + json.place.source->name() +
-                        " " + folder_of(json.place.source->name()) + R"(`, or list them in "spells")";
+                        " " + folder_to_add(json.place.source->name()) + R"(`, or list them in "spells")";
     }
     if (const Json* fps = json.find("fps")) scene_.fps = read_.number_in(kFpsRange, *fps, "fps");
     if (const Json* seconds = json.find("seconds"))

@@ -17,17 +17,7 @@ constexpr size_t kMostPairsTried = 1'000'000;
 
 // ---- Editing one line ----
 
-// The place of a list or an object is only its opening bracket.
-size_t end_of(const Json& json) {
-  const std::string_view text = json.place.source->text();
-  if (const Json::Array* items = json.array()) {
-    return text.find(']', items->empty() ? json.place.offset : end_of(items->back())) + 1;
-  }
-  if (const Json::Object* members = json.object()) {
-    return text.find('}', members->empty() ? json.place.offset : end_of(members->back().value)) + 1;
-  }
-  return json.place.offset + json.place.length;
-}
+size_t end_of(const Json& json) { return json.range().end(); }
 
 std::string_view spelling_of(const Json& json) {
   return json.place.source->text().substr(json.place.offset, end_of(json) - json.place.offset);

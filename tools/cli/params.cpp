@@ -1,0 +1,98 @@
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "compiler/source/text.h"
+#include "compiler/syntax/json_writer.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/loading.h"
+#include "tools/files/csv.h"
+#include "tools/play/bytes.h"
+#include "tools/play/timeline/words.h"
+#include "vm/format/pack.h"
+
+namespace spellvm::tools {
+namespace {
+
+struct ParamRow {
+  std::string_view spell;
+  std::string_view param;
+  Type type = Type::Nothing;
+  std::vector<std::string>
+      items;  // One, unless the type is a list. A string is plain, and any other value is written out.
+};
+
+std::string number_in(uint64_t word) { return compiler::json_number(std::bit_cast<double>(word)); }
+
+std::string item_in(std::span<const uint64_t> words, Type type, const std::map<Name, std::string_view>& texts) {
+  switch (type) {
+    case Type::Number: return number_in(words[0]);
+    case Type::Bool: return compiler::json_bool(words[0] != 0);
+    case Type::Vec3: return compiler::json_array({number_in(words[0]), number_in(words[1]), number_in(words[2])});
+    case Type::String: return texts.contains(words[0]) ? std::string(texts.at(words[0])) : "";
+    default: return "none";
+  }
+}
+
+void add_rows(const Code& spell, std::vector<ParamRow>& rows) {
+  std::map<Name, std::string_view> texts;
+  for (const Text& text : spell.texts) texts[text.hash] = text.view();
+  for (const auto& param : spell.params) {
+    ParamRow& row = rows.emplace_back(ParamRow{spell.name.view(), param.name.view(), param.type, {}});
+    for (size_t at = 0; at < param.initial.size(); at += width_of(item_of(param.type))) {
+      row.items.push_back(item_in(param.initial.subspan(at), item_of(param.type), texts));
+    }
+  }
+}
+
+void print_csv(const std::vector<ParamRow>& rows) {
+  print("spell,param,value\n");
+  for (const ParamRow& row : rows) {
+    std::vector<std::string> cells = {guarded_text(row.spell), guarded_text(row.param)};
+    for (const std::string& item : row.items) {
+      const bool is_text = item_of(row.type) == Type::String && (is_list(row.type) || !item.empty());
+      cells.push_back(is_text ? guarded_text(item) : item);
+    }
+    if (row.items.empty()) cells.emplace_back();
+    std::ranges::transform(cells, cells.begin(), csv_cell);
+    print(absl::StrJoin(cells, ",") + "\n");
+  }
+}
+
+void print_table(const std::vector<ParamRow>& rows) {
+  size_t spell_width = 0;
+  size_t param_width = 0;
+  for (const ParamRow& row : rows) {
+    spell_width = std::max(spell_width, characters_in(row.spell));
+    param_width = std::max(param_width, characters_in(row.param));
+  }
+  const auto padded = [](std::string_view text, size_t width) {
+    return compiler::harmless(text) + std::string(width - characters_in(text) + 2, ' ');
+  };
+  for (const ParamRow& row : rows) {
+    std::vector<std::string> items = row.items;
+    if (item_of(row.type) == Type::String) std::ranges::transform(items, items.begin(), compiler::json_string);
+    print(padded(row.spell, spell_width) + padded(row.param, param_width) +
+          (is_list(row.type) ? compiler::json_array(items) : items[0]) + "\n");
+  }
+}
+
+}  // namespace
+
+Exit params(const ParamsOptions& options) {
+  Files files;
+  const Project project = load_spells(files, options.paths);
+  Arena memory;
+  std::span<const Code> spells;
+  Message error;
+  if (read_pack(bytes_of(project.pack_bytes), memory, spells, error) != ReadResult::Ok) {
+    throw Failure(Exit::Errors, error.c_str());
+  }
+  std::vector<ParamRow> rows;
+  for (const Code& spell : spells) add_rows(spell, rows);
+  (options.csv ? print_csv : print_table)(rows);
+  return Exit::Success;
+}
+
+}  // namespace spellvm::tools

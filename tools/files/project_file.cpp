@@ -1,0 +1,116 @@
+#include "tools/files/project_file.h"
+
+#include <array>
+#include <filesystem>
+
+#include "tools/play/scene/value_reader.h"
+
+namespace spellvm::tools {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::string_view_literals;
+
+class ProjectFileReader {
+ public:
+  ProjectFileReader(Files& files, const std::string& path)
+      : files_(files), source_(path, files.read(path)), read_(diagnostics_) {
+    project_.path = path;
+  }
+
+  ProjectFile read() {
+    const std::optional<Json> json = compiler::read_json(source_, diagnostics_);
+    if (json && json->object() == nullptr) {
+      read_.wrong_type(*json, kProjectFileName, "an object", R"(write {"spells": ["spells"]})");
+    } else if (json) {
+      read_lists(*json);
+    }
+    project_.errors = diagnostics_.sorted();
+    return std::move(project_);
+  }
+
+ private:
+  void read_lists(const Json& json) {
+    read_.allow_keys(json, "a project",
+                     std::array{"spells"sv, "hosts"sv, "references"sv, "assets"sv, "description"sv, "$schema"sv});
+    if (const Json* assets = json.find("assets")) read_assets(*assets);
+    project_.references = inputs_under(json, "references");
+    for (const Input& input : project_.references) project_.reference_identities.insert(identity_of(input.path));
+    project_.own = inputs_under(json, "hosts");
+    for (Input& input : inputs_under(json, "spells")) {
+      if (!input.in_folder || !project_.is_reference(input.path)) project_.own.push_back(std::move(input));
+    }
+
+    for (const auto* list : {&project_.references, &project_.own}) {
+      for (const Input& input : *list) {
+        if (input.kind == Input::Kind::Host || input.kind == Input::Kind::Tuning)
+          project_.hosts_and_tables.push_back(input);
+      }
+    }
+    for (const auto* list : {&project_.own, &project_.references}) {
+      for (const Input& input : *list) {
+        if (input.kind == Input::Kind::Spell)
+          project_.index.add(input.path, names_in_file(input.path, files_.read(input.path)));
+      }
+    }
+  }
+
+  void read_assets(const Json& written) {
+    const Json& json = written.array() != nullptr && written.array()->size() == 1 ? written.array()->front() : written;
+    const std::string folder = joined_path(folder_of(project_.path), read_.text(json, "assets"));
+    if (std::error_code error; fs::is_directory(folder, error)) {
+      project_.assets = folder;
+    } else {
+      diagnostics_.error(json.place, "unreadable-file", "there is no folder " + compiler::in_quotes(folder),
+                         "paths are relative to the project file");
+    }
+  }
+
+  std::vector<Input> inputs_under(const Json& project, std::string_view key) {
+    std::vector<Input> inputs;
+    const Json* list = project.find(key);
+    if (list == nullptr) return inputs;
+    for (const Json& entry : list->string() != nullptr ? std::span(list, 1) : read_.list(*list, key)) {
+      if (entry.string() == nullptr) {
+        read_.wrong_type(entry, key, "a list of paths");
+        continue;
+      }
+      try {
+        for (Input& input : files_.find_listed(project_.path, *entry.string(), key == "hosts"))
+          inputs.push_back(std::move(input));
+      } catch (const Failure& failure) {
+        diagnostics_.error(entry.place, "unreadable-file", failure.what(),
+                           hint_for_listed(*entry.string(), "project file"));
+      }
+    }
+    return inputs;
+  }
+
+  Files& files_;
+  compiler::Source source_;
+  compiler::Diagnostics diagnostics_;
+  ValueReader read_;
+  ProjectFile project_;
+};
+
+}  // namespace
+
+const ProjectFile* ProjectFiles::above(Files& files, const std::string& folder) {
+  const fs::path start = (fs::absolute(folder) / "").lexically_normal().parent_path();
+  for (fs::path level = start;; level = level.parent_path()) {
+    const auto [entry, is_new] = by_folder_.try_emplace(level.string());
+    const fs::path file = level / kProjectFileName;
+    if (std::error_code error; is_new && fs::is_regular_file(file, error)) {
+      // Messages and packs then name files as they would if the command had listed them.
+      const std::string path = file.lexically_proximate(fs::current_path()).generic_string();
+      entry->second = std::make_shared<ProjectFile>(ProjectFileReader(files, path).read());
+    }
+    if (entry->second || level == level.parent_path()) return entry->second.get();
+  }
+}
+
+const ProjectFile* ProjectFiles::of_file(Files& files, const std::string& file) {
+  return above(files, folder_of(file));
+}
+
+}  // namespace spellvm::tools

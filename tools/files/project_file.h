@@ -1,0 +1,46 @@
+// spellvm.project.json, which lists a project's files so that commands need not.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compiler/source/diagnostics.h"
+#include "tools/files/files.h"
+#include "tools/files/spell_index.h"
+
+namespace spellvm::tools {
+
+struct ProjectFile {
+  std::string path;
+  std::vector<compiler::Diagnostic> errors;
+
+  std::vector<Input> own;         // What `spells` and `hosts` hold, of every kind.
+  std::vector<Input> references;  // What the project may use, but does not build.
+  std::string assets;
+
+  std::vector<Input> hosts_and_tables;  // Of both lists, the references' first. These always apply.
+  SpellIndex index;                     // Of both lists, the project's own first.
+  std::set<std::string> reference_identities;
+
+  bool is_reference(const std::string& file) const {
+    return !reference_identities.empty() && reference_identities.contains(identity_of(file));
+  }
+};
+
+// Reads each project file once.
+class ProjectFiles {
+ public:
+  // The nearest in this folder or those above it; or null.
+  const ProjectFile* above(Files& files, const std::string& folder);
+
+  // The nearest above a file, or the file itself.
+  const ProjectFile* of_file(Files& files, const std::string& file);
+
+ private:
+  std::map<std::string, std::shared_ptr<const ProjectFile>> by_folder_;
+};
+
+}  // namespace spellvm::tools

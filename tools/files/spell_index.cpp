@@ -1,0 +1,110 @@
+#include "tools/files/spell_index.h"
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/syntax/lexer.h"
+#include "compiler/workspace/workspace.h"
+#include "tools/files/files.h"
+#include "tools/files/packs.h"
+#include "tools/play/timeline/words.h"
+
+namespace spellvm::tools {
+namespace {
+
+using compiler::Json;
+
+void note_texts(const Json* json, Names& names) {
+  if (json == nullptr) return;
+  if (json->string() != nullptr) names.insert(*json->string());
+  if (json->array() == nullptr) return;
+  for (const Json& item : *json->array()) note_texts(&item, names);
+}
+
+// Under these keys, a spell's name is there by chance, as in {"op": "heal"}.
+bool never_names_a_spell(std::string_view key) {
+  constexpr std::array<std::string_view, 10> kKeys = {"as",   "description", "event", "function", "kind",
+                                                      "name", "op",          "stat",  "tags",     "type"};
+  return std::ranges::find(kKeys, key) != kKeys.end();
+}
+
+}  // namespace
+
+void SpellNames::add(const SpellNames& more) {
+  spells.insert(more.spells.begin(), more.spells.end());
+  tags.insert(more.tags.begin(), more.tags.end());
+  bases.insert(more.bases.begin(), more.bases.end());
+  mentioned.insert(more.mentioned.begin(), more.mentioned.end());
+}
+
+void note_mentions(const Json& json, SpellNames& names) {
+  using compiler::Token;
+  if (const std::string* text = json.string()) {
+    names.mentioned.insert(*text);
+    for (Token token = compiler::token_at(*text, 0); token.kind != Token::Kind::End;
+         token = compiler::token_at(*text, token.end())) {
+      if (token.kind == Token::Kind::Text) names.mentioned.insert(compiler::text_of(token));
+    }
+  } else if (const Json::Array* items = json.array()) {
+    for (const Json& item : *items) note_mentions(item, names);
+  } else if (const Json::Object* members = json.object()) {
+    for (const compiler::Member& member : *members) {
+      if (member.value.object() != nullptr || !never_names_a_spell(member.key)) note_mentions(member.value, names);
+    }
+  }
+}
+
+void note_spell(const Json& spell, const std::string& default_name, SpellNames& names) {
+  const Json* name = spell.find("name");
+  names.spells.insert(name != nullptr && name->string() != nullptr ? *name->string() : default_name);
+  note_texts(spell.find("tags"), names.tags);
+  note_texts(spell.find("extends"), names.bases);
+  note_mentions(spell, names);
+}
+
+SpellNames names_in_file(const std::string& path, const std::string& contents) {
+  SpellNames names;
+  if (is_binary(contents)) {
+    const PackPointer pack = open_pack(contents);
+    for (uint32_t index = 0; const spell_spell_info* spell = spell_pack_spell(pack.get(), index); ++index) {
+      names.spells.emplace(text_of(spell->name));
+      for (const spell_string& tag : std::span(spell->tags, spell->tag_count)) names.tags.emplace(text_of(tag));
+    }
+    return names;
+  }
+  const compiler::Source source(path, contents);
+  compiler::Diagnostics ignored;
+  note_spell(compiler::read_json_file(source, ignored).root, compiler::spell_name_of_file(path), names);
+  return names;
+}
+
+void SpellIndex::add(const std::string& path, SpellNames names) {
+  for (const std::string& spell : names.spells) by_spell_.try_emplace(spell, files_.size());
+  for (const std::string& tag : names.tags) by_tag_.try_emplace(tag, files_.size());
+  files_.emplace_back(path, std::move(names));
+}
+
+std::vector<std::string> SpellIndex::files_needed_by(SpellNames& names) const {
+  std::vector<std::string> needed;
+  std::vector<std::string> wanted(names.mentioned.begin(), names.mentioned.end());
+  while (!wanted.empty()) {
+    const std::string word = std::move(wanted.back());
+    wanted.pop_back();
+    const bool is_spell = by_spell_.contains(word);
+    if (names.spells.contains(word) || (!is_spell && (names.tags.contains(word) || !by_tag_.contains(word)))) continue;
+    const auto& [path, more] = files_[is_spell ? by_spell_.at(word) : by_tag_.at(word)];
+    // A tag is no reason to bring in a spell that one of the inputs stands in for.
+    if (!is_spell && names.spells.contains(*more.spells.begin())) continue;
+    needed.push_back(path);
+    names.add(more);
+    wanted.insert(wanted.end(), more.mentioned.begin(), more.mentioned.end());
+  }
+  return needed;
+}
+
+bool SpellIndex::is_home_of(const std::string& spell, const std::string& path) const {
+  const auto found = by_spell_.find(spell);
+  return found != by_spell_.end() && files_[found->second].first == path;
+}
+
+}  // namespace spellvm::tools

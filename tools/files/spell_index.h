@@ -1,0 +1,52 @@
+// Which file has which spell, so that a command can compile only the part of a project that its input needs.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compiler/syntax/json.h"
+
+namespace spellvm::tools {
+
+using Names = std::set<std::string, std::less<>>;
+
+// What a file says of spells, as far as can be told without checking it.
+struct SpellNames {
+  Names spells;     // Those that it defines.
+  Names tags;       // Those that they have.
+  Names bases;      // Those that they extend.
+  Names mentioned;  // Any text in it that may be the name of a spell or a tag, such as a `spell` that is computed.
+
+  void add(const SpellNames& more);
+};
+
+// A spell file may be half written, and a pack may be damaged: that is reported only if they are needed.
+SpellNames names_in_file(const std::string& path, const std::string& contents);
+
+// Adds what a spell inside a scene defines and mentions.
+void note_spell(const compiler::Json& spell, const std::string& default_name, SpellNames& names);
+
+// Adds what any JSON value mentions.
+void note_mentions(const compiler::Json& json, SpellNames& names);
+
+class SpellIndex {
+ public:
+  // Of two files with one spell, the first counts.
+  void add(const std::string& path, SpellNames names);
+
+  // The files with the spells that `names` mentions and lacks, and with those that these need in turn. One spell is
+  // enough for a tag. Afterwards `names` has what those files say too.
+  std::vector<std::string> files_needed_by(SpellNames& names) const;
+
+  // Whether this is the file that counts for the spell.
+  bool is_home_of(const std::string& spell, const std::string& path) const;
+
+ private:
+  std::vector<std::pair<std::string, SpellNames>> files_;
+  std::map<std::string, size_t> by_spell_;
+  std::map<std::string, size_t> by_tag_;
+};
+
+}  // namespace spellvm::tools

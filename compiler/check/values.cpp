@@ -57,7 +57,7 @@ Expr string_to_expr(const ValueNode& value, Reading reading, Context& context) {
   if (!is_formula) {
     expr = make_text(value.text, value.place);
     expr.is_plain_text = true;
-  } else if (const std::optional<FormulaTree::Error>& error = formula.error) {
+  } else if (const FormulaTree::Error* error = formula.error.get()) {
     context.diagnostics.error(error->place, error->code, error->message, error->hint);
     expr.place = without_quotes(value.place);
     if (context.notes.is_on()) copy_part(formula, formula.whole(), expr.operands.emplace_back());

@@ -93,7 +93,10 @@ class Parser {
   }
 
   void fail(std::string message, std::string hint, const char* code = "formula") {
-    if (!formula_.error) formula_.error = {formula_.place_of(here()), code, std::move(message), std::move(hint)};
+    if (!formula_.error) {
+      formula_.error = std::make_unique<FormulaTree::Error>(
+          FormulaTree::Error{formula_.place_of(here()), code, std::move(message), std::move(hint)});
+    }
     read_token_at(text_.size());
   }
 

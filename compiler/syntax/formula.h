@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -75,7 +76,8 @@ struct FormulaTree {
   const Source* source = nullptr;
   std::vector<FormulaPart> parts;  // A part comes after its operands, so the last one is the whole formula.
   std::string words;
-  std::optional<Error> error;  // If there is one, the parts are what came before it, completed with Error parts.
+  std::unique_ptr<const Error>
+      error;  // If there is one, the parts are what came before it, completed with Error parts.
 
   const FormulaPart& whole() const { return parts.back(); }
   Place place_of(Stretch range) const { return {source, range.offset, range.length}; }

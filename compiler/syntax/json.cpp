@@ -155,23 +155,25 @@ std::optional<Json> read_json(const Source& source, Diagnostics& diagnostics) {
 StringPlaces::StringPlaces(const Json& string) : whole_(string.place) {
   const std::string& text = *string.string();
   if (text.size() + 2 == whole_.length) return;
-  const std::string_view raw = whole_.source->text().substr(whole_.offset + 1);
-  uint32_t raw_offset = 0;
+  const std::string_view raw = whole_.source->text().substr(whole_.offset, whole_.length);
+  uint32_t raw_offset = 1;
   while (raw_offsets_.size() < text.size()) {
     const size_t size = character_at(text, raw_offsets_.size()).size;
-    raw_offsets_.insert(raw_offsets_.end(), size, raw_offset);
-    if (raw[raw_offset] != '\\') {
+    raw_offsets_.insert(raw_offsets_.end(), size, raw_offset - 1);
+    if (raw_offset + 1 >= raw.size() || raw[raw_offset] != '\\') {
       raw_offset += size;
     } else if (raw[raw_offset + 1] != 'u') {
       raw_offset += 2;
     } else {
-      raw_offset += size == 4 ? 12 : 6;  // four bytes of UTF-8 are a surrogate pair
+      raw_offset += size == 4 ? 12 : 6;  // Four bytes of UTF-8 are a surrogate pair.
     }
   }
-  raw_offsets_.push_back(raw_offset);
+  raw_offsets_.push_back(raw_offset - 1);
 }
 
+// A string that was not read from JSON, such as a cell of a table, may not fit its place. Its parts all get that place.
 Place StringPlaces::of(size_t offset, size_t length) const {
+  if (!raw_offsets_.empty() && raw_offsets_.back() + 2 != whole_.length) return whole_;
   const auto raw = [&](size_t at) { return raw_offsets_.empty() ? static_cast<uint32_t>(at) : raw_offsets_[at]; };
   return {whole_.source, whole_.offset + 1 + raw(offset), raw(offset + length) - raw(offset)};
 }

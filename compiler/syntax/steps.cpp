@@ -126,6 +126,8 @@ class StepParser {
   Diagnostics& diagnostics_;
 };
 
+bool is_empty_error(const StepNode& step) { return step.kind == StepKind::Error && step.fields.empty(); }
+
 }  // namespace
 
 bool StepNode::has_flag(FieldId id) const { return std::find(flags.begin(), flags.end(), id) != flags.end(); }
@@ -152,7 +154,15 @@ BlockNode parse_block(const Json* json, Diagnostics& diagnostics) {
   const std::span<const Json> items = read_list(json, diagnostics);
   block.steps.reserve(items.size());
   for (const Json& item : items) {
-    if (!item.is_only_comments) StepParser(item, block.steps.emplace_back(), diagnostics).parse();
+    if (item.is_only_comments) continue;
+    StepNode step;
+    StepParser(item, step, diagnostics).parse();
+    // A run of errors that hold nothing is one node, so that junk takes little memory.
+    if (is_empty_error(step) && !block.steps.empty() && is_empty_error(block.steps.back())) {
+      block.steps.back().range = block.steps.back().range.through(step.range);
+    } else {
+      block.steps.push_back(std::move(step));
+    }
   }
   return block;
 }

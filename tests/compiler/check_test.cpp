@@ -214,6 +214,18 @@ TEST_CASE("host files") {
         "formula");
 }
 
+TEST_CASE("a hint says what was most likely meant") {
+  const auto hint_for = [](const std::string& spell) { return Compiled({spell, "[]"}).diagnostics.at(0).hint; };
+  CHECK(hint_for("[{`op`: `heal`, `amount`: `8d6 + 2`}]") == "write dice as roll(8, 6)");
+  CHECK(hint_for("[{`op`: `heal`, `amount`: `d20`}]") == "write dice as roll(1, 20)");
+  CHECK(hint_for("[{`op`: `wait`, `seconds`: `8days`}]").starts_with("numbers have no units"));
+  CHECK(hint_for("[{`op`: `cast`, `spell`: `b`, `as`: `c`}, {`op`: `stop`, `thing`: `c`}]").find("cancel") !=
+        std::string::npos);
+  CHECK(compile("{`params`: {`a`: 1, `b`: {`type`: `number`, `default`: `a * 2`}}, `steps`: []}").codes() ==
+        "not-constant");
+  CHECK(hint_for("[{`op`: `play_sfx`, `path`: `a\\u0000.ogg`}]") == "remove the \\u0000");
+}
+
 TEST_CASE("the checked tree keeps what a linter needs") {
   Compiler compiler;
   compiler.add_spell("a.json", json("{`allow`: [`one`], `params`: {`unused`: 1},"

@@ -5,16 +5,6 @@
 namespace spellvm::compiler {
 namespace {
 
-// The pattern `count` times, with # as the number and @ as the one after it.
-std::string numbered(const std::string& pattern, size_t count) {
-  std::string text;
-  for (size_t i = 0; i < count; ++i) {
-    for (const char c : pattern)
-      text += c == '#' || c == '@' ? std::to_string(i + (c == '@' ? 1 : 0)) : std::string(1, c);
-  }
-  return text;
-}
-
 void check_limit(const Compiled& at_limit, const Compiled& past_it, const std::string& limit) {
   CHECK(at_limit.codes().empty());
   REQUIRE(past_it.codes() == "limit");
@@ -126,6 +116,58 @@ TEST_CASE("inlining grows the code by a bounded amount") {
        "`f60`: {`returns`: `number`, `steps`: [{`op`: `return`, `value`: `dt`}]}}}"});
   CHECK(doubling.codes().empty());
   CHECK(doubling.pack.size() < 10000);
+}
+
+TEST_CASE("a spell with very many calls inlines only its smallest functions") {
+  const auto calls = [](size_t count) {
+    return compile("{`steps`: [" + repeated("{`op`: `log`, `value`: `large(dt) + small(dt)`},", count) +
+                   "], `functions`: {`small`: {`params`: [{`name`: `x`, `type`: `number`}], `returns`: `number`, "
+                   "`steps`: [{`op`: `return`, `value`: `x`}]},"
+                   "`large`: {`params`: [{`name`: `x`, `type`: `number`}], `returns`: `number`, `steps`: [{`op`: "
+                   "`return`, `value`: `" +
+                   repeated("sin(x) + ", 37) + "x`}]}}}");
+  };
+  CHECK(calls(100).spells[0].functions.size() == 1);
+  const Compiled many = calls(1000);
+  REQUIRE(many.spells[0].functions.size() == 2);
+  CHECK(many.spells[0].functions[1].name.view() == "large");
+  CHECK(many.pack.size() < 100000);
+}
+
+TEST_CASE("an instruction passes 4200 values") {
+  const auto cast = [](size_t count) {
+    const std::string params = "{" + numbered("`p#`: 1,", count) + "}";
+    return Compiled({"[{`op`: `cast`, `spell`: `b`, `with`: " + params + "}]",
+                     "{`allow`: [`unused-param`], `steps`: [], `params`: " + params + "}"});
+  };
+  check_limit(cast(4200), cast(4201), "4200");
+
+  const auto host = [](size_t count) {
+    const std::string list = "[" + numbered("{`name`: `p#`, `type`: `number`, `default`: 0},", count) + "]";
+    return "{`ops`: {`o`: {`params`: " + list + "}}, `queries`: {`q`: {`returns`: `bool`, `params`: " + list +
+           "}}, `events`: {`v`: {`fields`: " + list + "}}}";
+  };
+  for (const char* step : {"[{`op`: `o`}]", "[{`op`: `log`, `value`: `q()`}]", "[{`op`: `emit`, `event`: `v`}]"}) {
+    check_limit(Compiled({step}, host(4200)), Compiled({step}, host(4201)), "4200");
+  }
+  const auto listen = [&](size_t count) {
+    return Compiled(
+        {"[{`op`: `wait_for`, `event`: `v`, `as`: `e`, `where`: `" + numbered("e.p# + ", count) + "0 > 1`}]"},
+        host(4201));
+  };
+  check_limit(listen(4200), listen(4201), "4200");
+}
+
+TEST_CASE("copies from bases and defaults have a limit, which is reported once") {
+  std::vector<std::string> files(1000, "{`extends`: `a`, `abstract`: true}");
+  files[0] = "{`abstract`: true, `steps`: [{`op`: `log`, `value`: `" + repeated("dt + ", 20000) + "1`}]}";
+  const Compiled heirs(files);
+  REQUIRE(heirs.codes() == "limit");
+  CHECK(heirs.diagnostics[0].message.find("10000000") != std::string::npos);
+
+  CHECK(compile("{`functions`: {`f`: {`steps`: [], `params`: [{`name`: `xs`, `type`: `list<number>`, `default`: [" +
+                repeated("1,", 20000) + "]}]}}, `steps`: [" + repeated("{`op`: `call`, `function`: `f`},", 1000) + "]}")
+            .codes() == "limit");
 }
 
 }  // namespace

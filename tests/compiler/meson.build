@@ -5,7 +5,11 @@ compiler_test = executable('compiler_test',
   'limits_test.cpp',
   'lint_test.cpp',
   'read_test.cpp',
+  'recovery_test.cpp',
+  'stack_test.cpp',
   'support.cpp',
+  'workspace_test.cpp',
+  cpp_args: get_option('b_sanitize') == 'none' ? [] : ['-DSPELLVM_SANITIZED'],
   dependencies: [doctest_main_dep, compiler_internal_dep, compiler_dep],
   override_options: ['optimization=0'])
 test('compiler', compiler_test, args: '--no-intro', workdir: meson.current_source_dir(), timeout: 300)

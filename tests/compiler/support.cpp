@@ -20,6 +20,15 @@ std::string repeated(const std::string& text, size_t count) {
   return result;
 }
 
+std::string numbered(const std::string& pattern, size_t count) {
+  std::string text;
+  for (size_t i = 0; i < count; ++i) {
+    for (const char c : pattern)
+      text += c == '#' || c == '@' ? std::to_string(i + (c == '@' ? 1 : 0)) : std::string(1, c);
+  }
+  return text;
+}
+
 std::string logging(const std::string& formula) {
   return "{`params`: {`n`: 3, `b`: true, `s`: `x`, `xs`: [1, 2]}, `steps`: [{`op`: `log`, `value`: `" + formula +
          "`}]}";

@@ -13,6 +13,9 @@ namespace spellvm::compiler {
 std::string json(std::string text);
 std::string repeated(const std::string& text, size_t count);
 
+// The pattern `count` times, with # as the number and @ as the one after it.
+std::string numbered(const std::string& pattern, size_t count);
+
 // Compiles files named a.json, b.json, ... If they have no errors, reads the pack back, which verifies it.
 struct Compiled {
   explicit Compiled(const std::vector<std::string>& files, const std::string& host = "{}");

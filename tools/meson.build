@@ -1,3 +1,4 @@
 subdir('play')
 subdir('files')
+subdir('lsp')
 subdir('cli')

@@ -1,5 +1,6 @@
 compiler_sources += files(
   'builtins.cpp',
+  'cursor.cpp',
   'fields.cpp',
   'formula.cpp',
   'host.cpp',

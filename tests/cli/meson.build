@@ -1,4 +1,5 @@
-foreach topic : ['balance', 'expect', 'files', 'fmt', 'layers', 'pages', 'projects', 'rewinding', 'run', 'scenes', 'test', 'tuning', 'usage']
+foreach topic : ['balance', 'expect', 'files', 'fmt', 'layers', 'lsp', 'pages', 'projects',
+                 'rename', 'rewinding', 'run', 'scenes', 'test', 'tuning', 'usage']
   test(topic, python, suite: 'cli', timeout: 600, depends: spellvm_exe,
     args: ['-B', '-m', 'unittest', 'test_' + topic],
     env: {'SPELLVM': spellvm_exe.full_path()},

@@ -108,8 +108,8 @@ class Params(ProgramTest):
         chance = random.Random(1)
 
         def text():
-            return "".join(chance.choices(["a", "é", " ", ",", ";", '"', "'", "\n", "\t", "\x1b", "=", "7", "true"],
-                                          k=chance.randrange(4)))
+            return "".join(chance.choices(["a", "é", " ", ",", ";", '"', "'", "\n", "\t", "\x1b", "=", "7", "\\u",
+                                           "true"], k=chance.randrange(4)))
 
         def number():
             return round(chance.uniform(-2000, 2000), chance.randrange(5)) * chance.choice([1, 1, 1e-30, 1e30])

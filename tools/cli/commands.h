@@ -69,6 +69,8 @@ struct ParamsOptions {
   bool csv = false;
 };
 
+struct LspOptions {};
+
 Exit lint(const LintOptions& options);
 Exit run(const RunOptions& options);
 Exit build(const BuildOptions& options);
@@ -78,6 +80,7 @@ Exit test(const TestOptions& options);
 Exit balance(const BalanceOptions& options);
 Exit replay(const ReplayOptions& options);
 Exit params(const ParamsOptions& options);
+Exit language_server(const LspOptions& options);
 Exit fmt(const FmtOptions& options);
 
 }  // namespace spellvm::tools

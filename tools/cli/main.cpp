@@ -187,6 +187,14 @@ void add_fmt(CLI::App& app, Command& chosen) {
   spellvm fmt --check .)");
 }
 
+void add_lsp(CLI::App& app, Command& chosen) {
+  const auto command =
+      add_command(app, chosen, language_server, "lsp", "Serve an editor, on standard input and output");
+  command.flags.add_flag("--stdio")->description("Changes nothing; some editors always pass it");
+  command.flags.footer(R"(Example:
+  spellvm lsp --stdio)");
+}
+
 std::string without_nul(const std::string& argument) { return argument.substr(0, argument.find('\0')); }
 
 // CLI11 would read the path "[mods]" as a list. A NUL, which no real argument can hold, hides the closing bracket from
@@ -226,8 +234,8 @@ Exit parse_and_run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   app.option_defaults()->disable_flag_override();
   Command chosen;
-  for (const auto add :
-       {add_lint, add_run, add_build, add_disasm, add_schema, add_test, add_balance, add_params, add_replay, add_fmt}) {
+  for (const auto add : {add_lint, add_run, add_build, add_disasm, add_schema, add_test, add_balance, add_params,
+                         add_replay, add_fmt, add_lsp}) {
     add(app, chosen);
   }
   app.footer(kFooter);

@@ -17,6 +17,7 @@ cli_sources = [page_templates] + files(
   'fmt.cpp',
   'lint.cpp',
   'loading.cpp',
+  'lsp.cpp',
   'pages/balance_page.cpp',
   'pages/page.cpp',
   'pages/run_page.cpp',

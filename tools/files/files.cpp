@@ -129,7 +129,10 @@ std::vector<Input> Files::find_listed(const std::string& lister, const std::stri
   return inputs;
 }
 
+void Files::substitute(const std::string& path, std::string text) { substitutes_[identity_of(path)] = std::move(text); }
+
 std::string Files::read(const std::string& path) {
+  if (!substitutes_.empty() && substitutes_.contains(identity_of(path))) return substitutes_[identity_of(path)];
   if (!stamps_.contains(path)) stamps_[path] = stamp_of(path);
   return read_up_to(path, compiler::kMaxFileBytes);
 }

@@ -46,6 +46,9 @@ class Files {
   // A JSON file is cut off just past the compiler's limit, which is enough for it to be refused.
   std::string read(const std::string& path);
 
+  // From now on, reading the file gives this text, such as what an editor has not saved yet.
+  void substitute(const std::string& path, std::string text);
+
   bool any_changed() const;
 
   // Refuses, before any work is spent, an output that would replace an input or that cannot be written.
@@ -53,6 +56,7 @@ class Files {
 
  private:
   std::map<std::string, std::string> stamps_;
+  std::map<std::string, std::string> substitutes_;  // By identity.
 };
 
 Input::Kind kind_of(std::string_view path);

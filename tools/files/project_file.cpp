@@ -95,18 +95,23 @@ class ProjectFileReader {
 
 }  // namespace
 
-const ProjectFile* ProjectFiles::above(Files& files, const std::string& folder) {
-  const fs::path start = (fs::absolute(folder) / "").lexically_normal().parent_path();
-  for (fs::path level = start;; level = level.parent_path()) {
-    const auto [entry, is_new] = by_folder_.try_emplace(level.string());
+std::string project_file_above(const std::string& folder) {
+  for (fs::path level = (fs::absolute(folder) / "").lexically_normal().parent_path();; level = level.parent_path()) {
     const fs::path file = level / kProjectFileName;
-    if (std::error_code error; is_new && fs::is_regular_file(file, error)) {
-      // Messages and packs then name files as they would if the command had listed them.
-      const std::string path = file.lexically_proximate(fs::current_path()).generic_string();
-      entry->second = std::make_shared<ProjectFile>(ProjectFileReader(files, path).read());
-    }
-    if (entry->second || level == level.parent_path()) return entry->second.get();
+    std::error_code error;
+    // With a relative path, messages and packs name files as they would if the command had listed them.
+    if (fs::is_regular_file(file, error))
+      return (fs::proximate(level, error) / kProjectFileName).lexically_normal().generic_string();
+    if (level == level.parent_path()) return "";
   }
+}
+
+const ProjectFile* ProjectFiles::above(Files& files, const std::string& folder) {
+  if (const auto known = by_folder_.find(folder); known != by_folder_.end()) return known->second;
+  const std::string path = project_file_above(folder);
+  if (path.empty()) return by_folder_[folder] = nullptr;
+  if (!by_path_.contains(path)) by_path_.emplace(path, ProjectFileReader(files, path).read());
+  return by_folder_[folder] = &by_path_.at(path);
 }
 
 const ProjectFile* ProjectFiles::of_file(Files& files, const std::string& file) {

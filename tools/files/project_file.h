@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <set>
 #include <string>
 #include <vector>
@@ -30,6 +29,9 @@ struct ProjectFile {
   }
 };
 
+// The path of the nearest project file in this folder or those above it; or "".
+std::string project_file_above(const std::string& folder);
+
 // Reads each project file once.
 class ProjectFiles {
  public:
@@ -40,7 +42,8 @@ class ProjectFiles {
   const ProjectFile* of_file(Files& files, const std::string& file);
 
  private:
-  std::map<std::string, std::shared_ptr<const ProjectFile>> by_folder_;
+  std::map<std::string, const ProjectFile*> by_folder_;
+  std::map<std::string, ProjectFile> by_path_;
 };
 
 }  // namespace spellvm::tools

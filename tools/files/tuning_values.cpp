@@ -22,6 +22,13 @@ Json json_at(const Cell& cell, decltype(Json::value) value) {
   return json;
 }
 
+// The compiler would look for escapes in the table, unless the place is just as long as the text in quotes.
+Json json_text_at(const Cell& cell) {
+  Json json = json_at(cell, unguarded_text(cell.text));
+  json.place.length = static_cast<uint32_t>(json.string()->size() + 2);
+  return json;
+}
+
 class CellReader {
  public:
   CellReader(const TuningTable& table, const std::vector<Type>& types, compiler::Diagnostics& diagnostics)
@@ -67,7 +74,7 @@ class CellReader {
 
   Json read_cell(const Cell& cell, Type type, const TuningRow& row) {
     const char* hint = "write none";
-    if (type == Type::String) return json_at(cell, unguarded_text(cell.text));
+    if (type == Type::String) return json_text_at(cell);
     if (type == Type::Number) {
       if (const auto number = read_local_number(cell.text)) return json_at(cell, value_of(*number, cell));
       hint = "write one such as 1.5, in a cell that is not formatted as a date or as money";

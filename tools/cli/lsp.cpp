@@ -1,0 +1,12 @@
+#include "tools/cli/commands.h"
+#include "tools/lsp/server.h"
+
+namespace spellvm::tools {
+
+Exit language_server(const LspOptions& /*options*/) {
+  make_binary(stdin);
+  make_binary(stdout);
+  return lsp::serve(stdin, stdout) ? Exit::Success : Exit::Errors;
+}
+
+}  // namespace spellvm::tools

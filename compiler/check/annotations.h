@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -20,6 +21,7 @@ struct Symbol {
   enum class Kind : uint8_t {
     Param,
     Var,
+    Value,
     Local,      // It is made by `let`, `as` or a comprehension.
     Parameter,  // It belongs to a function.
     Function,
@@ -43,6 +45,7 @@ struct Symbol {
   const FunctionDeclaration* function = nullptr;
   const HostEntry* entry = nullptr;  // For a Local, this is the event that it stands for.
   const HostParam* host_param = nullptr;
+  std::span<const Declaration> params = {};  // Those of a function, even if it takes them from one that it overrides.
 };
 
 struct Reference {

@@ -24,12 +24,20 @@ Symbol symbol_of(const CheckedVariable& variable) {
 }
 
 Symbol symbol_of(const FunctionDeclaration& function) {
-  return {.kind = Symbol::Kind::Function,
+  return {.kind = function.is_value ? Symbol::Kind::Value : Symbol::Kind::Function,
           .name = function.name,
           .type = function.returns.value_or(Type::Nothing),
           .place = function.place,
           .description = function.description,
-          .function = &function};
+          .function = &function,
+          .params = function.params};
+}
+
+Symbol symbol_of(const CheckedFunction& function) {
+  Symbol symbol = symbol_of(*function.declaration);
+  symbol.type = function.returns.value_or(Type::Nothing);
+  symbol.params = function.declared_params;
+  return symbol;
 }
 
 Symbol symbol_of(const SpellFile& spell) {

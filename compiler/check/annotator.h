@@ -8,6 +8,7 @@ namespace spellvm::compiler {
 
 Symbol symbol_of(const CheckedVariable& variable);
 Symbol symbol_of(const FunctionDeclaration& function);
+Symbol symbol_of(const CheckedFunction& function);
 Symbol symbol_of(const SpellFile& spell);
 Symbol symbol_of(const HostEntry& entry, Symbol::Kind kind);
 Symbol symbol_of(const HostParam& param);
@@ -21,35 +22,37 @@ class Annotator {
  public:
   explicit Annotator(Annotations& annotations) : annotations_(annotations) {}
 
-  bool is_on() const { return is_on_; }
-  void switch_on(bool on) { is_on_ = on; }
+  // Says which file is being annotated. Null switches the annotator off.
+  void cover(const Source* source) { source_ = source; }
+  bool is_on() const { return source_ != nullptr; }
 
   // `named` is anything that symbol_of() takes.
   template <typename Named>
   void refer(const Place& place, const Named& named, Reference::Role role = Reference::Role::Reads) {
-    if (is_on_) annotations_.references.push_back({without_quotes(place), role, symbol_of(named)});
+    if (is_on() && place.source == source_)
+      annotations_.references.push_back({without_quotes(place), role, symbol_of(named)});
   }
 
   void refer(const Place& place, const HostEntry& entry, Symbol::Kind kind) {
-    if (is_on_)
+    if (is_on())
       annotations_.references.push_back({without_quotes(place), Reference::Role::Reads, symbol_of(entry, kind)});
   }
 
   void note_type(const Expr& expr) {
-    if (is_on_ && expr.type != Type::Nothing) annotations_.types.push_back({expr.place, expr.type});
+    if (is_on() && expr.type != Type::Nothing) annotations_.types.push_back({expr.place, expr.type});
   }
 
   void note_string(const StringReading& reading) {
-    if (is_on_) annotations_.strings.push_back(reading);
+    if (is_on()) annotations_.strings.push_back(reading);
   }
 
   void note_scope(const Place& range, const CheckedVariable* latest) {
-    if (is_on_ && range.source != nullptr) annotations_.scopes.push_back({range, latest});
+    if (is_on() && range.source != nullptr) annotations_.scopes.push_back({range, latest});
   }
 
  private:
   Annotations& annotations_;
-  bool is_on_ = false;
+  const Source* source_ = nullptr;
 };
 
 }  // namespace spellvm::compiler

@@ -4,6 +4,7 @@
 #include "compiler/check/arguments.h"
 #include "compiler/check/constants.h"
 #include "compiler/check/inherit.h"
+#include "compiler/check/signatures.h"
 #include "compiler/check/steps.h"
 #include "compiler/source/text.h"
 
@@ -44,12 +45,19 @@ void StepChecker::check_host_op(const HostEntry& op, CheckedStep& step) {
   context_.notes.refer(node.op.place, op, Symbol::Kind::Op);
   context_.effects.note_step(kChanges, op.name, step.place);
   if (!context_.copies.is_spent()) {
-    check_host_arguments(node.fields, step);
-    Keys keys = {{"allow"}};
+    check_host_arguments(node.fields, condition_of(node), step);
+    Keys keys;
     for (const HostParam& param : op.params) keys.push_back({param.name, param.default_value == nullptr});
+    keys.insert(keys.end(), {kAllowKey, kWhenKey});
     if (op.returns != Type::Nothing) keys.push_back({"as"});
     if (op.owned) keys.push_back({"keep"});
     check_keys(keys_of(node.fields, step.place, node.has_bad_keys), op.name, keys, diagnostics_);
+  }
+  const HostParam* when = context_.file->has_language_key ? op.find_param("when") : nullptr;
+  if (when != nullptr && when->default_value == nullptr && node.field("when") != nullptr) {
+    diagnostics_.error(step.place, "missing-key",
+                       op.name + R"( needs its parameter "when", but in this file that key is the condition)",
+                       R"(give the parameter a default, or remove "language")");
   }
   const ValueNode* allow = node.field("allow");
   if (allow != nullptr && op.find_param("allow") == nullptr) check_list_of_texts(*allow, diagnostics_);
@@ -57,14 +65,15 @@ void StepChecker::check_host_op(const HostEntry& op, CheckedStep& step) {
   declare_as(step, op.returns);
 }
 
-// The arguments of an op, or the fields of an event that is sent.
-void StepChecker::check_host_arguments(std::span<const FieldNode> given, CheckedStep& step) {
+// The arguments of an op, or the fields of an event that is sent. `condition` is the value of a "when" that is not one.
+void StepChecker::check_host_arguments(std::span<const FieldNode> given, const ValueNode* condition,
+                                       CheckedStep& step) {
   const HostEntry& entry = *step.host;
   context_.check_field_count(entry.params.size(), entry.name, step.place);
   const FieldIndex index(given);
   for (size_t i = 0; i < entry.params.size(); ++i) {
     const HostParam& param = entry.params[i];
-    if (const FieldNode* field = index.find(param.name)) {
+    if (const FieldNode* field = index.find(param.name); field != nullptr && &field->value != condition) {
       context_.notes.refer(field->key.place, param);
       step.arguments.push_back({param.name, formulas_.host_argument(field->value, param)});
       continue;
@@ -79,33 +88,35 @@ void StepChecker::check_host_arguments(std::span<const FieldNode> given, Checked
 void StepChecker::check_call(CheckedStep& step) {
   const std::optional<NameNode>& name = step.node->subject;
   if (!name) return declare_as(step, Type::Nothing);
-  step.function = context_.find_function(name->text);
+  const bool is_super = step.node->has_flag(FieldId::Super);
+  step.function = is_super ? find_super(context_, *name) : context_.spell.find_function(name->text);
   if (step.function == nullptr) {
-    if (!context_.is_lost_in_spell(name->text)) report_unknown_function(*name);
+    if (!is_super && !context_.is_lost_in_spell(name->text)) report_unknown_function(*name);
     return declare_as(step, Type::Nothing);
   }
-  const FunctionDeclaration& declaration = *step.function->declaration;
-  context_.notes.refer(name->place, declaration);
-  const bool gives_all = step.node->with != nullptr && step.node->with->fields.size() == declaration.params.size();
-  if (declaration.broken || (!gives_all && !context_.may_copy(step.function->size_of_defaults, step.place))) {
+  const CheckedFunction& function = *step.function;
+  context_.notes.refer(name->place, function);
+  const bool gives_all = step.node->with != nullptr && step.node->with->fields.size() == function.params.size();
+  if (function.broken || (!gives_all && !context_.may_copy(function.size_of_defaults, step.place))) {
     return declare_as(step, Type::Nothing);
   }
   context_.effects.note_call(*step.function, name->place, false);
 
   Keys keys;
-  for (const Declaration& param : declaration.params) keys.push_back({param.name, param.default_value == nullptr});
-  const FieldIndex given(check_with(step, declaration.name, keys));
+  for (const Declaration& param : function.declared_params)
+    keys.push_back({param.name, param.default_value == nullptr});
+  const FieldIndex given(check_with(step, name->text, keys));
   for (const CheckedVariable* param : step.function->params) {
     const FieldNode* field = given.find(param->name);
     if (field == nullptr) continue;
     context_.notes.refer(field->key.place, *param);
     step.arguments.push_back({param->name, formulas_.declared(field->value, param->type, in_quotes(param->name))});
   }
-  if (step.node->as && !declaration.returns) {
-    diagnostics_.error(step.node->as->place, "type", "the function " + in_quotes(declaration.name) + " returns nothing",
+  if (step.node->as && !function.returns) {
+    diagnostics_.error(step.node->as->place, "type", "the function " + in_quotes(name->text) + " returns nothing",
                        R"(remove "as", or give the function "returns")");
   }
-  declare_as(step, declaration.returns.value_or(Type::Nothing));
+  declare_as(step, function.returns.value_or(Type::Nothing));
 }
 
 void StepChecker::report_unknown_function(const NameNode& name) {
@@ -136,7 +147,7 @@ void StepChecker::check_emit(CheckedStep& step) {
   if (!context_.may_copy(0, step.place)) return;
   Keys keys;
   for (const HostParam& field : step.host->params) keys.push_back({field.name});
-  check_host_arguments(check_with(step, step.host->name, keys), step);
+  check_host_arguments(check_with(step, step.host->name, keys), nullptr, step);
 }
 
 void StepChecker::check_cast(CheckedStep& step) {

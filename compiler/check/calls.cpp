@@ -39,9 +39,23 @@ std::string usage_of(std::string_view name, const Params& params) {
 
 }  // namespace
 
+void report_circle(const CheckedFunction& function, const CheckedFunction& user, Diagnostics& diagnostics) {
+  const Place& place = function.declaration->place;
+  const std::string through = &user == &function ? "" : " through " + in_quotes(user.declaration->name);
+  const std::string name = in_quotes(function.declaration->name);
+  if (function.declaration->is_value) {
+    diagnostics.error(place, "formula", "the value " + name + " depends on itself" + through,
+                      "work it out from params and vars");
+  } else {
+    diagnostics.error(place, "missing-key",
+                      "the function " + name + " calls itself" + through + R"(, so it needs "returns")",
+                      R"(add it, as in "returns": "number")");
+  }
+}
+
 // A spell's function hides a query or a built-in, so that a new one of those breaks no spell.
 void FormulaChecker::check_call(Expr& expr, Type hint) {
-  if (const CheckedFunction* function = default_depth_ == 0 ? context_.find_function(expr.text) : nullptr) {
+  if (const CheckedFunction* function = sees_functions() ? context_.spell.find_function(expr.text) : nullptr) {
     return check_function_call(expr, *function);
   }
   if (const BuiltinFunction* builtin = find_builtin_function(expr.text)) {
@@ -57,6 +71,10 @@ void FormulaChecker::check_call(Expr& expr, Type hint) {
 
 void FormulaChecker::report_unknown_function(const Expr& expr) {
   const Host& host = context_.spells.host;
+  if (sees_functions() && context_.find_value(expr.text) != nullptr) {
+    return diagnostics_.error(expr.name_place, "unknown-function", in_quotes(expr.text) + " is a value, not a function",
+                              "read it without brackets");
+  }
   if (host.ops.contains(expr.text)) {
     return diagnostics_.error(expr.name_place, "effect",
                               in_quotes(expr.text) + " is an op, so a formula cannot call it",
@@ -128,17 +146,17 @@ void FormulaChecker::check_builtin_call(Expr& expr, const BuiltinFunction& built
 }
 
 void FormulaChecker::check_function_call(Expr& expr, const CheckedFunction& function) {
-  const FunctionDeclaration& declaration = *function.declaration;
-  context_.notes.refer(expr.name_place, declaration);
-  if (declaration.broken) return;
-  if (!declaration.returns) {
+  context_.notes.refer(expr.name_place, function);
+  if (function.awaits_type) return report_circle(function, *context_.effects.here().function, diagnostics_);
+  if (function.broken) return;
+  if (!function.returns) {
     return diagnostics_.error(expr.name_place, "type", "the function " + in_quotes(expr.text) + " returns nothing",
                               R"(give it "returns", or run it with a call step)");
   }
   const size_t count = function.params.size();
   if (expr.operands.size() < count && !context_.may_copy(function.size_of_defaults, expr.place)) return;
-  if (expr.operands.size() != count &&
-      !check_count(expr, required_count(declaration.params), count, usage_of(expr.text, declaration.params))) {
+  if (expr.operands.size() != count && !check_count(expr, required_count(function.declared_params), count,
+                                                    usage_of(expr.text, function.declared_params))) {
     return;
   }
   for (size_t i = 0; i < expr.operands.size(); ++i) {
@@ -146,7 +164,7 @@ void FormulaChecker::check_function_call(Expr& expr, const CheckedFunction& func
   }
   expr.kind = ExprKind::Function;
   expr.function = &function;
-  expr.type = *declaration.returns;
+  expr.type = *function.returns;
   context_.effects.note_call(function, expr.name_place, true);
 }
 
@@ -225,7 +243,10 @@ void FormulaChecker::check_allowed_text(const Expr& value, const HostParam& para
   if (param.asset && value.text.find('\0') != std::string::npos) {
     diagnostics_.error(value.place, "bad-value", "a path cannot hold a NUL", "remove the \\u0000");
   }
-  if (param.one_of.empty() || param.one_of_set.contains(std::string(value.text))) return;
+  // A host file that has errors may have been meant to allow the text.
+  if (param.one_of.empty() || param.one_of_set.contains(std::string(value.text)) ||
+      context_.is_lost_in_host(value.text))
+    return;
   std::vector<std::string_view> allowed;
   if (param.one_of.size() < 100 || diagnostics_.worth_a_search(value.place))
     allowed.assign(param.one_of.begin(), param.one_of.end());

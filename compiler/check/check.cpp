@@ -2,10 +2,14 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <algorithm>
+
 #include "compiler/check/formulas.h"
+#include "compiler/check/functions.h"
 #include "compiler/check/hosts.h"
 #include "compiler/check/inherit.h"
 #include "compiler/check/merge.h"
+#include "compiler/check/signatures.h"
 #include "compiler/check/steps.h"
 #include "compiler/source/text.h"
 
@@ -17,6 +21,7 @@ namespace {
 constexpr uint32_t kMaxGlobalSlots = kMaxFrameSlots + 1 - 4 * kMaxLiveVariables;
 
 void declare_globals(Context& context) {
+  context.notes.cover(nullptr);  // Merging has noted their declarations.
   uint32_t slots = 0;
   for (const std::vector<CheckedVariable*>* variables : {&context.spell.params, &context.spell.vars}) {
     for (CheckedVariable* variable : *variables) {
@@ -31,32 +36,17 @@ void declare_globals(Context& context) {
     }
   }
   context.scope.end_of_globals();
-}
-
-void check_function(Context& context, CheckedFunction& function) {
-  const FunctionDeclaration& declaration = *function.declaration;
-  if (declaration.broken) return;
-  context.enter(*function.file);
-  context.effects.here().function = &function;
-  const size_t mark = context.scope.open();
-  for (CheckedVariable* param : function.params) context.scope.declare(*param);
-  StepChecker checker(context);
-  if (declaration.steps) function.steps = checker.check_block(*declaration.steps);
-  context.scope.close(mark);
-  context.effects.here().function = nullptr;
-
-  if (declaration.returns && declaration.steps && !checker.skipped_a_step() && falls_through(function.steps)) {
-    context.diagnostics.error(declaration.place, "missing-return",
-                              "the function " + in_quotes(declaration.name) + " does not return on every path",
-                              "end its steps with a return");
-  }
+  context.enter(*context.spell.file);
 }
 
 void check_body(Context& context) {
   CheckedSpell& spell = context.spell;
-  declare_globals(context);
   context.enter(*spell.file);
+  declare_functions(context);
+  declare_globals(context);
   context.notes.note_scope(spell.file->range, context.scope.latest());
+  check_functions_without_types(context);
+
   FormulaChecker formulas(context);
   const MergedParts& parts = spell.merged;
   for (const auto& [requirement, file] : parts.requirements) {
@@ -67,16 +57,16 @@ void check_body(Context& context) {
     context.enter(*parts.cooldown.file);
     spell.cooldown = formulas.declared(*parts.cooldown.node, Type::Number, R"("cooldown")");
   }
-  if (parts.steps.node != nullptr) {
-    context.enter(*parts.steps.file);
-    spell.steps = StepChecker(context).check_block(*parts.steps.node);
-  } else if (!spell.file->abstract && spell.lineage.size() > 1 && !context.is_lost_in_spell("steps")) {
+  spell.steps = StepChecker(context).check_main(parts);
+  if (parts.steps.node == nullptr && !spell.file->abstract && spell.lineage.size() > 1 &&
+      !context.is_lost_in_spell("steps")) {
     context.diagnostics.error(spell.file->place, "missing-key",
                               "neither " + in_quotes(spell.name()) + R"( nor what it extends has "steps")",
                               R"(add them, or make this spell abstract)");
   }
-  for (CheckedFunction& function : spell.functions) check_function(context, function);
+  check_other_functions(context);
   context.effects.check_calls();
+  check_values(context);
 }
 
 }  // namespace
@@ -90,7 +80,9 @@ void check_spells(SpellSet& spells, std::span<CheckedSpell* const> unchecked, Co
     Context context(spells, *spell, copies);
     if (!spell->lineage.empty()) merge_lineage(context, pruner);
   }
-  for (CheckedSpell* spell : unchecked) {
+  std::vector<CheckedSpell*> bases_first(unchecked.begin(), unchecked.end());
+  std::ranges::stable_sort(bases_first, {}, &CheckedSpell::depth);
+  for (CheckedSpell* spell : bases_first) {
     // Once the limit is passed nothing can be built, so the copies that were within it are not made either.
     if (copies.is_spent() && spell->lineage.size() > 1) spell->has_gaps = true;
     if (spell->lineage.empty() || (copies.is_spent() && spell->lineage.size() > 1)) continue;

@@ -9,14 +9,21 @@ namespace spellvm::compiler {
 
 void Context::enter(const SpellFile& next) {
   file = &next;
-  notes.switch_on(spells.is_annotated && file == spell.file);
+  notes.cover(spells.is_annotated && file == spell.file ? file->place.source : nullptr);
+  scope.set_is_inherited(file != spell.file);
 }
 
-const CheckedFunction* Context::find_function(std::string_view name) const {
-  const auto found =
-      std::partition_point(spell.functions.begin(), spell.functions.end(),
-                           [&](const CheckedFunction& function) { return function.declaration->name < name; });
-  return found != spell.functions.end() && found->declaration->name == name ? &*found : nullptr;
+const CheckedSpell& Context::spell_of(const SpellFile& ancestor) const {
+  return &ancestor == spell.file ? spell : *spells.find_spell(ancestor.name);
+}
+
+const CheckedFunction* Context::find_value(std::string_view name) const {
+  const CheckedFunction* value = spell.find_value(name);
+  const CheckedVariable* variable = value != nullptr ? scope.find(name) : nullptr;
+  if (variable == nullptr) return value;
+  if (!variable->is_global()) return nullptr;
+  const CheckedSpell& here = spell_of(*file);
+  return find_by_name(here.params, name) == nullptr && find_by_name(here.vars, name) == nullptr ? value : nullptr;
 }
 
 void Context::suggest_functions(Closest& closest) const {

@@ -25,8 +25,11 @@ struct Context {
   // Says which file of the lineage holds the text that is checked next.
   void enter(const SpellFile& next);
 
-  // Null if there is none.
-  const CheckedFunction* find_function(std::string_view name) const;
+  // The spell that a file of the lineage is by itself. It has been checked before this one, or is this one.
+  const CheckedSpell& spell_of(const SpellFile& ancestor) const;
+
+  // The value that the name means here, or null. A variable hides it, but a param or var only in files that know of it.
+  const CheckedFunction* find_value(std::string_view name) const;
 
   // Adds the names of all the spell's functions to a search for a hint.
   void suggest_functions(Closest& closest) const;
@@ -52,6 +55,7 @@ struct Context {
   Diagnostics& diagnostics;
   CopyBudget& copies;
   const SpellFile* file = nullptr;
+  absl::flat_hash_map<const FunctionDeclaration*, const CheckedFunction*> older_versions;  // `super` has added these.
   Annotator notes;
   Scope scope;
   Effects effects;

@@ -18,12 +18,16 @@ size_t size_of(const ValueNode& value) {
   return size;
 }
 
+size_t size_of(const StepNode& step) {
+  size_t size = 1;
+  visit_values(step, [&](const ValueNode& value) { size += own_size_of(value); });
+  for (const BlockNode& block : step.blocks) size += size_of(block);
+  return size;
+}
+
 size_t size_of(const BlockNode& block) {
-  size_t size = 0;
-  visit_nodes(block, [&](const StepNode& step) {
-    size += 1 + step.blocks.size();
-    visit_values(step, [&](const ValueNode& value) { size += own_size_of(value); });
-  });
+  size_t size = 1;
+  for (const StepNode& step : block.steps) size += size_of(step);
   return size;
 }
 

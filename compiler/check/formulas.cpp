@@ -45,11 +45,11 @@ const char* arithmetic_hint(Type left, Type right) {
   return "vectors add to vectors, and multiply or divide by a number; see also dot and cross";
 }
 
-bool is_param_or_var(const CheckedSpell& spell, std::string_view name) {
-  const auto has_name = [&](const Declaration& declaration) { return declaration.name == name; };
-  return std::any_of(spell.lineage.begin(), spell.lineage.end(), [&](const SpellFile* file) {
-    return std::any_of(file->params.begin(), file->params.end(), has_name) ||
-           std::any_of(file->vars.begin(), file->vars.end(), has_name);
+bool declares_name(const CheckedSpell& spell, std::string_view name) {
+  const auto has_name = [&](const auto& declaration) { return declaration.name == name; };
+  return std::ranges::any_of(spell.lineage, [&](const SpellFile* file) {
+    return std::ranges::any_of(file->params, has_name) || std::ranges::any_of(file->vars, has_name) ||
+           std::ranges::any_of(file->values, has_name);
   });
 }
 
@@ -105,6 +105,13 @@ Expr FormulaChecker::constant(const ValueNode& value, Type type, Strings strings
                        "give a plain value here, and compute the rest in a step");
   }
   return expr;
+}
+
+std::optional<Expr> FormulaChecker::default_of(const Declaration& declaration) {
+  if (declaration.default_value == nullptr) return std::nullopt;
+  if (declaration.type == Type::Nothing) return Expr();
+  const Strings strings = item_of(declaration.type) == Type::String ? Strings::AreText : Strings::AreFormulas;
+  return constant(*declaration.default_value, declaration.type, strings, in_quotes(declaration.name));
 }
 
 void FormulaChecker::expect(Expr& expr, Type type, std::string_view what) {
@@ -190,6 +197,9 @@ Type FormulaChecker::unify(std::span<Expr* const> exprs, Type hint, std::string_
 }
 
 void FormulaChecker::check_name(Expr& expr) {
+  if (const CheckedFunction* value = sees_functions() ? context_.find_value(expr.text) : nullptr) {
+    return check_function_call(expr, *value);
+  }
   CheckedVariable* variable = default_depth_ == 0 ? context_.scope.find(expr.text) : nullptr;
   const BuiltinName* builtin = find_builtin_name(expr.text);
   if (variable != nullptr && variable->kind == CheckedVariable::Kind::Event) {
@@ -208,14 +218,14 @@ void FormulaChecker::check_name(Expr& expr) {
 
 void FormulaChecker::report_unknown_name(const Expr& expr) {
   const std::string name(expr.text);
-  if (is_in_constant_ && diagnostics_.worth_a_search(expr.place) && is_param_or_var(context_.spell, name)) {
+  if (is_in_constant_ && diagnostics_.worth_a_search(expr.place) && declares_name(context_.spell, name)) {
     return diagnostics_.error(expr.place, "not-constant",
                               "a default is a constant, so it cannot read " + in_quotes(name),
                               R"(name the formula under "values" instead)");
   }
   std::string hint = dice_hint("1", name).value_or("declare it with let or in params; text goes in 'quotes'");
   if (context_.spells.host.queries.contains(name)) hint = "say whose, as in target." + name;
-  if (find_builtin_function(name) != nullptr || context_.find_function(name) != nullptr) {
+  if (find_builtin_function(name) != nullptr || context_.spell.find_function(name) != nullptr) {
     hint = "call the function, as in " + name + "(...)";
   }
   context_.scope.report_unknown(name, expr.place, std::move(hint));

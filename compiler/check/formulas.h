@@ -18,6 +18,10 @@ std::string with_article(Type type);
 // Whether it is `none`, `[]` or made only of those, so that its type must come from around it.
 bool needs_type(const Expr& expr);
 
+// Reports a value that depends on itself, or a function whose result would have to give its own type.
+// `user` is the one whose formula closes the circle.
+void report_circle(const CheckedFunction& function, const CheckedFunction& user, Diagnostics& diagnostics);
+
 class FormulaChecker {
  public:
   explicit FormulaChecker(Context& context) : context_(context), diagnostics_(context.diagnostics) {}
@@ -30,6 +34,9 @@ class FormulaChecker {
 
   // The default of a param, var or function parameter. `type` may be Nothing, for any.
   Expr constant(const ValueNode& value, Type type, Strings strings, std::string_view what);
+
+  // The same for a declaration that gives a type. It gives nothing if that has no default.
+  std::optional<Expr> default_of(const Declaration& declaration);
 
   Expr host_argument(const ValueNode& value, const HostParam& param);
 
@@ -49,6 +56,9 @@ class FormulaChecker {
   Type expect_list(Expr& expr, std::string_view what);
 
  private:
+  // Neither a constant nor the default of a host can use the functions and values of a spell.
+  bool sees_functions() const { return default_depth_ == 0 && !is_in_constant_; }
+
   // formulas.cpp
   void resolve(Expr& expr, Type hint);
   void require(Expr& expr, Type type, std::string_view what);

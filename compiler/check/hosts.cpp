@@ -20,6 +20,21 @@ void add_entry(const HostEntry& entry, bool is_standard, Host::Entries& entries,
   entries.emplace(entry.name, entry).first->second.standard = is_standard;
 }
 
+void add_choice(HostParam& param, const std::string& text) {
+  if (param.one_of_set.insert(text).second) param.one_of.push_back(text);
+}
+
+// A lone string is text only for a string, and a formula for a list.
+void add_default_as_choice(HostParam& param) {
+  if (param.default_value == nullptr) return;
+  const ValueNode& value = *param.default_value;
+  if (value.kind == ValueNode::Kind::String && !is_list(param.type)) add_choice(param, value.text);
+  if (value.kind != ValueNode::Kind::List) return;
+  for (const ValueNode& item : value.items) {
+    if (item.kind == ValueNode::Kind::String) add_choice(param, item.text);
+  }
+}
+
 }  // namespace
 
 void add_host_file(const HostFile& file, bool is_standard, Host& host, Diagnostics& diagnostics) {
@@ -41,6 +56,34 @@ void add_host_file(const HostFile& file, bool is_standard, Host& host, Diagnosti
   for (const HostEntry& query : file.queries)
     add_entry(query, is_standard, host.queries, rivals_of(query), diagnostics);
   for (const HostEntry& event : file.events) add_entry(event, is_standard, host.events, host.events, diagnostics);
+}
+
+void apply_names(std::span<const HostFile* const> files, Host& host, Diagnostics& diagnostics) {
+  absl::flat_hash_map<std::string, std::vector<HostParam*>> open_params;
+  if (std::all_of(files.begin(), files.end(), [](const HostFile* file) { return file->names.empty(); })) return;
+  for (Host::Entries* entries : {&host.ops, &host.queries, &host.events}) {
+    for (auto& [name, entry] : *entries) {
+      for (HostParam& param : entry.params) {
+        if (item_of(param.type) != Type::String || !param.one_of.empty()) continue;
+        open_params[param.name].push_back(&param);
+        open_params[name + "." + param.name].push_back(&param);
+      }
+    }
+  }
+  CopyBudget copies;
+  for (const HostFile* file : files) {
+    for (const auto& [key, texts] : file->names) {
+      for (HostParam* param : open_params[key.text]) {
+        if (!copies.spend(texts.size(), key.place, diagnostics)) return;
+        for (const std::string& text : texts) add_choice(*param, text);
+      }
+    }
+  }
+  for (const auto& [key, params] : open_params) {
+    for (HostParam* param : params) {
+      if (!param->one_of.empty()) add_default_as_choice(*param);
+    }
+  }
 }
 
 void check_host_defaults(SpellSet& spells, CopyBudget& copies, Diagnostics& diagnostics) {

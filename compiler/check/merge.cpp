@@ -1,32 +1,15 @@
 #include "compiler/check/merge.h"
 
-#include <absl/strings/str_cat.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include "compiler/check/arguments.h"
 #include "compiler/check/constants.h"
 #include "compiler/check/formulas.h"
 #include "compiler/source/text.h"
 
 namespace spellvm::compiler {
 namespace {
-
-bool same_signature(const FunctionDeclaration& a, const FunctionDeclaration& b) {
-  const auto same = [](const Declaration& x, const Declaration& y) { return x.name == y.name && x.type == y.type; };
-  return a.returns == b.returns && std::equal(a.params.begin(), a.params.end(), b.params.begin(), b.params.end(), same);
-}
-
-std::string signature_of(const FunctionDeclaration& function) {
-  std::string params;
-  for (const Declaration& param : function.params) {
-    absl::StrAppend(&params, params.empty() ? "" : ", ", param.name, ": ", type_name(param.type));
-  }
-  return absl::StrCat(function.name, "(", params, "), which returns ",
-                      type_name(function.returns.value_or(Type::Nothing)));
-}
 
 size_t size_of_declarations(const std::vector<Declaration>& declarations) {
   size_t size = 0;
@@ -42,8 +25,8 @@ class Merger {
   bool merge(Pruner& pruner) {
     for (const SpellFile* file : spell_.lineage) {
       const auto size = [&] {
-        return file->tags.size() + file->functions.size() + size_of_declarations(file->params) +
-               size_of_declarations(file->vars);
+        return file->tags.size() + file->functions.size() + file->values.size() + file->handlers.size() +
+               size_of_declarations(file->params) + size_of_declarations(file->vars);
       };
       if (!may_inherit(*file, size)) return false;
       merge_file(*file);
@@ -57,13 +40,20 @@ class Merger {
     const auto may_inherit_part = [&](const auto& part) {
       return part.node == nullptr || may_inherit(*part.file, [&] { return size_of(*part.node); });
     };
-    const MergedParts& parts = spell_.merged;
+    MergedParts& parts = spell_.merged;
+    for (const auto& [name, handler] : handlers_) parts.handlers.push_back(handler);
+    for (auto& [name, versions] : functions_) parts.functions.push_back(std::move(versions));
+    for (auto& [name, versions] : values_) parts.values.push_back(std::move(versions));
+    pruner.prune(context_);
     return std::all_of(parts.requirements.begin(), parts.requirements.end(), may_inherit_part) &&
-           may_inherit_part(parts.cooldown) && may_inherit_part(parts.steps) && add_functions(pruner);
+           std::all_of(parts.handlers.begin(), parts.handlers.end(), may_inherit_part) &&
+           may_inherit_part(parts.cooldown) && may_inherit_part(parts.steps) && may_inherit_all(parts.functions) &&
+           may_inherit_all(parts.values);
   }
 
  private:
   using Variables = std::map<std::string_view, CheckedVariable*>;
+  using Functions = std::map<std::string_view, Versions>;
 
   template <typename Size>
   bool may_inherit(const SpellFile& file, const Size& size) {
@@ -75,13 +65,15 @@ class Merger {
     merge_settings(file);
     for (const Declaration& param : file.params) merge_variable(param, CheckedVariable::Kind::Param, params_);
     for (const Declaration& var : file.vars) merge_variable(var, CheckedVariable::Kind::Var, vars_);
-    for (const FunctionDeclaration& function : file.functions) merge_function(function, file);
+    for (const FunctionDeclaration& function : file.functions) merge_function(function, file, functions_);
+    for (const FunctionDeclaration& value : file.values) merge_function(value, file, values_);
+    for (const HandlerDeclaration& handler : file.handlers) merge_handler(handler, file);
     for (const NameNode& base : file.bases)
       context_.notes.refer(base.place, *context_.spells.find_spell(base.text)->file);
 
     const auto replaced = context_.spells.replaced_defaults.find(file.name);
     if (replaced == context_.spells.replaced_defaults.end()) return;
-    context_.notes.switch_on(false);
+    context_.notes.cover(nullptr);
     for (const Declaration& param : replaced->second) replace_default(param, file);
   }
 
@@ -117,13 +109,6 @@ class Merger {
     spell_.per_caster = file.per_caster.value_or(spell_.per_caster);
   }
 
-  std::optional<Expr> default_of(const Declaration& declaration) {
-    if (declaration.default_value == nullptr) return std::nullopt;
-    if (declaration.type == Type::Nothing) return Expr();
-    const Strings strings = item_of(declaration.type) == Type::String ? Strings::AreText : Strings::AreFormulas;
-    return formulas_.constant(*declaration.default_value, declaration.type, strings, in_quotes(declaration.name));
-  }
-
   // A bare constant that overrides is read as the type that it inherits, so that [0, 0, 1] can stand for a vec3.
   void merge_variable(const Declaration& declaration, CheckedVariable::Kind kind, Variables& variables) {
     CheckedVariable*& variable = variables[declaration.name];
@@ -135,7 +120,7 @@ class Merger {
       initial = formulas_.constant(*declaration.default_value, inherited, Strings::AreText, what);
       type = initial.type;
     } else {
-      initial = default_of(declaration).value_or(empty_value(type, declaration.place));
+      initial = formulas_.default_of(declaration).value_or(empty_value(type, declaration.place));
     }
 
     if (variable == nullptr) {
@@ -153,64 +138,31 @@ class Merger {
     context_.notes.refer(declaration.place, *variable, Reference::Role::Declares);
   }
 
-  // A declaration without steps asks for a function; it does not take away one that another base has supplied.
-  void merge_function(const FunctionDeclaration& function, const SpellFile& file) {
-    context_.notes.refer(function.place, function, Reference::Role::Declares);
-    MergedFunction& merged = functions_[function.name];
-    const FunctionDeclaration* earlier = merged.declaration;
-    if (earlier != nullptr && !earlier->broken && !function.broken && !same_signature(*earlier, function)) {
-      context_.diagnostics.error(function.place, "override",
-                                 "an override must keep the signature of " + in_quotes(function.name),
-                                 "the base has " + signature_of(*earlier));
-      overrides_differ_ = true;
-    } else if (earlier == nullptr || function.steps || function.broken) {
-      merged = {&function, &file};
-    }
-    if (earlier == nullptr) return;
-    note_override(earlier->place, function.place);
-    for (size_t i = 0; i < std::min(earlier->params.size(), function.params.size()); ++i) {
-      note_override(earlier->params[i].place, function.params[i].place);
+  void merge_function(const FunctionDeclaration& function, const SpellFile& file, Functions& functions) {
+    Versions& versions = functions[function.name];
+    if (!versions.empty()) note_override(versions.back().node->place, function.place);
+    versions.push_back({&function, &file});
+  }
+
+  void merge_handler(const HandlerDeclaration& handler, const SpellFile& file) {
+    if (handler.step) {
+      handlers_[handler.name.text] = {&*handler.step, &file};
+    } else {
+      handlers_.erase(handler.name.text);
     }
   }
 
-  bool add_functions(Pruner& pruner) {
-    std::vector<MergedFunction> functions;
-    functions.reserve(functions_.size());
-    for (const auto& [name, function] : functions_) functions.push_back(function);
-    pruner.prune(functions, context_);
-    spell_.functions.reserve(functions.size());
-    for (const MergedFunction& function : functions) {
-      const FunctionDeclaration& declaration = *function.declaration;
-      const auto size = [&] {
-        return size_of_declarations(declaration.params) + (declaration.steps ? size_of(*declaration.steps) : 0);
-      };
-      if (!may_inherit(*function.file, size)) return false;
-      add_function(declaration, *function.file);
+  bool may_inherit_all(const std::vector<Versions>& functions) {
+    for (const Versions& versions : functions) {
+      for (const FromFile<FunctionDeclaration>& version : versions) {
+        const FunctionDeclaration& function = *version.node;
+        const auto size = [&] {
+          return size_of_declarations(function.params) + (function.steps ? size_of(*function.steps) : 0);
+        };
+        if (!may_inherit(*version.file, size)) return false;
+      }
     }
     return true;
-  }
-
-  void add_function(const FunctionDeclaration& declaration, const SpellFile& file) {
-    context_.enter(file);
-    CheckedFunction& function = spell_.functions.emplace_back();
-    function.id = static_cast<uint32_t>(spell_.functions.size() - 1);
-    function.declaration = &declaration;
-    function.file = &file;
-    for (const Declaration& declared : declaration.params) {
-      CheckedVariable& param =
-          context_.scope.create(declared.name, declared.place, CheckedVariable::Kind::Parameter, declared.type);
-      param.declaration = &declared;
-      param.initial = as_default(default_of(declared).value_or(Expr()), declared.place);
-      function.size_of_defaults += size_of(param.initial);
-      function.params.push_back(&param);
-    }
-    if (!declaration.steps && !declaration.broken && !spell_.file->abstract && !overrides_differ_ &&
-        !context_.is_lost_in_spell(declaration.name)) {
-      context_.diagnostics.error(
-          spell_.file->place, "abstract",
-          in_quotes(spell_.name()) + " must supply the steps of the function " + in_quotes(declaration.name),
-          R"(add it to "functions", or make this spell abstract too)");
-    }
   }
 
   Context& context_;
@@ -219,8 +171,9 @@ class Merger {
   std::set<std::string_view> tags_;
   Variables params_;
   Variables vars_;
-  std::map<std::string_view, MergedFunction> functions_;
-  bool overrides_differ_ = false;
+  Functions functions_;
+  Functions values_;
+  std::map<std::string_view, FromFile<StepNode>> handlers_;
 };
 
 }  // namespace

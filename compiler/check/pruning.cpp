@@ -8,104 +8,94 @@ namespace {
 // With fewer than this, pruning saves little, and each heir gets warnings on all that it inherits.
 constexpr size_t kMostFunctionsToKeep = 32;
 
-void remove_repeats(std::vector<std::string_view>& names) {
-  std::sort(names.begin(), names.end());
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+// The position of the function, or the size of the list if it has none of that name.
+size_t position_of(const std::vector<Versions>& functions, std::string_view name) {
+  const auto found = std::partition_point(functions.begin(), functions.end(),
+                                          [&](const Versions& versions) { return versions[0].node->name < name; });
+  return found != functions.end() && (*found)[0].node->name == name ? found - functions.begin() : functions.size();
 }
 
-// The position of the function, or the size of the list if it has none of that name.
-size_t position_of(std::span<const MergedFunction> functions, std::string_view name) {
-  const auto found = std::partition_point(functions.begin(), functions.end(), [&](const MergedFunction& function) {
-    return function.declaration->name < name;
-  });
-  return found != functions.end() && found->declaration->name == name ? found - functions.begin() : functions.size();
+Mentions mentions_outside_functions(const MergedParts& parts) {
+  Mentions mentions;
+  for (const FromFile<ValueNode>& requirement : parts.requirements) mentions.add(*requirement.node);
+  for (const FromFile<StepNode>& handler : parts.handlers) mentions.add(*handler.node);
+  for (const Versions& value : parts.values) {
+    if (const std::optional<BlockNode>& steps = value.back().node->steps) mentions.add(*steps);
+  }
+  if (parts.cooldown.node != nullptr) mentions.add(*parts.cooldown.node);
+  if (parts.steps.node != nullptr) mentions.add(*parts.steps.node);
+  return mentions;
+}
+
+// Whether this spell may be the first in which the function has an error.
+bool needs_checking(const Versions& versions, const CheckedSpell& spell) {
+  const bool joins_bases = versions.size() > 1 && spell.file->bases.size() > 1;
+  return joins_bases || versions.back().file == spell.file || !versions.back().node->steps;
 }
 
 }  // namespace
 
-// Only the value itself is looked at, and not the values inside it.
-void Pruner::Mentions::add(const ValueNode& value) {
-  if (value.formula == nullptr) return;
-  for (const FormulaPart& part : value.formula->parts) {
-    if (part.kind == FormulaPart::Kind::Call) called.push_back(value.formula->word_of(part));
-    if (part.kind == FormulaPart::Kind::Name || part.kind == FormulaPart::Kind::Member)
-      read.push_back(value.formula->word_of(part));
-  }
-}
-
-void Pruner::Mentions::add(const BlockNode& block) {
-  visit_nodes(block, [&](const StepNode& step) {
-    visit_values(step, [&](const ValueNode& value) { add(value); });
-    if (!step.subject) return;
-    if (step.kind == StepKind::Call) called.emplace_back(step.subject->text);
-    if (step.kind == StepKind::Set || step.kind == StepKind::Push || step.kind == StepKind::Remove)
-      changed.emplace_back(step.subject->text);
-  });
-}
-
-const Pruner::Mentions& Pruner::mentions_of(const FunctionDeclaration& function) {
+const Mentions& Pruner::mentions_of(const FunctionDeclaration& function) {
   const auto [entry, is_new] = mentions_.try_emplace(&function);
-  Mentions& mentions = entry->second;
   if (is_new && function.steps) {
-    mentions.add(*function.steps);
-    for (auto* names : {&mentions.called, &mentions.read, &mentions.changed}) remove_repeats(*names);
+    entry->second.add(*function.steps);
+    entry->second.tidy();
   }
-  return mentions;
-}
-
-Pruner::Mentions Pruner::mentions_outside_functions(const CheckedSpell& spell) {
-  Mentions mentions;
-  const auto add = [&](const ValueNode& value) { mentions.add(value); };
-  for (const FromFile<ValueNode>& requirement : spell.merged.requirements) visit_nodes(*requirement.node, add);
-  if (spell.merged.cooldown.node != nullptr) visit_nodes(*spell.merged.cooldown.node, add);
-  if (spell.merged.steps.node != nullptr) mentions.add(*spell.merged.steps.node);
-  return mentions;
+  return entry->second;
 }
 
 // A function that never runs still shapes the code in two ways: a var that it changes is not treated as fixed, and what
-// it calls is taken to run that much deeper. So those that change vars are kept, and so is all that calls or is called
-// by a function that is kept.
-void Pruner::prune(std::vector<MergedFunction>& functions, Context& context) {
+// it calls is taken to run that much deeper. So those that change vars are needed, and so is all that calls or is
+// called by a function that is needed.
+std::vector<bool> Pruner::find_needed(Context& context) {
   const CheckedSpell& spell = context.spell;
-  if (functions.size() <= kMostFunctionsToKeep || spell.lineage.size() == 1) return;
+  const std::vector<Versions>& functions = spell.merged.functions;
+  const auto is_var = [&](std::string_view name) { return find_by_name(spell.vars, name) != nullptr; };
   std::vector<std::vector<size_t>> neighbours(functions.size() + 1);
-  std::vector<size_t> to_keep;
+  std::vector<size_t> to_follow;
   for (size_t i = 0; i < functions.size(); ++i) {
-    const FunctionDeclaration& function = *functions[i].declaration;
-    const Mentions& mentions = mentions_of(function);
-    if (!context.may_copy(mentions.called.size() + mentions.read.size() + mentions.changed.size(), spell.file->place))
-      return;
-    for (const std::string_view name : mentions.called) {
-      const size_t callee = position_of(functions, name);
-      if (callee == functions.size()) continue;
-      neighbours[i].push_back(callee);
-      neighbours[callee].push_back(i);
-    }
-    const auto is_var = [&](std::string_view name) { return find_by_name(spell.vars, name) != nullptr; };
-    if (functions[i].file == spell.file || !function.steps || function.broken ||
-        std::any_of(mentions.changed.begin(), mentions.changed.end(), is_var)) {
-      to_keep.push_back(i);
+    if (needs_checking(functions[i], spell)) to_follow.push_back(i);
+    for (const FromFile<FunctionDeclaration>& version : functions[i]) {
+      const Mentions& mentions = mentions_of(*version.node);
+      if (!context.may_copy(mentions.size(), spell.file->place)) return std::vector<bool>(functions.size(), true);
+      if (std::any_of(mentions.changed.begin(), mentions.changed.end(), is_var)) to_follow.push_back(i);
+      for (const std::string_view name : mentions.called) {
+        const size_t callee = position_of(functions, name);
+        if (callee == functions.size()) continue;
+        neighbours[i].push_back(callee);
+        neighbours[callee].push_back(i);
+      }
     }
   }
-  for (const std::string_view name : mentions_outside_functions(spell).called)
-    to_keep.push_back(position_of(functions, name));
+  for (const std::string_view name : mentions_outside_functions(spell.merged).called)
+    to_follow.push_back(position_of(functions, name));
 
-  std::vector<bool> is_kept(functions.size() + 1);
-  while (!to_keep.empty()) {
-    const size_t next = to_keep.back();
-    to_keep.pop_back();
-    if (!is_kept[next]) to_keep.insert(to_keep.end(), neighbours[next].begin(), neighbours[next].end());
-    is_kept[next] = true;
+  std::vector<bool> is_needed(functions.size() + 1);
+  while (!to_follow.empty()) {
+    const size_t next = to_follow.back();
+    to_follow.pop_back();
+    if (!is_needed[next]) to_follow.insert(to_follow.end(), neighbours[next].begin(), neighbours[next].end());
+    is_needed[next] = true;
   }
+  return is_needed;
+}
 
-  std::vector<MergedFunction> kept;
+void Pruner::prune(Context& context) {
+  std::vector<Versions>& functions = context.spell.merged.functions;
+  if (functions.size() <= kMostFunctionsToKeep || context.spell.lineage.size() == 1) return;
+  const std::vector<bool> is_needed = find_needed(context);
+  std::vector<Versions> kept;
   for (size_t i = 0; i < functions.size(); ++i) {
-    if (is_kept[i]) {
-      kept.push_back(functions[i]);
+    if (is_needed[i]) {
+      kept.push_back(std::move(functions[i]));
       continue;
     }
-    for (const std::string_view name : mentions_of(*functions[i].declaration).read) {
-      if (CheckedVariable* param = find_by_name(spell.params, name)) ++param->reads;
+    // A param that only this function reads must not look unused.
+    const Mentions& mentions = mentions_of(*functions[i].back().node);
+    for (const std::vector<std::string_view>* names : {&mentions.read, &mentions.members}) {
+      for (const std::string_view name : *names) {
+        if (CheckedVariable* param = find_by_name(context.spell.params, name)) ++param->reads;
+      }
     }
   }
   functions = std::move(kept);

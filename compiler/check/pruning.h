@@ -4,38 +4,19 @@
 
 #include <absl/container/node_hash_map.h>
 
-#include <span>
-#include <string_view>
-#include <vector>
-
 #include "compiler/check/context.h"
+#include "compiler/syntax/mentions.h"
 
 namespace spellvm::compiler {
 
-struct MergedFunction {
-  const FunctionDeclaration* declaration = nullptr;
-  const SpellFile* file = nullptr;
-};
-
 class Pruner {
  public:
-  // Removes the inherited functions that cannot affect the spell's code. They must be sorted by name, and the spell's
-  // params and vars must be merged.
-  void prune(std::vector<MergedFunction>& functions, Context& context);
+  // Removes from the spell's merged parts the inherited functions that cannot affect its code.
+  void prune(Context& context);
 
  private:
-  // The names that some steps may use. Text that would also read as a formula adds a few that they do not.
-  struct Mentions {
-    std::vector<std::string_view> called;
-    std::vector<std::string_view> read;
-    std::vector<std::string_view> changed;
-
-    void add(const ValueNode& value);
-    void add(const BlockNode& block);
-  };
-
   const Mentions& mentions_of(const FunctionDeclaration& function);
-  static Mentions mentions_outside_functions(const CheckedSpell& spell);
+  std::vector<bool> find_needed(Context& context);
 
   absl::node_hash_map<const FunctionDeclaration*, Mentions> mentions_;
 };

@@ -27,7 +27,8 @@ void Scope::declare(CheckedVariable& variable) {
   if (builtin != nullptr && builtin->id != Builtin::Cancelled) {
     diagnostics_.error(variable.place, "name-in-use", in_quotes(variable.name) + " is a built-in name",
                        "choose another name");
-  } else if (const CheckedVariable* earlier = find(variable.name)) {
+  } else if (const CheckedVariable* earlier = find(variable.name);
+             earlier != nullptr && !(is_inherited_ && earlier->is_global() && !variable.is_global())) {
     const Source& source = *earlier->place.source;
     diagnostics_.error(variable.place, "name-in-use",
                        absl::StrCat(in_quotes(variable.name), " is already declared on line ",
@@ -78,6 +79,7 @@ void Scope::report_unknown(std::string_view name, const Place& place, std::strin
   for (const char* word : {"true", "false", "none"}) closest.consider(word);
   if (diagnostics_.worth_a_search(place)) {
     for (const Entry& entry : stack_) closest.consider(entry.variable->name);
+    for (const Versions& value : spell_.merged.values) closest.consider(value[0].node->name);
   }
   if (name == "null" || name == "nil") otherwise = "write none";
   diagnostics_.error(place, "unknown-name", "there is no value named " + in_quotes(name),
@@ -137,7 +139,7 @@ void Scope::note_write(CheckedVariable& variable) {
 }
 
 void Scope::note_use(CheckedVariable& variable) {
-  if (variable.kind == CheckedVariable::Kind::Param || variable.kind == CheckedVariable::Kind::Var) return;
+  if (variable.is_global()) return;
   if (variable.nesting.blocks < nesting_.blocks) variable.shared = true;
   for (size_t i = variable.nesting.forks; i < forks_.size(); ++i) {
     if (forks_[i].seen.insert(&variable).second) forks_[i].captures.push_back(&variable);

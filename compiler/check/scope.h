@@ -28,6 +28,9 @@ class Scope {
   // The same, with no complaint about its name.
   void declare_unchecked(CheckedVariable& variable);
 
+  // In inherited text, a variable may hide a param or var. If that file knew the name, its own check reports the clash.
+  void set_is_inherited(bool is_inherited) { is_inherited_ = is_inherited; }
+
   // Params and vars are declared first, and do not count as a function's variables.
   void end_of_globals() { globals_ = stack_.size(); }
 
@@ -70,6 +73,7 @@ class Scope {
   absl::flat_hash_map<std::string_view, CheckedVariable*> visible_;  // null for a name whose variable has ended
   std::vector<Entry> stack_;
   size_t globals_ = SIZE_MAX;
+  bool is_inherited_ = false;
   Nesting nesting_;
   std::vector<Fork> forks_;
 };

@@ -59,14 +59,48 @@ Block StepChecker::check_block(const BlockNode& node) {
   context_.notes.note_scope(node.range, scope_.latest());
   Block block;
   block.reserve(node.steps.size());
-  for (const StepNode& step : node.steps) {
-    context_.notes.note_scope(step.range, scope_.latest());
-    if (check_step(step, block.emplace_back())) continue;
-    block.pop_back();
-    skip_step(step);
-  }
+  for (const StepNode& step : node.steps) add_step(step, block);
   scope_.close(mark);
   return block;
+}
+
+Block StepChecker::check_main(const MergedParts& parts) {
+  Block handlers;
+  for (const auto& [handler, file] : parts.handlers) {
+    context_.enter(*file);
+    add_step(*handler, handlers);
+  }
+  if (parts.steps.node == nullptr) return handlers;
+  context_.enter(*parts.steps.file);
+  Block steps = check_block(*parts.steps.node);
+  steps.insert(steps.begin(), std::make_move_iterator(handlers.begin()), std::make_move_iterator(handlers.end()));
+  return steps;
+}
+
+// An op's own parameter named "when" wins, unless the file has the key "language".
+const ValueNode* StepChecker::condition_of(const StepNode& node) const {
+  if (node.kind != StepKind::HostOp) return node.field(FieldId::When);
+  const ValueNode* when = node.field("when");
+  if (when == nullptr || context_.file->has_language_key) return when;
+  const auto op = context_.spells.host.ops.find(node.op.text);
+  return op == context_.spells.host.ops.end() || op->second.find_param("when") != nullptr ? nullptr : when;
+}
+
+void StepChecker::add_step(const StepNode& node, Block& block) {
+  context_.notes.note_scope(node.range, scope_.latest());
+  CheckedStep* step = &block.emplace_back();
+  if (const ValueNode* condition = condition_of(node)) {
+    step->kind = StepKind::If;
+    step->is_when = true;
+    step->node = &node;
+    step->place = node.op.place;
+    step->fields.push_back({"when", formulas_.declared(*condition, Type::Bool, R"("when")"), FieldId::Cond});
+    step->blocks.resize(2);
+    step = &step->blocks[0].emplace_back();
+  }
+  if (check_step(node, *step)) return;
+  block.pop_back();
+  skip_step(node);
 }
 
 bool StepChecker::check_step(const StepNode& node, CheckedStep& step) {
@@ -109,7 +143,8 @@ void StepChecker::report_unknown_op(const NameNode& op) {
   }
   std::string hint = closest.hint("a game's own ops are declared in a .host.json file");
   if (host.queries.contains(name)) hint = "it is a query: use it in a formula";
-  if (context_.find_function(name) != nullptr) hint = R"(write {"op": "call", "function": )" + in_quotes(name) + "}";
+  if (context_.spell.find_function(name) != nullptr)
+    hint = R"(write {"op": "call", "function": )" + in_quotes(name) + "}";
   diagnostics_.error(op.place, "unknown-op", "there is no op " + in_quotes(name), std::move(hint));
 }
 
@@ -232,10 +267,10 @@ void StepChecker::check_return(CheckedStep& step) {
     return diagnostics_.error(step.place, "control", "return cannot leave " + std::string(exits_.barrier),
                               "put the remaining steps in an if, or end the whole cast with finish");
   }
-  const CheckedFunction* function = context_.effects.here().function;
-  if (function != nullptr && function->declaration->broken) return;
-  const std::optional<Type> returns = function != nullptr ? function->declaration->returns : std::nullopt;
+  CheckedFunction* function = context_.effects.here().function;
+  const std::optional<Type> returns = function != nullptr ? function->returns : std::nullopt;
   const ValueNode* value = step.node->field(FieldId::Value);
+  if (function != nullptr && function->declaration->is_formula) return check_result_of_formula(*function, *value, step);
   if (value != nullptr && returns) {
     step.fields.push_back({"value", formulas_.undeclared(*value, *returns, "the result"), FieldId::Value});
   } else if (value != nullptr) {
@@ -244,6 +279,24 @@ void StepChecker::check_return(CheckedStep& step) {
   } else if (returns && !step.node->has_bad_keys) {
     diagnostics_.error(step.place, "type", "this function must return " + with_article(*returns), R"(add "value")");
   }
+}
+
+void StepChecker::check_result_of_formula(CheckedFunction& function, const ValueNode& value, CheckedStep& step) {
+  const FunctionDeclaration& declaration = *function.declaration;
+  const Type type = function.returns.value_or(Type::Nothing);
+  const std::string name = in_quotes(declaration.name);
+  Expr result = to_expr(value, {type}, context_);
+  if ((function.awaits_type || declaration.is_value) && needs_type(result)) {
+    diagnostics_.error(result.place, "type", "the type of " + name + " cannot be told from this formula",
+                       declaration.is_value ? "read a param or var of the type that you mean" : R"(add "returns")");
+    result = Expr();
+  }
+  formulas_.expect(result, type, declaration.is_value ? name + ", as in the base," : "the result");
+  if (std::exchange(function.awaits_type, false)) {
+    function.returns = result.type;
+    function.broken = result.type == Type::Nothing;
+  }
+  step.fields.push_back({"value", std::move(result), FieldId::Value});
 }
 
 void StepChecker::check_stop(CheckedStep& step) {

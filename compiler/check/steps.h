@@ -21,6 +21,9 @@ class StepChecker {
   // The variables that the steps declare end with them.
   Block check_block(const BlockNode& node);
 
+  // Checks the spell's handlers and then its own steps, which together are one list.
+  Block check_main(const MergedParts& parts);
+
   bool skipped_a_step() const { return skipped_a_step_; }
 
  private:
@@ -32,6 +35,8 @@ class StepChecker {
   };
 
   // steps.cpp
+  void add_step(const StepNode& node, Block& block);
+  const ValueNode* condition_of(const StepNode& node) const;
   bool check_step(const StepNode& node, CheckedStep& step);
   void skip_step(const StepNode& node);
   void report_unknown_op(const NameNode& op);
@@ -42,11 +47,12 @@ class StepChecker {
   void check_loop(CheckedStep& step);
   void check_jump(CheckedStep& step);
   void check_return(CheckedStep& step);
+  void check_result_of_formula(CheckedFunction& function, const ValueNode& value, CheckedStep& step);
   void check_stop(CheckedStep& step);
 
   // call_steps.cpp
   void check_host_op(const HostEntry& op, CheckedStep& step);
-  void check_host_arguments(std::span<const FieldNode> given, CheckedStep& step);
+  void check_host_arguments(std::span<const FieldNode> given, const ValueNode* condition, CheckedStep& step);
   void check_call(CheckedStep& step);
   void report_unknown_function(const NameNode& name);
   std::span<const FieldNode> check_with(const CheckedStep& step, std::string_view what, std::span<const Key> keys);
@@ -66,6 +72,7 @@ class StepChecker {
   void check_fork(CheckedStep& step);
   void check_defer(CheckedStep& step);
   void note_field_defaults(const CheckedStep& listener);
+  void check_where(CheckedStep& step);
   void check_on(CheckedStep& step);
   void check_wait_for(CheckedStep& step);
   void find_event(CheckedStep& step);

@@ -106,6 +106,15 @@ void StepChecker::note_field_defaults(const CheckedStep& listener) {
   }
 }
 
+void StepChecker::check_where(CheckedStep& step) {
+  if (const ValueNode* where = step.node->field(FieldId::Where)) {
+    context_.notes.note_scope(where->range(), scope_.latest());
+    ++scope_.nesting().blocks;
+    step.fields.push_back({"where", formulas_.declared(*where, Type::Bool, R"("where")"), FieldId::Where});
+    --scope_.nesting().blocks;
+  }
+}
+
 void StepChecker::check_on(CheckedStep& step) {
   find_event(step);
   Effects::Surroundings& here = context_.effects.here();
@@ -115,6 +124,7 @@ void StepChecker::check_on(CheckedStep& step) {
   here.forbidder = "on";
   const size_t mark = scope_.open();
   declare_event(step);
+  check_where(step);
   step.blocks.push_back(check_apart(step.node->blocks[0], "a handler"));
   scope_.close(mark);
   note_field_defaults(step);
@@ -125,12 +135,7 @@ void StepChecker::check_wait_for(CheckedStep& step) {
   find_event(step);
   const size_t mark = scope_.open();
   declare_event(step);
-  if (const ValueNode* where = step.node->field(FieldId::Where)) {
-    context_.notes.note_scope(where->range(), scope_.latest());
-    ++scope_.nesting().blocks;
-    step.fields.push_back({"where", formulas_.declared(*where, Type::Bool, R"("where")"), FieldId::Where});
-    --scope_.nesting().blocks;
-  }
+  check_where(step);
   step.blocks.push_back(check_block(step.node->blocks[0]));
   scope_.close(mark);
   note_field_defaults(step);

@@ -7,11 +7,13 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -65,6 +67,8 @@ struct CheckedVariable {
   const HostEntry* event = nullptr;
   CheckedVariable* subject = nullptr;
   std::vector<CheckedVariable*> fields;
+
+  bool is_global() const { return kind == Kind::Param || kind == Kind::Var; }
 };
 
 struct NamedExpr {
@@ -76,6 +80,7 @@ struct NamedExpr {
 struct CheckedStep;
 using Block = std::vector<CheckedStep>;
 
+// A step with "when" becomes an If with the same node, whose `then` is just that step.
 struct CheckedStep {
   StepKind kind = StepKind::Log;
   Place place;  // of its "op"
@@ -91,6 +96,7 @@ struct CheckedStep {
   const CheckedFunction* function = nullptr;     // of a call
   const CheckedSpell* spell = nullptr;           // of a cast, unless that is computed
 
+  bool is_when = false;
   bool any_subject = false;   // "from": "any"
   bool falls_through = true;  // whether the step after it can be reached
 
@@ -111,17 +117,6 @@ inline bool is_loop(const CheckedStep& step) {
 // What running some steps may do, as bits.
 enum Effect : uint8_t { kChanges = 1, kWaits = 2, kForks = 4, kFinishes = 8 };
 
-struct CheckedFunction {
-  uint32_t id = 0;  // its position in CheckedSpell::functions
-  const FunctionDeclaration* declaration = nullptr;
-  const SpellFile* file = nullptr;  // The one that has that declaration.
-  std::vector<CheckedVariable*> params;
-  size_t size_of_defaults = 0;  // What a call that leaves any out is charged; see copies.h.
-  Block steps;
-  uint8_t effects = 0;                          // with those of what it calls; 0 if it only computes
-  std::vector<const CheckedFunction*> callees;  // one for each call
-};
-
 // A part of the syntax tree that a spell has, and the file of its lineage that it comes from.
 template <typename Node>
 struct FromFile {
@@ -129,11 +124,39 @@ struct FromFile {
   const SpellFile* file = nullptr;
 };
 
+// All the declarations of one function or value, in the order of merging.
+using Versions = absl::InlinedVector<FromFile<FunctionDeclaration>, 2>;
+
+// A function, or one of `values`.
+struct CheckedFunction {
+  uint32_t id = 0;  // Its position in CheckedSpell::functions.
+  const FunctionDeclaration* declaration = nullptr;
+  const SpellFile* file = nullptr;  // The one that has that declaration.
+
+  // An override may take these from an earlier version, and a formula may give the result its type.
+  std::span<const Declaration> declared_params;
+  std::optional<Type> returns;
+  bool awaits_type = false;  // Its formula is still to be checked.
+  bool is_checked = false;
+  bool broken = false;  // An error hides its signature, so calls are not checked against it.
+
+  std::vector<CheckedVariable*> params;
+  size_t size_of_defaults = 0;  // What a call that leaves any out is charged; see copies.h.
+  Block steps;
+  uint8_t effects = 0;                          // with those of what it calls; 0 if it only computes
+  std::vector<const CheckedFunction*> callees;  // one for each call
+};
+
 // The parts that are in effect once `extends` is merged. A node is null if no file has that part.
 struct MergedParts {
   std::vector<FromFile<ValueNode>> requirements;
   FromFile<ValueNode> cooldown;
   FromFile<BlockNode> steps;
+
+  // These are sorted by name. Of a large base's functions, there are only those that matter to the spell.
+  std::vector<FromFile<StepNode>> handlers;
+  std::vector<Versions> functions;
+  std::vector<Versions> values;
 };
 
 struct CheckedSpell {
@@ -156,12 +179,14 @@ struct CheckedSpell {
   // Sorted by name, because the order of keys never matters.
   std::vector<CheckedVariable*> params;
   std::vector<CheckedVariable*> vars;
-  std::vector<CheckedFunction> functions;  // Of a large base, only those that matter to this spell.
+
+  // There is one for each of merged.functions, then one for each of merged.values, and then those that `super` calls.
+  std::vector<CheckedFunction> functions;
 
   MergedParts merged;
   std::vector<Expr> requirements;
   std::optional<Expr> cooldown;
-  Block steps;
+  Block steps;                                  // They begin with an `on` for each of merged.handlers.
   std::vector<const CheckedFunction*> callees;  // There is one for each call outside its functions.
 
   HostEntry recast_event;
@@ -169,6 +194,23 @@ struct CheckedSpell {
 
   // Whether its tree is complete, provided that its files have no syntax errors.
   bool is_whole() const { return !lineage.empty() && !has_gaps && diagnostics.error_count() == 0; }
+
+  // Each gives null if there is none.
+  const CheckedFunction* find_function(std::string_view name) const {
+    return find_among(0, merged.functions.size(), name);
+  }
+  const CheckedFunction* find_value(std::string_view name) const {
+    return find_among(merged.functions.size(), merged.values.size(), name);
+  }
+
+  const CheckedFunction* find_among(size_t first, size_t count, std::string_view name) const {
+    if (first + count > functions.size()) return nullptr;
+    const std::span<const CheckedFunction> sorted = std::span(functions).subspan(first, count);
+    const auto found = std::partition_point(sorted.begin(), sorted.end(), [&](const CheckedFunction& function) {
+      return function.declaration->name < name;
+    });
+    return found != sorted.end() && found->declaration->name == name ? &*found : nullptr;
+  }
 
   const std::string& name() const { return file->name; }
 };

@@ -63,6 +63,8 @@ CheckedVariable* StepChecker::find_target(const NameNode& name) {
     return nullptr;
   };
 
+  if (context_.find_value(head) != nullptr)
+    return read_only(" cannot be changed: it is one of the values", "copy it with let, or move it to vars");
   if (variable == nullptr && find_builtin_name(head) != nullptr) {
     return read_only(" cannot be changed", end == text.npos ? "copy it into a variable with let"
                                                             : "a host op, such as move or heal, changes an entity");

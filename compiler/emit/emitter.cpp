@@ -39,7 +39,7 @@ void Emitter::emit_called(SpellEmission& emission, const CheckedFunction& functi
   const FunctionDeclaration& declaration = *function.declaration;
   Emitter called(emission, emission.numbers[function.id], FunctionKind::Called, emission.tables.text(declaration.name),
                  declaration.place);
-  called.function_.returns = declaration.returns.value_or(Type::Nothing);
+  called.function_.returns = function.returns.value_or(Type::Nothing);
   called.call_depth_ = emission.plans[function.id].call_depth;
   for (const CheckedVariable* param : function.params) called.add_parameter(param, param->type);
   called.emit_body(function.steps);

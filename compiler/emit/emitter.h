@@ -161,6 +161,7 @@ class Emitter {
   void emit_set(const CheckedStep& step);
   void emit_list_change(const CheckedStep& step, Opcode opcode, std::initializer_list<const Expr*> inputs);
   void emit_if(const CheckedStep& step);
+  void emit_when(const CheckedStep& step);
   void emit_else(const CheckedStep& step, Label otherwise);
   void emit_call(const CheckedStep& step);
   std::vector<Argument> arguments_of(const CheckedStep& step);

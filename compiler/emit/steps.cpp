@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/check/arguments.h"
+#include "compiler/check/constants.h"
 #include "compiler/emit/emitter.h"
 
 namespace spellvm::compiler {
@@ -59,7 +60,7 @@ void Emitter::emit_step(const CheckedStep& step) {
     case StepKind::Set: return emit_set(step);
     case StepKind::Push: return emit_list_change(step, Opcode::Push, {step.field(FieldId::Value)});
     case StepKind::Remove: return emit_list_change(step, Opcode::Remove, {step.field(FieldId::Index)});
-    case StepKind::If: return emit_if(step);
+    case StepKind::If: return step.is_when ? emit_when(step) : emit_if(step);
     case StepKind::Loop:
     case StepKind::While:
     case StepKind::Repeat:
@@ -136,6 +137,25 @@ void Emitter::emit_if(const CheckedStep& step) {
   emit_else(step, otherwise);
 }
 
+// A variable that the step declares for later steps needs a place outside it, which stays empty if it is skipped.
+void Emitter::emit_when(const CheckedStep& step) {
+  const CheckedStep& inner = step.blocks[0][0];
+  const bool gives_result = inner.kind == StepKind::HostOp || inner.kind == StepKind::Call ||
+                            inner.kind == StepKind::Cast || inner.kind == StepKind::Race;
+  if (!gives_result || inner.variable == nullptr) return emit_if(step);
+  const Type type = inner.variable->type;
+  const Operand result = code_.allocate(type);
+  if (!is_list(type)) store(empty_value(type, step.place), result);
+  const Label skipped = code_.label();
+  jump_if(*step.field(FieldId::Cond), false, skipped);
+  const Mark mark = code_.mark();
+  emit_steps(step.blocks[0]);
+  code_.emit(Opcode::Move, {result, locate(*inner.variable)}, type);
+  code_.release(mark);
+  code_.bind(skipped);
+  bind(inner.variable, result);
+}
+
 void Emitter::emit_else(const CheckedStep& step, Label otherwise) {
   const Label end = code_.label();
   code_.emit(Opcode::Jump, {end});
@@ -154,7 +174,7 @@ void Emitter::emit_call(const CheckedStep& step) {
   const CheckedFunction& function = *step.function;
   if (!emission_.plans[function.id].is_inlined)
     return emit_invocation(step, Opcode::Call, {emission_.number_of(function)});
-  const Operand result = code_.allocate(function.declaration->returns.value_or(Type::Nothing));
+  const Operand result = code_.allocate(function.returns.value_or(Type::Nothing));
   const Mark mark = code_.mark();
   std::vector<Argument> arguments = arguments_of(step);
   const std::vector<const Expr*> values = all_arguments(emission_.spells, step);

@@ -72,6 +72,12 @@ void Emitter::emit_on(const CheckedStep& step) {
   Emitter handler = block_emitter(number, FunctionKind::Handler, step.place);
   handler.add_parameter(subject_of(step), Type::Entity);
   for (const CheckedVariable* field : fields_of(step)) handler.add_parameter(field, field->type);
+  if (const Expr* where = step.field(FieldId::Where)) {
+    const Label heard = handler.code_.label();
+    handler.jump_if(*where, true, heard);
+    handler.code_.emit(Opcode::Return, {});
+    handler.code_.bind(heard);
+  }
   handler.emit_body(step.blocks[0]);
 
   const Mark mark = code_.mark();

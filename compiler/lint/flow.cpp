@@ -57,16 +57,8 @@ class TimelessLoop {
     }
     if (expr.kind == ExprKind::Query) return !expr.query->standard || behaviour.may(kChangesGame);
     if (expr.kind != ExprKind::Builtin) return expr.kind == ExprKind::Function;
-    switch (expr.builtin) {
-      case Builtin::Random:
-      case Builtin::RandomInt:
-      case Builtin::Chance:
-      case Builtin::Roll:
-      case Builtin::Shuffle: return true;
-      case Builtin::Running:
-      case Builtin::CooldownLeft: return behaviour.may(kChangesGame);
-      default: return false;
-    }
+    const bool asks_the_world = expr.builtin == Builtin::Running || expr.builtin == Builtin::CooldownLeft;
+    return is_random(expr.builtin) || (asks_the_world && behaviour.may(kChangesGame));
   }
 
   const CheckedStep& loop_;

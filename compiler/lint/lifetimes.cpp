@@ -2,6 +2,7 @@
 // still happen in it, which bounds an `on` or `defer`, and in its strand, which bounds a thing.
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "compiler/check/arguments.h"
 #include "compiler/lint/families.h"
@@ -118,6 +119,11 @@ class LifetimeLint {
 
   // False if it is faulty, and then nothing inside it needs a warning of its own.
   bool check_handler(const CheckedStep& on, const Rest& rest) {
+    // An heir may supply the steps that follow one of a base's "handlers".
+    const std::span<const CheckedStep> named = std::span(spell_.steps).first(spell_.merged.handlers.size());
+    if (spell_.file->abstract && !named.empty() && std::less_equal()(&named.front(), &on) &&
+        std::less_equal()(&on, &named.back()))
+      return true;
     if ((rest.deeds & (kPassesTime | causes_of(*on.host))) != 0) return true;
     linted_.warn(Rule::HandlerEndsAtOnce, on,
                  "this on handler for " + in_quotes(on.host->name) + " ends at once with its list, so it never runs",

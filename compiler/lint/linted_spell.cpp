@@ -17,6 +17,7 @@ void check_allowed_codes(const std::vector<NameNode>& codes, const Site& site) {
 
 const std::vector<NameNode>& allowed_by(const CheckedStep& step) {
   static const std::vector<NameNode> none;
+  if (step.is_when) return allowed_by(step.blocks[0][0]);
   const bool is_parameter = step.kind == StepKind::HostOp && step.host->find_param("allow") != nullptr;
   return is_parameter ? none : step.node->allow;
 }
@@ -67,14 +68,16 @@ void LintedSpell::add_settings() {
     formulas_.push_back({&spell_.requirements[i], nullptr, "requires", site_of(*parts.requirements[i].file)});
   }
   if (spell_.cooldown) formulas_.push_back({&*spell_.cooldown, nullptr, "cooldown", site_of(*parts.cooldown.file)});
-  if (parts.steps.node != nullptr) add_block(spell_.steps, site_of(*parts.steps.file));
+  const std::span<const CheckedStep> steps = spell_.steps;
+  for (size_t i = 0; i < parts.handlers.size(); ++i) add_block(steps.subspan(i, 1), site_of(*parts.handlers[i].file));
+  if (parts.steps.node != nullptr) add_block(steps.subspan(parts.handlers.size()), site_of(*parts.steps.file));
 }
 
 void LintedSpell::add_functions() {
   for (const CheckedFunction& function : spell_.functions) add_block(function.steps, site_of(*function.file));
 }
 
-void LintedSpell::add_block(const Block& block, const Site& outer) {
+void LintedSpell::add_block(std::span<const CheckedStep> block, const Site& outer) {
   for (const CheckedStep& step : block) {
     const Site site = outer.allowing(allowed_by(step));
     check_allowed_codes(allowed_by(step), site);

@@ -66,7 +66,7 @@ class LintedSpell {
  private:
   void add_settings();
   void add_functions();
-  void add_block(const Block& block, const Site& outer);
+  void add_block(std::span<const CheckedStep> block, const Site& outer);
 
   const SpellSet& spells_;
   const CheckedSpell& spell_;

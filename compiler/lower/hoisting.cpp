@@ -20,8 +20,7 @@ struct Search {
     }
     if (expr.kind != ExprKind::Variable) return;
     const CheckedVariable& variable = *expr.variable;
-    const bool is_global = variable.kind == CheckedVariable::Kind::Param || variable.kind == CheckedVariable::Kind::Var;
-    if (is_global && variable.writes == 0 && !is_list(variable.type) && seen.insert(&variable).second)
+    if (variable.is_global() && variable.writes == 0 && !is_list(variable.type) && seen.insert(&variable).second)
       found.push_back(&variable);
   }
 };

@@ -99,6 +99,11 @@ std::span<const BuiltinFunction> builtin_functions() {
 
 std::span<const BuiltinName> builtin_names() { return kNames; }
 
+bool is_random(Builtin builtin) {
+  using enum Builtin;
+  return builtin == Random || builtin == RandomInt || builtin == Chance || builtin == Roll || builtin == Shuffle;
+}
+
 const BuiltinFunction* find_builtin_function(std::string_view name) { return find_in(builtin_functions(), name); }
 
 const BuiltinName* find_builtin_name(std::string_view name) { return find_in(builtin_names(), name); }

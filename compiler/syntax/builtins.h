@@ -49,6 +49,8 @@ struct BuiltinName {
 std::span<const BuiltinFunction> builtin_functions();
 std::span<const BuiltinName> builtin_names();
 
+bool is_random(Builtin builtin);
+
 // Null if there is none.
 const BuiltinFunction* find_builtin_function(std::string_view name);
 const BuiltinName* find_builtin_name(std::string_view name);

@@ -179,12 +179,16 @@ const HostParam* HostEntry::find_param(std::string_view name) const {
 
 HostFile parse_host_file(const Json& json, Diagnostics& diagnostics) {
   const size_t errors_before = diagnostics.error_count();
-  check_keys(json, "a host file", {{"ops"}, {"queries"}, {"events"}, {"description"}, {"$schema"}}, diagnostics);
+  check_keys(json, "a host file", {{"ops"}, {"queries"}, {"events"}, {"names"}, {"description"}, {"$schema"}},
+             diagnostics);
   HostFile file;
   HostParser parser(file, diagnostics);
   file.ops = parser.parse_section(Section::Ops, json.find("ops"));
   file.queries = parser.parse_section(Section::Queries, json.find("queries"));
   file.events = parser.parse_section(Section::Events, json.find("events"));
+  for (const Member& member : read_members(json.find("names"), diagnostics)) {
+    file.names.emplace_back(NameNode{member.key, member.key_place}, read_texts(&member.value, diagnostics));
+  }
   if (diagnostics.error_count() > errors_before) {
     collect_words(json.place.source->text().substr(json.place.offset, json.range().length), file.doubtful_words);
   }

@@ -57,6 +57,9 @@ struct HostFile {
 
   std::vector<std::string> faulty_entries;
 
+  // Each key is a parameter's name, perhaps after an entry's name and a dot, with the strings that it may be.
+  std::vector<std::pair<NameNode, std::vector<std::string>>> names;
+
   // If the file has errors, it may have been meant to declare any word in it, or anything at all if it is unreadable.
   Words doubtful_words;
   bool is_unreadable = false;

@@ -33,8 +33,9 @@ std::string report_unknown_key(const GivenKeys::Given& unknown, std::string_view
   std::vector<std::string_view> names;
   if (keys.size() < 100 || diagnostics.worth_a_search(unknown.place)) {
     for (const Key& key : keys) {
-      if (key.name != "op" && key.name != "allow") names.push_back(key.name);
-      if (!present.contains(key.name)) closest.consider(key.name);
+      if (!key.is_general) names.push_back(key.name);
+      // A "then" in the wrong step is far more likely than a misspelt "when".
+      if (!present.contains(key.name) && !(key.is_general && unknown.name == "then")) closest.consider(key.name);
     }
   }
   diagnostics.error(unknown.place, "unknown-key", std::string(what) + " has no field " + in_quotes(unknown.name),

@@ -13,9 +13,13 @@ namespace spellvm::compiler {
 struct Key {
   std::string_view name;
   bool required = false;
+  bool is_general = false;  // Nearly every step takes it, so a hint does not list it.
 };
 
 constexpr bool kRequired = true;
+
+constexpr Key kAllowKey = {.name = "allow", .is_general = true};
+constexpr Key kWhenKey = {.name = "when", .is_general = true};
 
 using Keys = absl::InlinedVector<Key, 16>;
 

@@ -49,9 +49,9 @@ bool has_notes(const LayoutNode& node) {
 // What is easier to read with a line for each item, even though it might fit on one.
 bool reads_better_broken(const LayoutNode& node) {
   const auto is_object = [](const LayoutNode& child) { return child.is_object(); };
-  const bool is_table = node.is_object()
-                            ? has_key_among(node, {"params", "vars", "functions", "ops", "queries", "events"})
-                            : has_key_among(node, {"steps", "units", "actions"});
+  const bool is_table =
+      node.is_object() ? has_key_among(node, {"params", "vars", "functions", "handlers", "ops", "queries", "events"})
+                       : has_key_among(node, {"steps", "units", "actions"});
   if (is_table) return std::ranges::any_of(node.children, is_object);
   return holds_steps(node) && (node.children.size() > 1 || std::ranges::any_of(node.children[0].children, holds_steps));
 }

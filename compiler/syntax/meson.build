@@ -13,6 +13,7 @@ compiler_sources += files(
   'layout.cpp',
   'layout_tree.cpp',
   'lexer.cpp',
+  'mentions.cpp',
   'nesting.cpp',
   'spell_file.cpp',
   'step_table.cpp',

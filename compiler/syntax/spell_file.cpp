@@ -50,7 +50,16 @@ FunctionDeclaration parse_function(const Member& member, bool may_lack_steps, Di
   function.name = member.key;
   function.place = member.key_place;
   check_name(member.key, member.key_place, diagnostics);
-  check_keys(json, "a function", {{"params"}, {"returns"}, {"steps", !may_lack_steps}, {"description"}}, diagnostics);
+  const Json* formula = json.find("value");
+  check_keys(json, "a function",
+             {{"params"}, {"returns"}, {"steps", !may_lack_steps && formula == nullptr}, {"value"}, {"description"}},
+             diagnostics);
+  if (formula != nullptr && json.find("steps") != nullptr) {
+    diagnostics.error(formula->place, "bad-value", R"(a function has "steps" or "value", but not both)",
+                      "end its steps with a return instead");
+  }
+  function.has_params = json.find("params") != nullptr;
+  function.is_formula = formula != nullptr;
   function.range = member.key_place.through(json.range());
   function.description = read_text(json.find("description"), diagnostics).value_or("");
   for (const Json& item : read_list(json.find("params"), diagnostics)) {
@@ -60,7 +69,32 @@ FunctionDeclaration parse_function(const Member& member, bool may_lack_steps, Di
   function.broken = diagnostics.error_count() > errors_before || json.is_unreadable() || json.lacks_parts ||
                     has_syntax_error(json.find("params"));
   if (const Json* steps = json.find("steps")) function.steps = parse_block(steps, diagnostics);
+  if (formula != nullptr) function.steps = parse_result(*formula, diagnostics);
   return function;
+}
+
+std::vector<FunctionDeclaration> parse_values(const Json* json, Diagnostics& diagnostics) {
+  std::vector<FunctionDeclaration> values;
+  for (const Member& member : read_members(json, diagnostics)) {
+    if (!check_name(member.key, member.key_place, diagnostics)) continue;
+    FunctionDeclaration& value = values.emplace_back();
+    value.name = member.key;
+    value.place = member.key_place;
+    value.range = member.key_place.through(member.value.range());
+    value.steps = parse_result(member.value, diagnostics);
+    value.is_formula = value.is_value = true;
+  }
+  return values;
+}
+
+std::vector<HandlerDeclaration> parse_handlers(const Json* json, Diagnostics& diagnostics) {
+  std::vector<HandlerDeclaration> handlers;
+  for (const Member& member : read_members(json, diagnostics)) {
+    HandlerDeclaration& handler = handlers.emplace_back();
+    handler.name = {member.key, member.key_place};
+    if (!member.value.is_null()) handler.step = parse_handler(member, diagnostics);
+  }
+  return handlers;
 }
 
 std::vector<NameNode> parse_bases(const Json* json, Diagnostics& diagnostics) {
@@ -83,6 +117,7 @@ void parse_settings(const Json& json, SpellFile& file, Diagnostics& diagnostics)
   read_text(json.find("$schema"), diagnostics);
   file.description = read_text(json.find("description"), diagnostics).value_or("");
   file.abstract = read_flag(json.find("abstract"), diagnostics);
+  file.has_language_key = read_choice(json.find("language"), kLanguageNames, diagnostics).has_value();
   file.allow = read_names(json.find("allow"), diagnostics);
   file.tags = read_names(json.find("tags"), diagnostics);
   if (auto owner = read_choice(json.find("owner"), kOwnerNames, diagnostics)) file.owner = Owner(*owner);
@@ -117,11 +152,14 @@ void parse_object_form(const Json& json, SpellFile& file, Diagnostics& diagnosti
   for (const Member& member : read_members(json.find("functions"), diagnostics)) {
     file.functions.push_back(parse_function(member, file.abstract, diagnostics));
   }
-  for (const char* key : {"params", "vars", "functions", "extends"}) file.broken |= hides_names(json, key);
+  file.values = parse_values(json.find("values"), diagnostics);
+  file.handlers = parse_handlers(json.find("handlers"), diagnostics);
+  for (const char* key : {"params", "vars", "values", "functions", "extends"}) file.broken |= hides_names(json, key);
 
   const bool needs_steps = !file.abstract && !file.broken && json.find("extends") == nullptr;
   Keys keys;
-  for (const FieldInfo& field : spell_fields()) keys.push_back({field.name, needs_steps && field.name == "steps"});
+  for (const FieldInfo& field : spell_fields())
+    keys.push_back({field.name, needs_steps && field.name == "steps", field.name == "allow"});
   check_keys(json, "a spell", json.place, keys, diagnostics);
 }
 
@@ -129,7 +167,8 @@ void parse_object_form(const Json& json, SpellFile& file, Diagnostics& diagnosti
 bool report_misnamed(const Json& json, Diagnostics& diagnostics) {
   if (json.object() == nullptr || json.find("steps") != nullptr) return false;
   for (const Member& member : *json.object()) {
-    const bool of_host = member.key == "ops" || member.key == "queries" || member.key == "events";
+    const bool of_host =
+        member.key == "ops" || member.key == "queries" || member.key == "events" || member.key == "names";
     if (!of_host && member.key != "spells" && member.key != "units") continue;
     diagnostics.error(member.key_place, "unknown-key", "a spell has no field " + in_quotes(member.key),
                       of_host ? "if this is a host file, end its name in .host.json"

@@ -14,17 +14,17 @@ constexpr Type kEntity = Type::Entity;
 
 // These are in the order of FieldId.
 constexpr auto kFieldNames = std::to_array<std::string_view>(
-    {"",       "name",    "value",  "type",     "index",    "list", "cond",      "then",  "else",
-     "do",     "times",   "as",     "in",       "function", "with", "cancelled", "text",  "seconds",
-     "frames", "forever", "first",  "branches", "event",    "from", "priority",  "where", "timeout",
-     "thing",  "spell",   "caster", "target",   "point",    "tag",  "on",        "keep"});
+    {"",       "name",     "value", "type",     "index",    "list",      "cond",    "then",    "else",   "do",
+     "times",  "as",       "in",    "function", "with",     "cancelled", "text",    "seconds", "frames", "forever",
+     "first",  "branches", "event", "from",     "priority", "where",     "timeout", "thing",   "spell",  "caster",
+     "target", "point",    "tag",   "on",       "keep",     "when",      "super"});
 
 constexpr FieldId id_of(std::string_view name) {
   const auto* found = std::find(kFieldNames.begin(), kFieldNames.end(), name);
   return found == kFieldNames.end() ? FieldId::Other : static_cast<FieldId>(found - kFieldNames.begin());
 }
 
-static_assert(id_of("keep") == FieldId::Keep);
+static_assert(id_of("super") == FieldId::Super);
 
 constexpr FieldInfo needs(std::string_view name, FieldKind kind, std::string_view description) {
   return {.name = name, .kind = kind, .required = true, .description = description, .id = id_of(name)};
@@ -106,7 +106,8 @@ std::vector<StepInfo> make_steps() {
       {StepKind::Call, "call", "Runs one of the spell's functions, which may wait.",
        {needs("function", Name, "The function's name."),
         may("with", Arguments, "Its arguments, by name."),
-        may("as", Name, "A name for what it returns.")}},
+        may("as", Name, "A name for what it returns."),
+        may("super", Flag, "Whether to run the version that this file's ancestors give the function.", "false")}},
       {StepKind::Return, "return", "Leaves the function, or the spell's own steps.",
        {may("value", kAny, "What the function returns.")}},
       {StepKind::Finish, "finish", "Ends the whole cast now.",
@@ -134,7 +135,10 @@ std::vector<StepInfo> make_steps() {
       {StepKind::Defer, "defer", "Runs when the enclosing list is left, for any reason. It cannot wait.", {kBody}},
 
       {StepKind::On, "on", "Runs at each such event until the enclosing list is left. It cannot wait.",
-       {kEvent, kListenTo, kEventName, may("priority", Constant, "Handlers with a higher one run first.", "0"), kBody}},
+       {kEvent, kListenTo, kEventName,
+        may("priority", Constant, "Handlers with a higher one run first.", "0"),
+        may("where", Type::Bool, "A condition without which the steps do not run."),
+        kBody}},
       {StepKind::WaitFor, "wait_for", "Waits for one event.",
        {kEvent, kListenTo,
         may("where", Type::Bool, "A condition that the event must pass."),
@@ -185,6 +189,9 @@ std::vector<FieldInfo> make_spell_fields() {
       one_of("recast", kRecastNames, "What casting does while the spell already runs on the same owner.", R"("stack")"),
       may("per_caster", Flag, "Whether recast counts only a cast by the same caster.", "false"),
       may("allow", Texts, "Codes of warnings that are not to be reported in this file."),
+      may("values", Values, "Named formulas, which are worked out each time that they are read."),
+      may("handlers", Handlers, "Named on steps, without their op, which are added ahead of the steps."),
+      one_of("language", kLanguageNames, "Makes \"when\" always a step's condition, even if an op has such a parameter.", ""),
   };
 }
 // clang-format on
@@ -194,6 +201,16 @@ std::vector<FieldInfo> make_spell_fields() {
 std::span<const StepInfo> builtin_steps() {
   static const std::vector<StepInfo> steps = make_steps();
   return steps;
+}
+
+bool takes_when(StepKind kind) {
+  using enum StepKind;
+  return kind != Let && kind != On && kind != Defer && kind != WaitFor && kind != Every;
+}
+
+const FieldInfo& when_field() {
+  static constexpr FieldInfo kWhen = may("when", Type::Bool, "A condition without which the step is skipped.");
+  return kWhen;
 }
 
 const StepInfo& step_info_of(StepKind kind) { return builtin_steps()[static_cast<size_t>(kind)]; }

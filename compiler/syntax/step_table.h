@@ -27,7 +27,7 @@ enum class FieldId : uint8_t {
   Other,  // A spell's key, a host op's parameter or an entry of "with".
   Name, Value, Type, Index, List, Cond, Then, Else, Do, Times, As, In, Function, With, Cancelled, Text,
   Seconds, Frames, Forever, First, Branches, Event, From, Priority, Where, Timeout, Thing, Spell, Caster, Target,
-  Point, Tag, On, Keep,
+  Point, Tag, On, Keep, When, Super,
 };
 // clang-format on
 
@@ -47,6 +47,8 @@ enum class FieldKind : uint8_t {
   SpellNames,    // one, or a list
   Declarations,  // name to declaration
   Functions,     // name to function
+  Values,        // name to formula
+  Handlers,      // name to an `on` step without its op, or to null
 };
 
 struct FieldInfo {
@@ -68,6 +70,13 @@ struct StepInfo {
 };
 
 std::span<const StepInfo> builtin_steps();
+
+// A step whose effect reaches the steps after it cannot be skipped, and neither can one where "when" would read as a
+// condition for each event or pass.
+bool takes_when(StepKind kind);
+
+// The field "when", which host ops take too.
+const FieldInfo& when_field();
 
 // The kind must be that of a built-in step.
 const StepInfo& step_info_of(StepKind kind);

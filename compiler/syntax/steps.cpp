@@ -26,10 +26,20 @@ class StepParser {
     }
     if (std::optional<NameNode> name = read_name(op, diagnostics_)) {
       step_.op = std::move(*name);
-      if (const StepInfo* info = find_builtin_step(step_.op.text)) return parse_builtin(*info);
+      if (const StepInfo* info = find_builtin_step(step_.op.text)) {
+        return parse_builtin(*info, info->op, {{.name = "op", .is_general = true}, kAllowKey, kWhenKey});
+      }
       step_.kind = StepKind::HostOp;
     }
     parse_host_op();
+  }
+
+  void parse_handler(const Place& name) {
+    step_.range = json_.range();
+    step_.op = {"on", name};
+    if (json_.object() != nullptr) return parse_builtin(step_info_of(StepKind::On), "a handler", {kAllowKey});
+    report_wrong_kind(json_, "an object for a handler", R"(write {"event": ..., "do": [...]}, or null to remove one)",
+                      diagnostics_);
   }
 
  private:
@@ -52,24 +62,38 @@ class StepParser {
     }
   }
 
-  void parse_builtin(const StepInfo& info) {
+  void parse_builtin(const StepInfo& info, std::string_view what, Keys keys) {
     step_.kind = info.kind;
-    Keys keys = {{"op"}, {"allow"}};
     for (const FieldInfo& field : info.fields) keys.push_back({field.name, field.required});
-    step_.has_bad_keys = !check_keys(json_, info.op, step_.op.place, keys, diagnostics_);
+    step_.has_bad_keys = !check_keys(json_, what, step_.op.place, keys, diagnostics_);
     step_.allow = read_names(json_.find("allow"), diagnostics_);
     step_.as = read_name(json_.find("as"), diagnostics_);
 
     for (const FieldInfo& field : info.fields) {
-      const auto is_given = [&](const Member& member) { return member.key == field.name; };
-      const auto member = std::find_if(json_.object()->begin(), json_.object()->end(), is_given);
-      if (member != json_.object()->end()) {
+      if (const Member* member = find_member(field.name)) {
         parse_field(field, *member);
       } else if (field.kind == FieldKind::Steps) {
         step_.blocks.emplace_back();
       }
     }
     if (step_.kind == StepKind::Wait) check_wait();
+    if (const Member* when = find_member("when")) parse_when(*when);
+  }
+
+  const Member* find_member(std::string_view key) const {
+    const auto has_key = [&](const Member& member) { return member.key == key; };
+    const auto found = std::find_if(json_.object()->begin(), json_.object()->end(), has_key);
+    return found != json_.object()->end() ? &*found : nullptr;
+  }
+
+  void parse_when(const Member& member) {
+    if (takes_when(step_.kind)) return add_field(FieldId::When, member, step_.fields);
+    const char* hint = "put the step in an if";
+    if (step_.kind == StepKind::Let) hint = "choose its value with cond ? a : b";
+    if (step_.kind == StepKind::On || step_.kind == StepKind::WaitFor) hint = R"(test each event with "where")";
+    if (step_.kind == StepKind::Defer) hint = R"(give "when" to the steps inside it)";
+    if (step_.kind == StepKind::Every) hint = R"(give "when" to the steps inside it, or put it in an if)";
+    diagnostics_.error(member.key_place, "unknown-key", step_.op.text + R"( cannot take "when")", hint);
   }
 
   void parse_field(const FieldInfo& field, const Member& member) {
@@ -144,6 +168,22 @@ const ValueNode* StepNode::field(std::string_view key) const {
     if (given.key.text == key) return &given.value;
   }
   return nullptr;
+}
+
+StepNode parse_handler(const Member& member, Diagnostics& diagnostics) {
+  StepNode step;
+  StepParser(member.value, step, diagnostics).parse_handler(member.key_place);
+  return step;
+}
+
+BlockNode parse_result(const Json& value, Diagnostics& diagnostics) {
+  BlockNode block;
+  StepNode& step = block.steps.emplace_back();
+  block.range = step.range = value.range();
+  step.kind = StepKind::Return;
+  step.op = {"return", value.place};
+  step.fields.push_back({FieldId::Value, {"value", value.place}, read_value(value, diagnostics)});
+  return block;
 }
 
 BlockNode parse_block(const Json* json, Diagnostics& diagnostics) {

@@ -90,7 +90,7 @@ struct StepNode {
   std::vector<FieldId> flags;  // The fields that are true.
   std::vector<NameNode> allow;
 
-  std::vector<FieldNode> fields;  // The fields that take formulas.
+  std::vector<FieldNode> fields;  // The fields that take formulas, including "when".
   std::unique_ptr<const ArgumentsNode> with;
   std::vector<BlockNode> blocks;  // They are `do`; or `then` and `else`; or the branches.
 
@@ -111,6 +111,7 @@ struct Declaration {
   std::string description;
 };
 
+// One of `functions`, or one of `values`, which is much like a function without parameters.
 struct FunctionDeclaration {
   std::string name;
   Place place;
@@ -118,9 +119,19 @@ struct FunctionDeclaration {
   std::string description;
   std::vector<Declaration> params;
   std::optional<Type> returns;
-  std::optional<BlockNode> steps;
+  std::optional<BlockNode> steps;  // If the file gives only a formula, this is one step that returns it.
+  bool has_params = false;         // The file gives "params". Otherwise an override takes those of what it overrides.
+  bool is_formula = false;
+  bool is_value = false;
   bool broken = false;  // Its signature has an error, so calls are not checked against it.
 };
+
+struct HandlerDeclaration {
+  NameNode name;
+  std::optional<StepNode> step;  // It is absent if the file removes the handler.
+};
+
+constexpr std::array<std::string_view, 1> kLanguageNames = {"1.1"};
 
 // These are in the order of Owner and Recast.
 constexpr std::array<std::string_view, 3> kOwnerNames = {"caster", "target", "none"};
@@ -143,6 +154,9 @@ struct SpellFile {
   std::vector<Declaration> params;
   std::vector<Declaration> vars;
   std::vector<FunctionDeclaration> functions;
+  std::vector<FunctionDeclaration> values;
+  std::vector<HandlerDeclaration> handlers;
+  bool has_language_key = false;  // The names that version 1.1 added then win over those of a host file.
 
   // Each is absent unless this file sets it.
   std::optional<Owner> owner;
@@ -155,13 +169,18 @@ struct SpellFile {
   std::optional<BlockNode> steps;
 };
 
-// Calls `visit` for each step of the block, and for each step inside those.
+// Calls `visit` for the step, and for each step inside it.
+template <typename Visit>
+void visit_nodes(const StepNode& step, const Visit& visit) {
+  visit(step);
+  for (const BlockNode& block : step.blocks) {
+    for (const StepNode& inner : block.steps) visit_nodes(inner, visit);
+  }
+}
+
 template <typename Visit>
 void visit_nodes(const BlockNode& block, const Visit& visit) {
-  for (const StepNode& step : block.steps) {
-    visit(step);
-    for (const BlockNode& inner : step.blocks) visit_nodes(inner, visit);
-  }
+  for (const StepNode& step : block.steps) visit_nodes(step, visit);
 }
 
 // Calls `visit` for the value, and for each value inside it.

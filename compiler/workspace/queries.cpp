@@ -118,6 +118,9 @@ std::vector<Symbol> variables_at(const Document& document, uint32_t offset) {
        variable = variable->previous) {
     if (names.insert(variable->name).second) symbols.push_back(symbol_of(*variable));
   }
+  for (const CheckedFunction& value : document.spell.functions) {
+    if (value.declaration->is_value && !names.contains(value.declaration->name)) symbols.push_back(symbol_of(value));
+  }
   return symbols;
 }
 
@@ -128,7 +131,10 @@ std::vector<Symbol> functions_of(const Document& document) {
   }
   std::vector<Symbol> symbols;
   symbols.reserve(latest.size());
-  for (const auto& [name, function] : latest) symbols.push_back(symbol_of(*function));
+  for (const auto& [name, function] : latest) {
+    const CheckedFunction* checked = document.spell.find_function(name);
+    symbols.push_back(checked != nullptr ? symbol_of(*checked) : symbol_of(*function));
+  }
   return symbols;
 }
 
@@ -140,7 +146,10 @@ const StepNode* step_at(const Document& document, uint32_t offset) {
   const SpellFile& file = document.spell_file;
   if (file.steps) visit_nodes(*file.steps, consider);
   for (const FunctionDeclaration& function : file.functions) {
-    if (function.steps) visit_nodes(*function.steps, consider);
+    if (function.steps && !function.is_formula) visit_nodes(*function.steps, consider);
+  }
+  for (const HandlerDeclaration& handler : file.handlers) {
+    if (handler.step) visit_nodes(*handler.step, consider);
   }
   return found;
 }

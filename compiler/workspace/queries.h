@@ -23,7 +23,8 @@ std::optional<TypedPart> type_at(const Document& document, uint32_t offset);
 // Says how the JSON string around the cursor was read, if it is in a field that takes a value.
 std::optional<StringReading> string_at(const Document& document, uint32_t offset);
 
-// Gives the params, vars and variables that are in scope at the cursor, from the innermost outwards.
+// Gives the params, vars and variables that are in scope at the cursor, from the innermost outwards, and then the
+// values.
 std::vector<Symbol> variables_at(const Document& document, uint32_t offset);
 
 // Gives the functions of the spell, including those that it inherits.

@@ -150,10 +150,12 @@ const Host& Workspace::host() {
 void Workspace::join_hosts() {
   spells_.host = {};
   host_clashes_ = {};
+  std::vector<const HostFile*> files;
   for (const std::unique_ptr<Document>& document : documents_) {
-    if (!is_spell(*document))
-      add_host_file(document->host_file, document == documents_.front(), spells_.host, host_clashes_);
+    if (!is_spell(*document)) files.push_back(&document->host_file);
   }
+  for (const HostFile* file : files) add_host_file(*file, file == files.front(), spells_.host, host_clashes_);
+  apply_names(files, spells_.host, host_clashes_);
   host_has_changed_ = false;
 }
 

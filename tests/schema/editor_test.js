@@ -62,6 +62,9 @@ test('what the compiler accepts is not marked', async () => {
     '[{"op": "move", "entity": null, "to": [1, "x", {"expr": "y"}]}]',
     '{"abstract": true, "params": {"comment": 1, "a": [1], "b": {"expr": "pi"}, "c": {"type": "vec3"}}}',
     '{"$schema": "spell.schema.json", "extends": ["a", "b"]}',
+    '[{"op": "heal", "amount": 1, "when": "target.alive"}, {"op": "call", "function": "f", "super": true, "when": true}]',
+    '{"language": "1.1", "extends": "a", "values": {"v": "1 + 1"}, "functions": {"f": {"value": "v"}}}',
+    '{"extends": "a", "handlers": {"gone": null, "new": {"event": "died", "where": "true", "do": []}}}',
   ]) {
     assert.deepEqual(await problems(text), [], text);
   }
@@ -86,6 +89,8 @@ test('a mistake gives one error, which names it', async () => {
     ['{"params": {"a": {"type": "int"}}, "steps": []}', /list<number>/],
     ['{"recast": "again", "steps": []}', /restart/],
     ['{"name": "empty"}', /steps/],
+    ['[{"op": "let", "name": "x", "value": 1, "when": true}]', /when/],
+    ['{"extends": "a", "handlers": {"h": {"do": []}}}', /event/],
   ]) {
     const found = await problems(text);
     assert.equal(found.length, 1, `${text}: ${found}`);
@@ -96,7 +101,7 @@ test('a mistake gives one error, which names it', async () => {
 test('ops, fields and values are completed', async () => {
   const ops = await labels('[{"op": "‸"}]');
   for (const op of ['wait', 'race', 'deal_damage', 'knock_back']) assert.ok(ops.includes(op), op);
-  assert.deepEqual(await labels('[{"op": "heal", "amount": 1, ‸}]'), ['allow', 'as', 'comment', 'target']);
+  assert.deepEqual(await labels('[{"op": "heal", "amount": 1, ‸}]'), ['allow', 'as', 'comment', 'target', 'when']);
   assert.deepEqual(await labels('[{"op": "knock_back", "arc": "‸"}]'), ['flat', 'high']);
   assert.ok((await labels('[{"op": "wait", ‸}]')).includes('frames'));
   assert.ok((await labels('[{"op": "heal", "target": "‸"}]')).includes('caster'));

@@ -36,6 +36,7 @@ using Spans = std::map<uint32_t, Span>;
 Colour colour_of(Symbol::Kind kind) {
   switch (kind) {
     case Symbol::Kind::Param:
+    case Symbol::Kind::Value:
     case Symbol::Kind::Parameter: return Colour::Parameter;
     case Symbol::Kind::Var:
     case Symbol::Kind::Local:

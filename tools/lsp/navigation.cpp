@@ -51,6 +51,7 @@ std::string document_symbols(const Request& request) {
   const compiler::SpellFile& spell = request.file.document->spell_file;
   for (const auto& param : spell.params) add(param.name, OutlineKind::Constant, param.place, 0);
   for (const auto& var : spell.vars) add(var.name, OutlineKind::Variable, var.place, 0);
+  for (const auto& value : spell.values) add(value.name, OutlineKind::Constant, value.place, 0);
   for (const auto& function : spell.functions)
     add(function.name, OutlineKind::Function, function.place, function.range.end());
   const compiler::HostFile& host = request.file.document->host_file;

@@ -54,7 +54,7 @@ std::string_view key_above(const std::vector<Enclosure>& around, size_t depth) {
 std::vector<std::string> parameters_of(const Symbol& symbol) {
   std::vector<std::string> parameters;
   const auto add = [&](const auto& param) { parameters.push_back(param.name + ": " + type_name(param.type)); };
-  if (symbol.function != nullptr) std::ranges::for_each(symbol.function->params, add);
+  std::ranges::for_each(symbol.params, add);
   if (symbol.entry != nullptr) std::ranges::for_each(symbol.entry->params, add);
   return parameters;
 }
@@ -66,6 +66,7 @@ Suggestion suggestion_for(const Symbol& symbol) {
                                 (suggestion.detail.empty() ? "" : ": " + suggestion.detail);
   switch (symbol.kind) {
     case Symbol::Kind::Param:
+    case Symbol::Kind::Value:
     case Symbol::Kind::BuiltinName: suggestion.kind = Kind::Constant; break;
     case Symbol::Kind::Local:
       if (symbol.entry != nullptr) suggestion.detail = "event " + symbol.entry->name;
@@ -127,6 +128,8 @@ std::vector<Suggestion> Surroundings::keys_of_step(std::string_view op) const {
     if (entry->owned)
       keys.push_back({"keep", Kind::Field, "bool", "Leaves the thing to the game, so it is not released."});
   }
+  const compiler::StepInfo* info = compiler::find_builtin_step(op);
+  if (info == nullptr || takes_when(info->kind)) keys.push_back(suggestion_for_field(compiler::when_field()));
   keys.push_back({"allow", Kind::Field, "", "Codes of warnings that are not to be reported in this step."});
   keys.push_back({"comment", Kind::Field, "", "A note for people."});
   return keys;
@@ -142,7 +145,7 @@ std::vector<Suggestion> Surroundings::keys_of_with(const Enclosure& step) const 
   }
   for (const Symbol& callable : callables()) {
     if (callable.function == nullptr || callable.name != step.member("function")) continue;
-    for (const compiler::Declaration& param : callable.function->params) {
+    for (const compiler::Declaration& param : callable.params) {
       keys.push_back({param.name, Kind::Field, type_name(param.type), param.description});
     }
   }
@@ -182,7 +185,7 @@ std::vector<Suggestion> Surroundings::keys() const {
   if (depth_in_spell == 1) return inherited(above);
   if (depth_in_spell > 1) {
     const bool is_function = key_above(cursor.around, depth - 1) == "functions";
-    return is_function ? plain_keys({"params", "returns", "steps", "description"})
+    return is_function ? plain_keys({"params", "returns", "steps", "value", "description"})
                        : plain_keys({"type", "default", "description"});
   }
   std::vector<Suggestion> keys;

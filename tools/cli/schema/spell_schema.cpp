@@ -108,6 +108,7 @@ std::string function_definition() {
       {{"description", described(kString, "What the function does.")},
        {"params", described(list_with(object_with(parameter, {"name", "type"})), "Its parameters, in order.")},
        {"returns", described(reference("type"), "The type of its result.")},
+       {"value", described(value_of(Type::Nothing), "In place of steps: the formula that it returns.")},
        {"steps", described(reference("steps"), "What it does. An abstract spell may leave them to its heirs.")}});
 }
 
@@ -148,6 +149,8 @@ std::string schema_of(const FieldInfo& field) {
     case FieldKind::Constant: return R"({"type": "number"})";
     case FieldKind::Steps: return reference("steps");
     case FieldKind::Branches: return list_with(reference("steps"));
+    case FieldKind::Handlers: return names_to(reference("handler"));
+    case FieldKind::Values:
     case FieldKind::Arguments: return names_to(value_of(Type::Nothing));
     case FieldKind::Texts: return list_with(kString);
     case FieldKind::Choice: return object({{"enum", strings({field.choices.begin(), field.choices.end()})}});
@@ -201,6 +204,11 @@ std::string emit_conditions(const Host& host) {
   return array(conditions);
 }
 
+void add_when(Op& op) {
+  const FieldInfo& when = when_field();
+  op.properties.emplace_back(when.name, described(schema_of(when), when.description));
+}
+
 Op builtin_op(const StepInfo& step, const Host& host) {
   Op op;
   op.name = step.op;
@@ -211,6 +219,7 @@ Op builtin_op(const StepInfo& step, const Host& host) {
     const bool is_list = field.kind == FieldKind::Steps || field.kind == FieldKind::Branches;
     op.require(std::string(field.name), is_list ? "[]" : op.next_tab_stop(field.type != Type::Number));
   }
+  if (takes_when(step.kind)) add_when(op);
   if (step.kind == StepKind::Emit) op.more_keywords.emplace_back("allOf", emit_conditions(host));
   if (step.kind == StepKind::Wait) {
     op.snippet.emplace_back("seconds", op.next_tab_stop(false));
@@ -229,6 +238,7 @@ Op host_op(const HostEntry& entry) {
     op.properties.emplace_back(param.name, schema_of(param));
     if (param.default_value == nullptr) op.require(param.name, op.next_tab_stop(param.type != Type::Number));
   }
+  if (entry.find_param("when") == nullptr) add_when(op);
   if (entry.returns != Type::Nothing) {
     op.properties.emplace_back(
         "as", described(kString, "A name for the " + std::string(type_name(entry.returns)) + " that it returns."));
@@ -241,8 +251,8 @@ Op host_op(const HostEntry& entry) {
   return op;
 }
 
-std::string op_definition(Op op) {
-  op.properties.emplace(op.properties.begin(), "op", "true");
+std::string op_definition(Op op, bool has_op_key = true) {
+  if (has_op_key) op.properties.emplace(op.properties.begin(), "op", "true");
   // A host's parameter of that name takes its place.
   if (std::none_of(op.properties.begin(), op.properties.end(), [](const auto& key) { return key.first == "allow"; })) {
     op.properties.emplace_back("allow", described(reference("allow"),
@@ -253,6 +263,13 @@ std::string op_definition(Op op) {
   keywords.emplace(keywords.begin(), "description", json_string(op.description));
   keywords.insert(keywords.end(), op.more_keywords.begin(), op.more_keywords.end());
   return object(keywords);
+}
+
+// An entry of "handlers" is an `on` step without its op, or null.
+std::string handler_definition(const Host& host) {
+  Op handler = builtin_op(step_info_of(StepKind::On), host);
+  handler.more_keywords.emplace_back("type", strings({"object", "null"}));
+  return op_definition(std::move(handler), false);
 }
 
 // "op" chooses the one definition that applies, so that an editor reports and completes the fields of that op alone.
@@ -289,6 +306,7 @@ std::string definitions_of(const Host& host) {
                          {"type", type_definition()},
                          {"declaration", declaration_definition()},
                          {"function", function_definition()},
+                         {"handler", handler_definition(host)},
                          {"event", events_definition(host, true)},
                          {"host_event", events_definition(host, false)},
                          {"formula", formula_definition(host)},

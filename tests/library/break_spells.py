@@ -60,7 +60,7 @@ def breaks(value, key="", is_formula=False):
 def scenes_that_list(spell, library):
     """The spell's own scene comes first, as it is the likeliest to notice."""
     scenes = [scene for scene in sorted(library.rglob("*.scene.json"))
-              if spell.name in [Path(path).name for path in json.loads(scene.read_text(encoding="utf-8"))["spells"]]]
+              if re.search(rf'["/]{spell.name}"', scene.read_text(encoding="utf-8"))]
     return sorted(scenes, key=lambda scene: scene.name != f"{spell.stem}.scene.json")
 
 

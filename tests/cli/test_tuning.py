@@ -74,7 +74,7 @@ class Tuning(ProgramTest):
     def test_a_wrong_file_is_named_as_such(self):
         self.spellvm("build", "s.json", "-o", "s.pack")
         for name, table, words in [("t.tuning.csv", "spell,param,value\n".encode("utf-16"), "UTF-16"),
-                                   ("t.tuning.csv", "", "headings"), ("t.tuning.csv", "s,n,1", "headings"),
+                                   ("t.tuning.csv", "s,n,1", "headings"),
                                    ("t.tuning.csv", "spell,param,value\ns,n,1", "in a pack"),
                                    ("t.csv", "", ".tuning.csv")]:
             self.refused(1, words, "run", "s.pack", self.write(name, table))
@@ -96,6 +96,12 @@ class Params(ProgramTest):
                          "spell,param,value\nfireball,power,50\ns,empty,\ns,word,'=1+1\ns,xs,1,2.5\n")
         self.assertEqual(self.spellvm("params", "s.json").stdout,
                          's  empty  ""\ns  word   "=1+1"\ns  xs     [1, 2.5]\n')
+
+    def test_a_table_may_be_written_into_the_folder_that_it_lists(self):
+        self.assertIn("the table is empty", self.spellvm("run", ".", self.write("t.tuning.csv", "")).stderr)
+        with open(self.folder / "t.tuning.csv", "w") as table:
+            self.assertEqual(self.spellvm("params", ".", "--csv", stdout=table).stderr, "")
+        self.assertEqual(self.read("t.tuning.csv"), b"spell,param,value\nfireball,power,50\n")
 
     def test_the_library_s_own_table_changes_nothing(self):
         library = ROOT / "stdlib/spells"

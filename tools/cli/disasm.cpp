@@ -7,9 +7,7 @@
 #include "compiler/source/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/loading.h"
-#include "tools/play/bytes.h"
 #include "vm/format/disassembler.h"
-#include "vm/format/pack.h"
 
 namespace spellvm::tools {
 namespace {
@@ -60,11 +58,7 @@ Exit disasm(const DisasmOptions& options) {
   const Project project = load_spells(files, options.paths);
 
   Arena memory;
-  std::span<const Code> spells;
-  Message error;
-  if (read_pack(bytes_of(project.pack_bytes), memory, spells, error) != ReadResult::Ok) {
-    throw Failure(Exit::Errors, error.c_str());
-  }
+  const std::span<const Code> spells = code_of(project, memory);
   SourceFiles sources;
   const auto source_line = [&](const Text& file, uint32_t line) {
     return sources.line(std::string(file.view()), line);

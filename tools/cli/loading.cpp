@@ -1,6 +1,7 @@
 #include "tools/cli/loading.h"
 
 #include "tools/cli/console.h"
+#include "tools/play/bytes.h"
 #include "tools/play/timeline/words.h"
 
 namespace spellvm::tools {
@@ -24,6 +25,14 @@ Project load_spells(Files& files, const std::vector<std::string>& paths) {
   report(project);
   require_a_spell(project);
   return project;
+}
+
+std::span<const Code> code_of(const Project& project, Arena& memory) {
+  std::span<const Code> spells;
+  Message error;
+  if (read_pack(bytes_of(project.pack_bytes), memory, spells, error) != ReadResult::Ok)
+    throw Failure(Exit::Errors, error.c_str());
+  return spells;
 }
 
 ChosenScene::ChosenScene(Files& files, const std::vector<std::string>& paths, const SceneFlags& flags)

@@ -1,11 +1,13 @@
 // Loading for the commands that stop at an error in their input.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "tools/cli/flags.h"
 #include "tools/files/project.h"
+#include "vm/format/pack.h"
 
 namespace spellvm::tools {
 
@@ -14,6 +16,9 @@ void report(const Project& project);
 
 // Loads the spells that `build` would pack, reports on them, and throws if there are none.
 Project load_spells(Files& files, const std::vector<std::string>& paths);
+
+// The spells of the project's pack, which last as long as `memory` and the project.
+std::span<const Code> code_of(const Project& project, Arena& memory);
 
 // The scene that `run` or `balance` plays, as their flags change it.
 class ChosenScene {

@@ -8,9 +8,7 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/loading.h"
 #include "tools/files/csv.h"
-#include "tools/play/bytes.h"
 #include "tools/play/timeline/words.h"
-#include "vm/format/pack.h"
 
 namespace spellvm::tools {
 namespace {
@@ -84,11 +82,7 @@ Exit params(const ParamsOptions& options) {
   Files files;
   const Project project = load_spells(files, options.paths);
   Arena memory;
-  std::span<const Code> spells;
-  Message error;
-  if (read_pack(bytes_of(project.pack_bytes), memory, spells, error) != ReadResult::Ok) {
-    throw Failure(Exit::Errors, error.c_str());
-  }
+  const std::span<const Code> spells = code_of(project, memory);
   std::vector<ParamRow> rows;
   for (const Code& spell : spells) add_rows(spell, rows);
   (options.csv ? print_csv : print_table)(rows);

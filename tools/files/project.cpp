@@ -264,7 +264,7 @@ class ProjectLoader {
       for (const auto& [name, text] : stand_ins_) part.left_out.insert(name);
     }
     // What yields must come after all that it may yield to.
-    std::ranges::stable_partition(parts_, [](const PackPart& part) { return !part.yields; });
+    std::stable_partition(parts_.begin(), parts_.end(), [](const PackPart& part) { return !part.yields; });
     project_.pack_bytes = join_packs(parts_, file_errors_);
     if (!file_errors_.empty()) return;
     spell_message error;

@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <set>
 
@@ -103,6 +104,12 @@ TuningTable read_tuning_table(const compiler::Source& source, compiler::Diagnost
   const std::optional<Header> header = find_header(source.text());
   if (source.too_large()) {
     diagnostics.error({&source}, "too-large", "the file is over the limit of 16 MiB", "split it");
+  } else if (source.text().empty()) {
+    // In `spellvm params . --csv > game.tuning.csv`, the shell has made the file before we search the folder.
+    std::error_code error;
+    if (!std::filesystem::equivalent(source.name(), "/dev/stdout", error)) {
+      diagnostics.warning({&source}, "empty-table", "the table is empty", "fill it with `spellvm params --csv`");
+    }
   } else if (!header && source.text().find('\0') != std::string_view::npos) {
     diagnostics.error({&source}, "encoding", "this is UTF-16 or a workbook, not CSV in UTF-8", kSaveAsUtf8);
   } else if (!header) {

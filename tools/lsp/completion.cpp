@@ -21,8 +21,8 @@ class Completer {
 
   std::string complete() {
     if (here_.cursor.is_at_key) {
-      for (Suggestion& key : here_.keys()) {
-        if (!here_.cursor.around.back().members.contains(key.name)) add(std::move(key));
+      for (const Suggestion& key : here_.keys()) {
+        if (!here_.cursor.around.back().members.contains(key.name)) add(key);
       }
     } else if (here_.is_in_formula()) {
       complete_formula(here_.formula_so_far());
@@ -34,7 +34,7 @@ class Completer {
 
  private:
   // The first of a name counts, and the order is kept, so that the nearest names come first.
-  void add(Suggestion suggestion) {
+  void add(const Suggestion& suggestion) {
     if (!names_.insert(suggestion.name).second) return;
     const std::string quoted = json_string(suggestion.name);
     const std::string text = here_.cursor.is_in_string ? quoted.substr(1, quoted.size() - 2) : quoted;

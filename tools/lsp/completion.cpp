@@ -106,7 +106,8 @@ class Completer {
     }
     if (key == "list" || (key == "name" && step->member("op") == "set")) {
       for (const Symbol& variable : variables()) {
-        if (variable.kind != Symbol::Kind::Param && (key == "name" || is_list(variable.type))) add(variable);
+        const bool is_fixed = variable.kind == Symbol::Kind::Param || variable.kind == Symbol::Kind::Value;
+        if (!is_fixed && (key == "name" || is_list(variable.type))) add(variable);
       }
     }
   }

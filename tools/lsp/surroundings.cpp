@@ -49,6 +49,11 @@ std::string_view key_above(const std::vector<Enclosure>& around, size_t depth) {
   return "";
 }
 
+// An entry of "handlers" is an `on` step without its op.
+bool is_handler(const std::vector<Enclosure>& around, size_t depth) {
+  return depth >= 2 && around[depth].is_object && around[depth - 1].is_object && around[depth - 2].key == "handlers";
+}
+
 }  // namespace
 
 std::vector<std::string> parameters_of(const Symbol& symbol) {
@@ -100,11 +105,16 @@ Surroundings::Surroundings(const Request& request)
       offset(request.offset()),
       cursor(compiler::cursor_at(file.source().text(), offset)),
       document(request.codebase.document_at(file, offset)),
-      spells(request.codebase.workspace().spells()) {}
+      spells(request.codebase.workspace().spells()) {
+  for (size_t depth = 0; depth < cursor.around.size(); ++depth) {
+    if (is_handler(cursor.around, depth)) cursor.around[depth].members["op"] = "on";
+  }
+}
 
 const Enclosure* Surroundings::step() const {
   for (size_t depth = cursor.around.size(); depth-- > 0;) {
     const Enclosure& enclosure = cursor.around[depth];
+    if (is_handler(cursor.around, depth)) return &enclosure;
     const std::string_view above = key_above(cursor.around, depth);
     const bool is_listed = depth > 0 && !cursor.around[depth - 1].is_object;
     const bool is_in_bare_list = above.empty() || (above == "spells" && depth > 2);
@@ -210,8 +220,12 @@ bool Surroundings::is_in_formula() const {
   if (const auto reading = compiler::string_at(*document, offset)) return reading->is_formula;
   if (const compiler::HostParam* param = host_param()) return item_of(param->type) != Type::String;
   const Enclosure* found = step();
-  if (found == nullptr)
-    return document->kind == compiler::Document::Kind::Spell && (key() == "requires" || key() == "cooldown");
+  if (found == nullptr) {
+    const bool is_a_value = key() == "value" || key_above(cursor.around, cursor.around.size() - 1) == "values";
+    return document->kind == compiler::Document::Kind::Spell &&
+           (key() == "requires" || key() == "cooldown" || is_a_value);
+  }
+  if (found->key == "when") return true;
   const compiler::StepInfo* builtin = compiler::find_builtin_step(found->member("op"));
   return builtin != nullptr && std::ranges::any_of(builtin->fields, [&](const FieldInfo& field) {
            const bool takes_formula = field.kind == compiler::FieldKind::Formula && field.type != Type::String;

@@ -1,8 +1,8 @@
 #include "compiler/syntax/layout.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_replace.h>
 
-#include <algorithm>
 #include <initializer_list>
 
 #include "compiler/source/text.h"
@@ -16,25 +16,25 @@ constexpr size_t kLineWidth = 120;
 constexpr size_t kIndent = 2;
 
 size_t columns_of(std::string_view text) {
-  return text.size() - static_cast<size_t>(std::ranges::count_if(text, is_continuation_byte));
+  return text.size() - static_cast<size_t>(absl::c_count_if(text, is_continuation_byte));
 }
 
 size_t width_of_key(const LayoutNode& node) { return node.key.empty() ? 0 : columns_of(node.key) + 2; }
 
 bool has_key_among(const LayoutNode& node, std::initializer_list<std::string_view> keys) {
-  return !node.key.empty() && std::ranges::find(keys, node.key.substr(1, node.key.size() - 2)) != keys.end();
+  return !node.key.empty() && absl::c_find(keys, node.key.substr(1, node.key.size() - 2)) != keys.end();
 }
 
 bool is_scalar(const LayoutNode& node) { return !node.is_object() && !node.is_array(); }
 
 bool is_step(const LayoutNode& node) {
-  return std::ranges::any_of(node.children, [](const LayoutNode& member) { return member.key == R"("op")"; });
+  return absl::c_any_of(node.children, [](const LayoutNode& member) { return member.key == R"("op")"; });
 }
 
 // A list of steps, or of branches.
 bool holds_steps(const LayoutNode& node) {
   const auto is_or_holds_steps = [](const LayoutNode& item) { return is_step(item) || holds_steps(item); };
-  return node.is_array() && std::ranges::any_of(node.children, is_or_holds_steps);
+  return node.is_array() && absl::c_any_of(node.children, is_or_holds_steps);
 }
 
 // Whether it has comments or blank lines between its own brackets, other than those inside its children.
@@ -43,7 +43,7 @@ bool has_notes(const LayoutNode& node) {
     return !child.above.empty() || !child.beside.empty() ||
            (child.follows_blank_line && &child != node.children.data());
   };
-  return !node.opening.empty() || !node.closing.empty() || std::ranges::any_of(node.children, has_note);
+  return !node.opening.empty() || !node.closing.empty() || absl::c_any_of(node.children, has_note);
 }
 
 // What is easier to read with a line for each item, even though it might fit on one.
@@ -52,8 +52,8 @@ bool reads_better_broken(const LayoutNode& node) {
   const bool is_table =
       node.is_object() ? has_key_among(node, {"params", "vars", "functions", "handlers", "ops", "queries", "events"})
                        : has_key_among(node, {"steps", "units", "actions"});
-  if (is_table) return std::ranges::any_of(node.children, is_object);
-  return holds_steps(node) && (node.children.size() > 1 || std::ranges::any_of(node.children[0].children, holds_steps));
+  if (is_table) return absl::c_any_of(node.children, is_object);
+  return holds_steps(node) && (node.children.size() > 1 || absl::c_any_of(node.children[0].children, holds_steps));
 }
 
 void measure(LayoutNode& node) {
@@ -126,7 +126,7 @@ class Printer {
     write(node.token);
     write_beside(node.opening);
     const auto is_number = [](const LayoutNode& item) { return is_scalar(item) && !item.token.starts_with('"'); };
-    if (node.is_array() && !has_notes(node) && std::ranges::all_of(node.children, is_number)) {
+    if (node.is_array() && !has_notes(node) && absl::c_all_of(node.children, is_number)) {
       write_numbers(node, indent + kIndent);
     } else {
       write_lines(node, indent + kIndent);

@@ -1,5 +1,7 @@
 #include "compiler/syntax/layout_tree.h"
 
+#include <absl/algorithm/container.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -9,7 +11,7 @@ namespace spellvm::compiler {
 namespace {
 
 size_t line_breaks_in(std::string_view space) {
-  return static_cast<size_t>(std::max(std::ranges::count(space, '\n'), std::ranges::count(space, '\r')));
+  return static_cast<size_t>(std::max(absl::c_count(space, '\n'), absl::c_count(space, '\r')));
 }
 
 // Gives a comment to what it follows on the same line, or else keeps it for what comes next.

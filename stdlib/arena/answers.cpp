@@ -1,5 +1,7 @@
 #include "stdlib/arena/answers.h"
 
+#include <absl/algorithm/container.h>
+
 #include <algorithm>
 #include <string_view>
 
@@ -15,7 +17,7 @@ spell_status SceneAnswers::bind(spell_world* world, const spell_pack* pack) {
       status = spell_bind(world, import, take_formula_result, this);
     } else if (const auto found = scene_.answers.find(import->name); found != scene_.answers.end()) {
       const auto is_ours = [&](const Binding& binding) { return binding.import == import; };
-      const auto old = std::ranges::find_if(bindings_, is_ours);
+      const auto old = absl::c_find_if(bindings_, is_ours);
       Binding& binding = old != bindings_.end() ? *old : bindings_.emplace_back(Binding{this, import, &found->second});
       status = spell_bind(world, import, found->second.formula ? answer_by_formula : give_next_result, &binding);
     }

@@ -1,5 +1,7 @@
 #include "stdlib/arena/runner.h"
 
+#include <absl/algorithm/container.h>
+
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
@@ -78,7 +80,7 @@ void Runner::create_world() {
   arena_.connect(world_);
   // The formulas come first, because their pack has an empty stand-in for each spell.
   const auto has_formula = [](const auto& named) { return named.second.formula.has_value(); };
-  const bool needs_formulas = purpose_ == Purpose::Formulas || std::ranges::any_of(scene_.answers, has_formula);
+  const bool needs_formulas = purpose_ == Purpose::Formulas || absl::c_any_of(scene_.answers, has_formula);
   if ((needs_formulas && load_pack(scene_.formulas.get()) != SPELL_OK) || load_pack(pack_) != SPELL_OK) {
     const std::string message = spell_last_error(world_);
     destroy_world();

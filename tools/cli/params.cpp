@@ -1,3 +1,4 @@
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
@@ -53,7 +54,7 @@ void print_csv(const std::vector<ParamRow>& rows) {
       cells.push_back(is_text ? guarded_text(item) : item);
     }
     if (row.items.empty()) cells.emplace_back();
-    std::ranges::transform(cells, cells.begin(), csv_cell);
+    absl::c_transform(cells, cells.begin(), csv_cell);
     print(absl::StrJoin(cells, ",") + "\n");
   }
 }
@@ -70,7 +71,7 @@ void print_table(const std::vector<ParamRow>& rows) {
   };
   for (const ParamRow& row : rows) {
     std::vector<std::string> items = row.items;
-    if (item_of(row.type) == Type::String) std::ranges::transform(items, items.begin(), compiler::json_string);
+    if (item_of(row.type) == Type::String) absl::c_transform(items, items.begin(), compiler::json_string);
     print(padded(row.spell, spell_width) + padded(row.param, param_width) +
           (is_list(row.type) ? compiler::json_array(items) : items[0]) + "\n");
   }

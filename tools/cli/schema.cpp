@@ -1,4 +1,5 @@
-#include <algorithm>
+#include <absl/algorithm/container.h>
+
 #include <set>
 
 #include "compiler/compile.h"
@@ -27,7 +28,7 @@ Exit schema(const SchemaOptions& options) {
   if (const ProjectFile* project = sources.project_files->above(files, folder)) {
     print_diagnostics(project->errors);
     if (!project->errors.empty()) return Exit::Errors;
-    std::ranges::for_each(project->hosts_and_tables, add_host);
+    absl::c_for_each(project->hosts_and_tables, add_host);
   }
   const bool is_sound = compiler.check();
   print_diagnostics(compiler.diagnostics().sorted());

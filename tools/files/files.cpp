@@ -1,5 +1,6 @@
 #include "tools/files/files.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/match.h>
 
 #include <algorithm>
@@ -111,7 +112,7 @@ std::vector<Input> Files::find(const std::string& path) {
   const FolderSearch search = search_folder(path);
   if (search.error) cannot("search", search.failed_at, search.error.message());
   const std::vector<std::string>& found = search.found;
-  const bool has_scene = std::ranges::any_of(found, [](auto& file) { return has_suffix(file, kSceneSuffix); });
+  const bool has_scene = absl::c_any_of(found, [](auto& file) { return has_suffix(file, kSceneSuffix); });
   std::vector<Input> inputs;
   inputs.reserve(found.size());
   for (const std::string& file : found) {

@@ -1,5 +1,6 @@
 #include "tools/files/local_values.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_replace.h>
@@ -20,7 +21,7 @@ bool is_digits(std::string_view text) { return text.find_first_not_of("012345678
 bool is_grouped_by(const std::string& whole, char mark) {
   const std::vector<std::string> groups = absl::StrSplit(whole, mark);
   const auto is_inner = [](const std::string& group) { return group.size() == 2 || group.size() == 3; };
-  return groups.size() > 1 && std::ranges::all_of(groups, is_digits) && !groups[0].empty() && groups[0].size() <= 3 &&
+  return groups.size() > 1 && absl::c_all_of(groups, is_digits) && !groups[0].empty() && groups[0].size() <= 3 &&
          groups[0][0] != '0' && groups.back().size() == 3 && std::all_of(groups.begin() + 1, groups.end(), is_inner);
 }
 

@@ -1,5 +1,7 @@
 #include "tools/files/project.h"
 
+#include <absl/algorithm/container.h>
+
 #include <algorithm>
 #include <deque>
 #include <filesystem>
@@ -72,7 +74,7 @@ class ProjectLoader {
   bool find_project_files() {
     const auto note = [&](const std::string& path) {
       const ProjectFile* found = sources_.project_files->of_file(files_, path);
-      if (found == nullptr || std::ranges::find(project_files_, found) != project_files_.end()) return;
+      if (found == nullptr || absl::c_find(project_files_, found) != project_files_.end()) return;
       project_files_.push_back(found);
       file_errors_.insert(file_errors_.end(), found->errors.begin(), found->errors.end());
     };

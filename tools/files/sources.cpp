@@ -1,5 +1,6 @@
 // What the paths of a command stand for; see project.h.
-#include <algorithm>
+#include <absl/algorithm/container.h>
+
 #include <set>
 
 #include "tools/files/project.h"
@@ -32,7 +33,7 @@ Sources sources_of(Files& files, const std::vector<std::string>& paths) {
       const ProjectFile* project = sources.project_files->of_file(files, input.path);
       return project != nullptr && project->is_reference(input.path);
     };
-    if (!std::ranges::all_of(found, is_reference)) std::erase_if(found, is_reference);
+    if (!absl::c_all_of(found, is_reference)) std::erase_if(found, is_reference);
     sources.inputs.insert(sources.inputs.end(), found.begin(), found.end());
 
     if (found.empty() || found[0].in_folder || found[0].kind != Input::Kind::ProjectFile) continue;
@@ -55,7 +56,7 @@ Sources sources_to_play(Files& files, const std::vector<std::string>& paths) {
   Sources sources = sources_to_compile(files, paths);
   sources.packs_only_inputs = false;
   // Whoever names a spell wants that cast, and not a scene that lies in a folder of other spells.
-  const bool names_a_spell = std::ranges::any_of(
+  const bool names_a_spell = absl::c_any_of(
       sources.inputs, [](const Input& input) { return input.kind == Input::Kind::Spell && !input.in_folder; });
   if (sources.scene.empty() && !names_a_spell) sources.scene = only_scene(sources.inputs, true);
   return sources;

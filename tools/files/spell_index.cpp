@@ -1,6 +1,7 @@
 #include "tools/files/spell_index.h"
 
-#include <algorithm>
+#include <absl/algorithm/container.h>
+
 #include <array>
 
 #include "compiler/syntax/lexer.h"
@@ -25,7 +26,7 @@ void note_texts(const Json* json, Names& names) {
 bool never_names_a_spell(std::string_view key) {
   constexpr std::array<std::string_view, 10> kKeys = {"as",   "description", "event", "function", "kind",
                                                       "name", "op",          "stat",  "tags",     "type"};
-  return std::ranges::find(kKeys, key) != kKeys.end();
+  return absl::c_find(kKeys, key) != kKeys.end();
 }
 
 }  // namespace

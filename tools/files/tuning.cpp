@@ -1,5 +1,6 @@
 #include "tools/files/tuning.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
@@ -27,7 +28,8 @@ std::string heading_of(const Cell& cell) { return absl::AsciiStrToLower(absl::St
 
 std::optional<Header> as_header(const std::vector<Cell>& row) {
   const auto column_of = [&](std::string_view heading) {
-    return static_cast<size_t>(std::ranges::find(row, heading, heading_of) - row.begin());
+    return static_cast<size_t>(absl::c_find_if(row, [&](const Cell& cell) { return heading_of(cell) == heading; }) -
+                               row.begin());
   };
   Header header{.spell = column_of("spell"), .param = column_of("param"), .value = column_of("value")};
   if (std::max({header.spell, header.param, header.value}) == row.size()) return std::nullopt;
@@ -90,7 +92,7 @@ bool check_row(const TuningRow& row, compiler::Diagnostics& diagnostics) {
   };
   check_encoding(row.spell);
   check_encoding(row.param);
-  std::ranges::for_each(row.values, check_encoding);
+  absl::c_for_each(row.values, check_encoding);
   if (row.spell.text.empty())
     diagnostics.error(row.spell.place, "bad-table", "the row has no spell", "name one in every row");
   if (row.param.text.empty())

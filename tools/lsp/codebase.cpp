@@ -1,5 +1,7 @@
 #include "tools/lsp/codebase.h"
 
+#include <absl/algorithm/container.h>
+
 #include <algorithm>
 #include <array>
 #include <filesystem>
@@ -21,8 +23,8 @@ uint32_t width_of_mark(const File& file) { return file.is_open && file.text.star
 
 // A folder without a project file may hold any JSON, such as package.json.
 bool may_be_a_spell(const std::string& text) {
-  return std::ranges::any_of(std::array{R"("op")", R"("steps")", R"("extends")", R"("abstract")"},
-                             [&](const char* key) { return text.find(key) != std::string::npos; });
+  return absl::c_any_of(std::array{R"("op")", R"("steps")", R"("extends")", R"("abstract")"},
+                        [&](const char* key) { return text.find(key) != std::string::npos; });
 }
 
 // A file may go at any moment, even between a search and its reading.
@@ -218,7 +220,7 @@ const Document* Codebase::document_at(const File& file, uint32_t offset) const {
   const auto holds = [&](const Document* part) {
     return part->spell_file.range.source != nullptr && part->spell_file.range.contains(offset);
   };
-  const auto found = std::ranges::find_if(parts_, holds);
+  const auto found = absl::c_find_if(parts_, holds);
   return found == parts_.end() ? nullptr : *found;
 }
 

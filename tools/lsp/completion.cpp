@@ -1,3 +1,4 @@
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_format.h>
 
 #include <algorithm>
@@ -82,12 +83,12 @@ class Completer {
   void complete_value(std::string_view key) {
     const compiler::Enclosure* step = here_.step();
     const auto is_one_of = [&](std::initializer_list<std::string_view> keys) {
-      return std::ranges::find(keys, key) != keys.end();
+      return absl::c_find(keys, key) != keys.end();
     };
     if (const compiler::HostParam* param = here_.host_param()) return add_all(param->one_of);
     if (step != nullptr && step->key == "with") return;
 
-    if (key == "op") std::ranges::for_each(ops_of(here_.spells.host), [&](const Suggestion& op) { add(op); });
+    if (key == "op") absl::c_for_each(ops_of(here_.spells.host), [&](const Suggestion& op) { add(op); });
     if (is_one_of({"tag", "tags", "cancel"})) add_tags();
     if (is_one_of({"extends", "spell", "cast", "tag", "cancel"})) add_spells(key == "extends");
     if (key == "owner") add_all(compiler::kOwnerNames);

@@ -1,8 +1,8 @@
 // Hover and signature help.
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "tools/lsp/requests.h"
@@ -15,8 +15,7 @@ namespace {
 std::string_view description_of(const Symbol& symbol, Codebase& codebase) {
   if (!symbol.description.empty() || symbol.place.source == nullptr) return symbol.description;
   const std::vector<Reference> all = compiler::references_to(codebase.workspace(), symbol);
-  const auto described =
-      std::ranges::find_if(all, [](const Reference& one) { return !one.symbol.description.empty(); });
+  const auto described = absl::c_find_if(all, [](const Reference& one) { return !one.symbol.description.empty(); });
   return described == all.end() ? "" : described->symbol.description;
 }
 
@@ -129,7 +128,7 @@ std::string signature_help(const Request& request) {
   if (!here.is_in_formula()) return "null";
   const FormulaSoFar so_far = here.formula_so_far();
   const std::vector<Symbol> callables = here.callables();
-  const auto callable = std::ranges::find(callables, so_far.callee, &Symbol::name);
+  const auto callable = absl::c_find_if(callables, [&](const Symbol& one) { return one.name == so_far.callee; });
   if (callable == callables.end()) return "null";
 
   const std::vector<CallForm> forms = forms_of(*callable);
@@ -137,7 +136,7 @@ std::string signature_help(const Request& request) {
   signatures.reserve(forms.size());
   for (const CallForm& form : forms) signatures.push_back(json_signature(form, callable->description));
   const auto fitting =
-      std::ranges::find_if(forms, [&](const CallForm& form) { return form.parameters.size() > so_far.argument; });
+      absl::c_find_if(forms, [&](const CallForm& form) { return form.parameters.size() > so_far.argument; });
   return json_object({{"signatures", json_array(signatures)},
                       {"activeSignature", std::to_string(fitting == forms.end() ? 0 : fitting - forms.begin())},
                       {"activeParameter", std::to_string(so_far.argument)}});

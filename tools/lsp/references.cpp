@@ -1,6 +1,7 @@
 #include "tools/lsp/references.h"
 
-#include <algorithm>
+#include <absl/algorithm/container.h>
+
 #include <set>
 
 #include "compiler/check/annotator.h"
@@ -144,8 +145,10 @@ class MentionFinder {
       if (!codebase_.scene_parts().empty()) add_from_workspace();
       add_from(file);
     }
-    std::ranges::sort(found_, {},
-                      [](const Mention& one) { return std::pair(one.file ? one.file->name : "", one.start); });
+    const auto order_of = [](const Mention& one) {
+      return std::pair(one.file != nullptr ? one.file->name : "", one.start);
+    };
+    absl::c_sort(found_, [&](const Mention& a, const Mention& b) { return order_of(a) < order_of(b); });
     return std::move(found_);
   }
 

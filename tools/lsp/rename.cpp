@@ -1,4 +1,6 @@
 // A rename is tried out before it is offered, so the checker itself says whether it would clash.
+#include <absl/algorithm/container.h>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -15,6 +17,8 @@ struct Edit {
   uint32_t end = 0;
   std::string text;
 };
+
+bool comes_first(const Edit& a, const Edit& b) { return a.start < b.start; }
 
 // Each file's are in the order of their places.
 using Edits = std::map<const File*, std::vector<Edit>>;
@@ -33,7 +37,7 @@ Reference renamable_at(const Request& request) {
 
 void check_spelling(const std::string& name, Symbol::Kind kind) {
   std::string word = name;
-  if (kind == Symbol::Kind::Spell) std::ranges::replace(word, '-', '_');
+  if (kind == Symbol::Kind::Spell) absl::c_replace(word, '-', '_');
   if (word.empty() || compiler::size_of_word(word) != word.size()) {
     refuse(in_quotes(name) + " is not a name; use letters, digits and _, and start with a letter");
   }
@@ -44,7 +48,8 @@ void check_spelling(const std::string& name, Symbol::Kind kind) {
 void check_for_hidden_uses(Codebase& codebase, const std::string& name, const std::vector<Mention>& mentions) {
   for (const auto& [path, found] : codebase.diagnostics()) {
     const File* file = codebase.find(path);
-    const auto error = std::ranges::find(found, compiler::Severity::Error, &compiler::Diagnostic::severity);
+    const auto error =
+        absl::c_find_if(found, [](const auto& one) { return one.severity == compiler::Severity::Error; });
     if (file == nullptr || error == found.end()) continue;
     compiler::Words words;
     std::string unmentioned(file->source().text());
@@ -72,7 +77,7 @@ void give_name(const compiler::SpellFile& spell, const std::string& name, std::v
     const std::string gap(text.substr(start + 1, first - start - 1));
     edits.push_back({start + 1, start + 1, gap + member + (text[first] == '}' ? "" : gap.empty() ? ", " : ",")});
   }
-  std::ranges::sort(edits, {}, &Edit::start);
+  absl::c_sort(edits, comes_first);
 }
 
 // Applies edits to the codebase for as long as it lives.
@@ -177,7 +182,7 @@ std::string rename(const Request& request) {
   for (auto& [file, changes] : edits) {
     if (file->is_reference)
       refuse(in_quotes(old_name) + " is in " + short_name(file->name) + ", which is one of the project's references");
-    std::ranges::sort(changes, {}, &Edit::start);
+    absl::c_sort(changes, comes_first);
   }
   check_for_hidden_uses(request.codebase, old_name, mentions);
   rehearse(request, edits, reference.place.offset, name, mentions.size() + (naming.empty() ? 0 : 1));
@@ -189,7 +194,7 @@ std::string rename(const Request& request) {
     for (const Edit& edit : in_file) written.push_back(json_edit(*file, edit.start, edit.end, edit.text));
     changes.emplace_back(file->uri, json_array(written));
   }
-  std::ranges::sort(changes);
+  absl::c_sort(changes);
   return json_object({{"changes", json_object(changes)}});
 }
 

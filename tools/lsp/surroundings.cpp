@@ -1,5 +1,6 @@
 #include "tools/lsp/surroundings.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
@@ -59,8 +60,8 @@ bool is_handler(const std::vector<Enclosure>& around, size_t depth) {
 std::vector<std::string> parameters_of(const Symbol& symbol) {
   std::vector<std::string> parameters;
   const auto add = [&](const auto& param) { parameters.push_back(param.name + ": " + type_name(param.type)); };
-  std::ranges::for_each(symbol.params, add);
-  if (symbol.entry != nullptr) std::ranges::for_each(symbol.entry->params, add);
+  absl::c_for_each(symbol.params, add);
+  if (symbol.entry != nullptr) absl::c_for_each(symbol.entry->params, add);
   return parameters;
 }
 
@@ -227,7 +228,7 @@ bool Surroundings::is_in_formula() const {
   }
   if (found->key == "when") return true;
   const compiler::StepInfo* builtin = compiler::find_builtin_step(found->member("op"));
-  return builtin != nullptr && std::ranges::any_of(builtin->fields, [&](const FieldInfo& field) {
+  return builtin != nullptr && absl::c_any_of(builtin->fields, [&](const FieldInfo& field) {
            const bool takes_formula = field.kind == compiler::FieldKind::Formula && field.type != Type::String;
            return field.name == found->key && (takes_formula || field.kind == compiler::FieldKind::Arguments);
          });

@@ -1,8 +1,8 @@
 #include "tools/play/rollback.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_format.h>
 
-#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -81,7 +81,7 @@ std::string_view line_around(std::string_view lines, size_t offset) {
 void require_same(const TickResult& straight, const TickResult& again, uint64_t tick, const char* way) {
   const std::string where = absl::StrFormat("tick %d differs when it is simulated from %s: ", tick, way);
   if (straight.lines != again.lines) {
-    const auto differing = std::ranges::mismatch(straight.lines, again.lines).in1;
+    const auto differing = absl::c_mismatch(straight.lines, again.lines).first;
     const auto offset = static_cast<size_t>(differing - straight.lines.begin());
     throw std::runtime_error(where + std::string(line_around(straight.lines, offset)) + " became " +
                              std::string(line_around(again.lines, offset)));

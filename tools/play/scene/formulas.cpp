@@ -1,9 +1,9 @@
 #include "tools/play/scene/formulas.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 
-#include <algorithm>
 #include <set>
 #include <stdexcept>
 
@@ -197,7 +197,7 @@ void SceneFormulas::add_parts(const compiler::Compiler& compiler, Draft& draft, 
     const size_t start = offset_at_column(draft.text, part.first_column);
     const size_t size = offset_at_column(draft.text, part.end_column) - start;
     std::string written = draft.written->string()->substr(start, size);
-    if (std::ranges::find(expectation.parts, written) != expectation.parts.end()) continue;
+    if (absl::c_find(expectation.parts, written) != expectation.parts.end()) continue;
     expectation.parts.push_back(std::move(written));
     absl::StrAppend(&choices, kPartParam, " == ", expectation.parts.size(), " ? ",
                     result_query(static_cast<spell_type>(part.type)), "(", draft.text.substr(start, size), ") : ");

@@ -1,5 +1,7 @@
 #include "tools/play/timeline/update.h"
 
+#include <absl/algorithm/container.h>
+
 #include <algorithm>
 #include <map>
 #include <span>
@@ -86,7 +88,7 @@ float likeness(const ParsedLine& expected, const ParsedLine& actual) {
   const auto changes_kind = [&](const Mismatch& mismatch) {
     return mismatch.object == expected.object() && (mismatch.member->key == "type" || mismatch.member->key == "op");
   };
-  return std::ranges::any_of(wrong, changes_kind) ? 0 : 1 / static_cast<float>(1 + wrong.size());
+  return absl::c_any_of(wrong, changes_kind) ? 0 : 1 / static_cast<float>(1 + wrong.size());
 }
 
 // For each expected line, its actual line or null. The pairs keep their order, and have the greatest total likeness.

@@ -1,4 +1,6 @@
-// Formulas that are a run-time error whenever they are reached.
+// Formulas that are a run-time error whenever they are reached, or whenever the params have their defaults.
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -11,6 +13,7 @@ namespace {
 
 // Empty unless the formula shows it.
 std::optional<double> length_of(const Expr& list) {
+  if (list.kind == ExprKind::Variable && list.is_default) return length_of(list.variable->initial);
   if (list.kind == ExprKind::List) return static_cast<double>(list.operands.size());
   if (!list.is_call_of(Builtin::Range)) return std::nullopt;
   const std::optional<double> count = constant_number(list.operands.data());
@@ -100,9 +103,117 @@ void check_formula(const Site& site, const Expr& expr) {
   }
 }
 
+// Follows the steps that a cast with the default params can reach, as far as no param or variable decides the way.
+class DefaultsLint {
+ public:
+  DefaultsLint(const LintedSpell& linted, const Behaviours& behaviours)
+      : linted_(linted), behaviours_(behaviours), is_visited_(linted.spell().functions.size()) {}
+
+  void run() {
+    const CheckedSpell& spell = linted_.spell();
+    bool calls_function = false;
+    for (const Expr& requirement : spell.requirements) {
+      // A cast with the defaults may then be refused, so that the params must be given.
+      visit_exprs(requirement, [&](const Expr& part) {
+        required_.insert(part.variable);
+        calls_function |= part.kind == ExprKind::Function;
+      });
+    }
+    if (calls_function) return;
+    if (spell.cooldown) check(linted_.site_of(*spell.merged.cooldown.file), *spell.cooldown, nullptr, "");
+    to_visit_.push_back(&spell.steps);
+    while (!to_visit_.empty()) {
+      const Block& block = *to_visit_.back();
+      to_visit_.pop_back();
+      check_block(block);
+    }
+  }
+
+ private:
+  static bool depends_on_the_spell(const Expr& expr) {
+    return any_part(
+        expr, [](const Expr& part) { return part.kind == ExprKind::Variable || part.kind == ExprKind::Function; });
+  }
+
+  // Whether a param or variable may decide if the steps inside this one run.
+  static bool may_guard(const CheckedStep& step) {
+    return std::ranges::any_of(step.fields, [](const NamedExpr& field) {
+      const bool decides = field.id == FieldId::Cond || field.id == FieldId::Times || field.id == FieldId::In ||
+                           field.id == FieldId::Where;
+      return decides && (depends_on_the_spell(field.value) || field.value.kind == ExprKind::Constant) &&
+             constant_number(&field.value).value_or(0) < 1;
+    });
+  }
+
+  void check_block(const Block& block) {
+    for (const CheckedStep& step : block) {
+      const Site& site = linted_.site_of(step);
+      for (const NamedExpr& field : step.fields) check(site, field.value, &step, field.name);
+      for (const NamedExpr& argument : step.arguments) check(site, argument.value, &step, argument.name);
+      if (step.kind == StepKind::Call) visit(*step.function);
+      if (!may_guard(step)) {
+        for (const Block& inner : step.blocks) to_visit_.push_back(&inner);
+      }
+      const Behaviour& behaviour = behaviours_.of(step);
+      if (!behaviour.goes_on || behaviour.breaks || behaviour.continues || behaviour.returns ||
+          behaviour.may(kEndsCast))
+        return;
+    }
+  }
+
+  void visit(const CheckedFunction& function) {
+    if (!is_visited_[function.id]) to_visit_.push_back(&function.steps);
+    is_visited_[function.id] = true;
+  }
+
+  // A param with no default is one that whoever casts is meant to give.
+  bool has_usable_default(const Expr& expr) const {
+    return expr.kind == ExprKind::Variable && expr.variable->kind == CheckedVariable::Kind::Param &&
+           expr.variable->declaration->default_value != nullptr && !required_.contains(expr.variable);
+  }
+
+  // A list is only marked, since just its length matters. The parts that a condition may skip are left as they are.
+  void substitute(Expr& expr) {
+    const bool is_lazy = expr.kind == ExprKind::And || expr.kind == ExprKind::Or ||
+                         expr.kind == ExprKind::Conditional || expr.kind == ExprKind::Comprehension;
+    for (Expr& operand : std::span(expr.operands).first(is_lazy ? 1 : expr.operands.size())) substitute(operand);
+    if (expr.kind == ExprKind::Function) visit(*expr.function);
+    if (has_usable_default(expr) && is_list(expr.type)) expr.is_default = true;
+    if (has_usable_default(expr) && expr.type == Type::Number)
+      expr = make_constant(expr.type, expr.variable->initial.number, expr.place);
+    fold(expr);
+  }
+
+  static const char* first_error(const Expr& expr) {
+    const char* error = nullptr;
+    visit_exprs(expr, [&](const Expr& part) { error = error != nullptr ? error : error_of(part); });
+    return error;
+  }
+
+  void check(const Site& site, const Expr& formula, const CheckedStep* step, std::string_view field) {
+    if (!depends_on_the_spell(formula) || first_error(formula) != nullptr) return;
+    Expr copy = formula;
+    substitute(copy);
+    const char* error = first_error(copy);
+    if (error == nullptr && step != nullptr) error = field_error(*step, field, copy);
+    if (error == nullptr) return;
+    site.warn(Rule::FailsByDefault, formula.place,
+              std::string("with the params at their defaults, this formula fails: ") + error,
+              R"(change the default, or test the param in "requires")");
+  }
+
+  const LintedSpell& linted_;
+  const Behaviours& behaviours_;
+  absl::flat_hash_set<const CheckedVariable*> required_;
+  std::vector<bool> is_visited_;
+  std::vector<const Block*> to_visit_;
+};
+
 }  // namespace
 
-void lint_failures(const LintedSpell& linted) {
+void lint_failures(const LintedSpell& linted, const Behaviours& behaviours) {
+  // An abstract spell's defaults may be placeholders.
+  if (!linted.spell().file->abstract && !linted.spell().params.empty()) DefaultsLint(linted, behaviours).run();
   for (const LintedSpell::Formula& formula : linted.formulas()) {
     if (formula.site.is_inherited()) continue;
     check_formula(formula.site, *formula.expr);

@@ -27,7 +27,16 @@ void lint_text(const LintedSpell& linted);
 // no-owner, recast-unheard, recast-unsent
 void lint_settings(const LintedSpell& linted);
 
-// always-fails
-void lint_failures(const LintedSpell& linted);
+// always-fails, fails-by-default
+void lint_failures(const LintedSpell& linted, const Behaviours& behaviours);
+
+// lost-death
+void lint_deaths(const LintedSpell& linted, const Behaviours& behaviours);
+
+// undo-after-wait, wrong-payer
+void lint_stats(const LintedSpell& linted, const Behaviours& behaviours);
+
+// never-equal for a field with one_of, hidden-query
+void lint_names(const LintedSpell& linted);
 
 }  // namespace spellvm::compiler

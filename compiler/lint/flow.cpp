@@ -71,10 +71,8 @@ class FlowLint {
   FlowLint(const LintedSpell& linted, const Behaviours& behaviours) : linted_(linted), behaviours_(behaviours) {}
 
   void run() {
-    check_reach(linted_.spell().steps);
-    for (const CheckedFunction& function : linted_.spell().functions) check_reach(function.steps);
+    for (const Block* list : linted_.lists()) check_reach(*list);
     for (const CheckedStep* step : linted_.steps()) {
-      for (const Block& block : step->blocks) check_reach(block);
       if (step->kind == StepKind::Race) check_race(*step);
       if (step->kind == StepKind::Loop || step->kind == StepKind::While) check_loop(*step);
     }

@@ -15,23 +15,26 @@ LintSummary lint_spell(const SpellSet& spells, const CheckedSpell& spell, Diagno
   lint_timing(linted, behaviours);
   lint_text(linted);
   lint_settings(linted);
-  lint_failures(linted);
-  return {.tags = find_tag_uses(linted), .params = find_param_uses(linted)};
+  lint_failures(linted, behaviours);
+  lint_deaths(linted, behaviours);
+  lint_stats(linted, behaviours);
+  lint_names(linted);
+  return {.tags = find_tag_uses(linted), .names = find_name_uses(linted)};
 }
 
 void lint_together(const SpellSet& spells, std::span<const SummarisedSpell> all,
                    const std::optional<std::filesystem::path>& assets, Diagnostics& diagnostics) {
   const TagLint tags(spells);
-  ParamLint params(spells);
+  UnusedLint unused(spells);
   AssetLint asset_lint;
   for (const auto& [spell, summary] : all) {
     if (summary == nullptr) continue;
     for (const TagUse& use : summary->tags) tags.check(use, diagnostics);
-    params.add_unread(*spell, summary->params);
+    unused.add_unused(*spell, summary->names);
     if (assets) asset_lint.add(LintedSpell(spells, *spell, diagnostics));
   }
-  for (const auto& [spell, summary] : all) params.add_heir(*spell, summary != nullptr ? &summary->params : nullptr);
-  params.report(diagnostics);
+  for (const auto& [spell, summary] : all) unused.add_heir(*spell, summary != nullptr ? &summary->names : nullptr);
+  unused.report(diagnostics);
   if (assets) asset_lint.report(*assets);
 }
 

@@ -8,15 +8,15 @@
 #include <vector>
 
 #include "compiler/check/tree.h"
-#include "compiler/lint/params.h"
 #include "compiler/lint/tags.h"
+#include "compiler/lint/unused.h"
 
 namespace spellvm::compiler {
 
 // What the rules that look at all the spells together need to know of one. It points into that spell's tree.
 struct LintSummary {
   std::vector<TagUse> tags;
-  ParamUses params;
+  NameUses names;
 };
 
 struct SummarisedSpell {

@@ -1,5 +1,8 @@
 #include "compiler/lint/linted_spell.h"
 
+#include <algorithm>
+#include <tuple>
+
 #include "compiler/source/text.h"
 
 namespace spellvm::compiler {
@@ -60,6 +63,11 @@ LintedSpell::LintedSpell(const SpellSet& spells, const CheckedSpell& spell, Diag
   check_allowed_codes(spell.file->allow, site_of(*spell.file));
   add_settings();
   add_functions();
+  lists_.push_back(&spell.steps);
+  for (const CheckedFunction& function : spell.functions) lists_.push_back(&function.steps);
+  for (const CheckedStep* step : steps_) {
+    for (const Block& block : step->blocks) lists_.push_back(&block);
+  }
 }
 
 void LintedSpell::add_settings() {
@@ -96,6 +104,33 @@ const Expr* argument_of(const CheckedStep& step, std::string_view name) {
     if (argument.name == name) return &argument.value;
   }
   return nullptr;
+}
+
+bool is_standard_op(const CheckedStep& step, std::string_view name) {
+  return step.kind == StepKind::HostOp && step.host->standard && step.host->name == name;
+}
+
+bool same_formula(const Expr& a, const Expr& b) {
+  const auto parts_of = [](const Expr& expr) {
+    return std::tuple(expr.kind, expr.type, expr.builtin, expr.number, expr.variable, expr.function, expr.query);
+  };
+  return parts_of(a) == parts_of(b) && (a.kind != ExprKind::Constant || a.text == b.text) &&
+         std::ranges::equal(a.links, b.links, {}, &Link::op, &Link::op) &&
+         std::ranges::equal(a.operands, b.operands, same_formula);
+}
+
+std::vector<const Expr*> texts_compared_with(const Expr& comparison, size_t side) {
+  const Expr& other = comparison.operands[1 - side];
+  const Operator op = comparison.links[0].op;
+  std::span<const Expr> candidates;
+  if (op == Operator::Equal || op == Operator::NotEqual) candidates = {&other, 1};
+  if ((op == Operator::In || op == Operator::NotIn) && side == 0 && other.kind == ExprKind::List)
+    candidates = other.operands;
+  std::vector<const Expr*> texts;
+  for (const Expr& candidate : candidates) {
+    if (candidate.kind == ExprKind::Constant && candidate.type == Type::String) texts.push_back(&candidate);
+  }
+  return texts;
 }
 
 std::optional<double> constant_number(const Expr* expr) {

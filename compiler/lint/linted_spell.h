@@ -56,6 +56,9 @@ class LintedSpell {
   const std::vector<const CheckedStep*>& steps() const { return steps_; }
   const std::vector<Formula>& formulas() const { return formulas_; }
 
+  // Every list of steps, at any depth.
+  const std::vector<const Block*>& lists() const { return lists_; }
+
   Site site_of(const SpellFile& file) const { return {spell_, file, diagnostics_}; }
   const Site& site_of(const CheckedStep& step) const { return sites_.at(&step); }
 
@@ -72,6 +75,7 @@ class LintedSpell {
   const CheckedSpell& spell_;
   Diagnostics& diagnostics_;
   std::vector<const CheckedStep*> steps_;
+  std::vector<const Block*> lists_;
   std::vector<Formula> formulas_;
   absl::flat_hash_map<const CheckedStep*, Site> sites_;
 };
@@ -81,6 +85,15 @@ const std::string& op_of(const CheckedStep& step);
 
 // An argument of a host op, or one in `with`. Null if there is none, or it is left at a constant default.
 const Expr* argument_of(const CheckedStep& step, std::string_view name);
+
+// Whether the step is that op of the standard host.
+bool is_standard_op(const CheckedStep& step, std::string_view name);
+
+// Whether two formulas are written alike.
+bool same_formula(const Expr& a, const Expr& b);
+
+// For ==, != or `in` a written list, the constant strings that `side` is compared with. Otherwise there are none.
+std::vector<const Expr*> texts_compared_with(const Expr& comparison, size_t side);
 
 // Empty unless the formula is there, and a constant number.
 std::optional<double> constant_number(const Expr* expr);

@@ -16,6 +16,8 @@ enum class Rule : uint8_t {
   TextNotFormula, NoOwner, RecastUnheard, RecastUnsent, UnknownTag, UnusedParam,
   AlwaysFails,
   MissingAsset, AssetCase,
+  LostDeath, UndoAfterWait, WrongPayer,
+  NeverEqual, LostOverride, HiddenQuery, FailsByDefault,
   UnknownWarning,
 };
 // clang-format on

@@ -22,8 +22,11 @@ std::vector<TagUse> find_tag_uses(const LintedSpell& linted) {
   for (const LintedSpell::Formula& formula : linted.formulas()) {
     visit_exprs(*formula.expr, [&](const Expr& expr) {
       if (expr.is_call_of(Builtin::Running)) add_use(formula.site, expr.operands[1], uses);
-      if (expr.kind == ExprKind::Comparison && reads_builtin_field(expr.operands[1], "tags")) {
-        add_use(formula.site, expr.operands[0], uses);
+      if (expr.kind != ExprKind::Comparison || formula.site.is_inherited()) return;
+      if (reads_builtin_field(expr.operands[1], "tags")) add_use(formula.site, expr.operands[0], uses);
+      for (const size_t side : {0, 1}) {
+        if (!reads_builtin_field(expr.operands[side], "spell")) continue;
+        for (const Expr* name : texts_compared_with(expr, side)) uses.push_back({name, formula.site, true});
       }
     });
   }
@@ -37,11 +40,31 @@ TagLint::TagLint(const SpellSet& spells) : spells_(spells) {
   }
 }
 
+void TagLint::report_unknown_name(const TagUse& use, Diagnostics& diagnostics) const {
+  const Expr& name = *use.tag;
+  if (use.site.allows(Rule::NeverEqual)) return;
+  Closest closest(name.text);
+  if (diagnostics.worth_a_search(name.place)) {
+    for (const CheckedSpell* spell : spells_.all) {
+      if (!spell->file->abstract) closest.consider(spell->name());
+    }
+  }
+  std::string hint = closest.hint("check that spell together with this one");
+  if (spells_.find_spell(name.text) != nullptr)
+    hint = "an abstract spell is never cast; give it a tag, and look in the tags";
+  if (tags_.contains(name.text)) hint = "that is a tag; look for it in the tags";
+  use.site.reporting_to(diagnostics)
+      .warn(Rule::NeverEqual, name.place, "no spell that can be cast is named " + in_quotes(name.text),
+            std::move(hint));
+}
+
 void TagLint::check(const TagUse& use, Diagnostics& diagnostics) const {
   const Expr& tag = *use.tag;
-  if (!knows_all_tags_ || tags_.contains(tag.text) || use.site.allows(Rule::UnknownTag)) return;
+  if (!knows_all_tags_ || (!use.must_be_name && tags_.contains(tag.text))) return;
   const CheckedSpell* named = spells_.find_spell(tag.text);
   if ((named != nullptr && !named->file->abstract) || spells_.lost_words.contains(std::string(tag.text))) return;
+  if (use.must_be_name) return report_unknown_name(use, diagnostics);
+  if (use.site.allows(Rule::UnknownTag)) return;
 
   Closest closest(tag.text);
   if (diagnostics.worth_a_search(tag.place)) {

@@ -1,4 +1,4 @@
-// unknown-tag, which needs the tags of all the spells.
+// unknown-tag, and never-equal for the name of a spell. They need the tags and names of all the spells.
 #pragma once
 
 #include <absl/container/flat_hash_set.h>
@@ -10,10 +10,11 @@
 
 namespace spellvm::compiler {
 
-// A constant that a spell uses as a tag.
+// A constant that a spell uses as a tag, or compares with the name of a spell.
 struct TagUse {
   const Expr* tag = nullptr;
   Site site;
+  bool must_be_name = false;
 };
 
 std::vector<TagUse> find_tag_uses(const LintedSpell& linted);
@@ -25,6 +26,8 @@ class TagLint {
   void check(const TagUse& use, Diagnostics& diagnostics) const;
 
  private:
+  void report_unknown_name(const TagUse& use, Diagnostics& diagnostics) const;
+
   const SpellSet& spells_;
   absl::flat_hash_set<std::string_view> tags_;  // It leaves out the spells' names.
   bool knows_all_tags_ = true;

@@ -19,6 +19,7 @@ class TextLint {
     const CheckedSpell& spell = linted_.spell();
     for (const CheckedVariable* param : spell.params) declare(param);
     for (const CheckedVariable* var : spell.vars) declare(var);
+    check_defaults();
     check_block(spell.steps);
     for (const CheckedFunction& function : spell.functions) {
       const size_t mark = declared_.size();
@@ -41,10 +42,7 @@ class TextLint {
     const size_t mark = declared_.size();
     for (const CheckedStep& step : block) {
       // Beside a value, a log's text is its label.
-      if (step.kind != StepKind::Log || step.field(FieldId::Value) == nullptr) {
-        for (const NamedExpr& field : step.fields) check_field(step, field);
-        for (const NamedExpr& argument : step.arguments) check_field(step, argument);
-      }
+      if (step.kind != StepKind::Log || step.field(FieldId::Value) == nullptr) check_step(step);
       const bool names_for_body = !step.blocks.empty() && step.kind != StepKind::Race;
       for (const Block& inner : step.blocks) {
         const size_t inner_mark = declared_.size();
@@ -59,26 +57,118 @@ class TextLint {
     close(mark);
   }
 
-  void check_field(const CheckedStep& step, const NamedExpr& field) {
-    visit_exprs(field.value, [&](const Expr& expr) {
-      if (!expr.is_plain_text || expr.is_default || !reads_as_formula(expr.text)) return;
-      if (is_a_choice(step, field.name, expr.text)) return;
-      linted_.site_of(step).warn(
-          Rule::TextNotFormula, expr.place,
-          in_quotes(field.name) + " gets the text " + in_quotes(expr.text) + ", not the value of that variable",
-          R"(write {"expr": )" + in_quotes(expr.text) + "}");
+  // A bare constant is always text. One word may be meant so, as in {"stat": "mana", "mana": 10}.
+  void check_defaults() {
+    const SpellFile& file = *linted_.spell().file;
+    for (const std::vector<Declaration>* declarations : {&file.params, &file.vars}) {
+      for (const Declaration& declaration : *declarations) {
+        if (!declaration.is_bare_constant || declaration.default_value->kind != ValueNode::Kind::String) continue;
+        const ValueNode& text = *declaration.default_value;
+        if (visible_.at(declaration.name)->type != Type::String || !is_whole_formula(*text.formula)) continue;
+        linted_.site_of(file).warn(
+            Rule::TextNotFormula, text.place,
+            in_quotes(declaration.name) + " is the text " + in_quotes(text.text) + ", not the value of that formula",
+            R"(a default is a constant; name a formula under "values")");
+      }
+    }
+  }
+
+  void check_step(const CheckedStep& step) {
+    absl::flat_hash_map<uint32_t, std::string_view> fields;  // By the offset of each plain text, the field that has it.
+    for (const std::vector<NamedExpr>* all : {&step.fields, &step.arguments}) {
+      for (const NamedExpr& field : *all) {
+        visit_exprs(field.value, [&](const Expr& expr) {
+          if (expr.is_plain_text && !expr.is_default && !is_a_choice(step, field.name, expr.text))
+            fields[expr.place.offset] = field.name;
+        });
+      }
+    }
+    if (fields.empty()) return;
+    visit_values(*step.node, [&](const ValueNode& text) {
+      const auto field = fields.find(text.place.offset);
+      if (field == fields.end()) return;
+      const bool is_variable = reads_as_formula(text.text);
+      if (!is_variable && !(is_whole_formula(*text.formula) && may_give_string(*text.formula, text.formula->whole())))
+        return;
+      linted_.site_of(step).warn(Rule::TextNotFormula, text.place,
+                                 in_quotes(field->second) + " gets the text " + in_quotes(text.text) +
+                                     ", not the value of that " + (is_variable ? "variable" : "formula"),
+                                 R"(write {"expr": )" + in_quotes(text.text) + "}");
     });
+  }
+
+  // The type of the variable, value or built-in name, or Nothing.
+  Type type_of_name(std::string_view name) const {
+    if (const auto found = visible_.find(name); found != visible_.end()) return found->second->type;
+    if (const CheckedFunction* value = linted_.spell().find_value(name)) return value->returns.value_or(Type::Nothing);
+    const BuiltinName* builtin = find_builtin_name(name);
+    return builtin != nullptr ? builtin->type : Type::Nothing;
+  }
+
+  // The type of what the function or query gives, or Nothing.
+  Type type_of_call(std::string_view name) const {
+    if (const CheckedFunction* function = linted_.spell().find_function(name))
+      return function->returns.value_or(Type::Nothing);
+    if (const BuiltinFunction* builtin = find_builtin_function(name)) return builtin->overloads[0].result;
+    const Host::Entries& queries = linted_.spells().host.queries;
+    const auto query = queries.find(name);
+    return query != queries.end() ? query->second.returns : Type::Nothing;
+  }
+
+  // Whether the text is more than a word or a number, and every name in it means something here. So a path such as
+  // "target.png" or a label such as "1/2" is not one.
+  bool is_whole_formula(const FormulaTree& formula) const {
+    if (formula.error || formula.parts.size() == 1) return false;
+    bool has_name = false;
+    for (const FormulaPart& part : formula.parts) {
+      const std::string_view word = formula.word_of(part);
+      if (part.kind == FormulaPart::Kind::Name) {
+        if (!visible_.contains(word) && type_of_name(word) == Type::Nothing) return false;
+      } else if (part.kind == FormulaPart::Kind::Call || part.kind == FormulaPart::Kind::Member) {
+        const bool is_component = word == "x" || word == "y" || word == "z";
+        const bool is_field = part.kind == FormulaPart::Kind::Member && field_of(formula, part) != nullptr;
+        if (!is_component && !is_field && type_of_call(word) == Type::Nothing) return false;
+      } else {
+        continue;
+      }
+      has_name = true;
+    }
+    return has_name;
+  }
+
+  // Null unless the member is a field of an event that is in scope.
+  const HostParam* field_of(const FormulaTree& formula, const FormulaPart& member) const {
+    const auto found = visible_.find(formula.word_of(formula.operands_of(member)[0]));
+    const HostEntry* event = found != visible_.end() ? found->second->event : nullptr;
+    return event != nullptr ? event->find_param(formula.word_of(member)) : nullptr;
+  }
+
+  bool may_give_string(const FormulaTree& formula, const FormulaPart& part) const {
+    switch (part.kind) {
+      case FormulaPart::Kind::Text: return true;
+      case FormulaPart::Kind::Name: return item_of(type_of_name(formula.word_of(part))) == Type::String;
+      case FormulaPart::Kind::Call:
+      case FormulaPart::Kind::Member: return type_of_call(formula.word_of(part)) == Type::String;
+      case FormulaPart::Kind::Index:
+      case FormulaPart::Kind::List:
+      case FormulaPart::Kind::Conditional: {
+        const std::span<const FormulaPart> operands = formula.operands_of(part);
+        return !operands.empty() &&
+               may_give_string(formula, part.kind == FormulaPart::Kind::Conditional ? operands.back() : operands[0]);
+      }
+      default: return false;
+    }
   }
 
   // Only what would give a string counts: "stat": "mana" beside a number called mana is right as it is.
   bool reads_as_formula(std::string_view text) const {
     const size_t end = text.find_first_of(".[");
+    const Type type = type_of_name(text.substr(0, end));
+    if (end == text.npos) return type == Type::String;
+    if (text[end] == '[') return type == list_of(Type::String) && text.ends_with(']');
     const auto found = visible_.find(text.substr(0, end));
-    if (found == visible_.end()) return false;
-    const CheckedVariable& variable = *found->second;
-    if (end == text.npos) return variable.type == Type::String;
-    if (text[end] == '[') return variable.type == list_of(Type::String) && text.ends_with(']');
-    const HostParam* field = variable.event != nullptr ? variable.event->find_param(text.substr(end + 1)) : nullptr;
+    const HostEntry* event = found != visible_.end() ? found->second->event : nullptr;
+    const HostParam* field = event != nullptr ? event->find_param(text.substr(end + 1)) : nullptr;
     return field != nullptr && field->type == Type::String;
   }
 

@@ -39,9 +39,15 @@ struct Schedule {
   size_t steps_searched = 0;
 };
 
-class RaceLint {
+// When a strand will end the whole cast, in flicks from now.
+struct Deadline {
+  int64_t flicks = 0;
+  const CheckedStep* finish = nullptr;
+};
+
+class TieLint {
  public:
-  RaceLint(const LintedSpell& linted, const Behaviours& behaviours) : linted_(linted), behaviours_(behaviours) {
+  TieLint(const LintedSpell& linted, const Behaviours& behaviours) : linted_(linted), behaviours_(behaviours) {
     for (const CheckedVariable* param : linted.spell().params) {
       remember(*param, param->initial);
     }
@@ -53,7 +59,7 @@ class RaceLint {
     }
   }
 
-  void check(const CheckedStep& race) const {
+  void check_race(const CheckedStep& race) const {
     std::vector<Schedule> schedules(race.blocks.size());
     std::optional<size_t> timer;
     for (size_t i = 0; i < schedules.size(); ++i) {
@@ -72,7 +78,65 @@ class RaceLint {
     }
   }
 
+  // Of two waits that end together the older strand's comes first, and if that finishes the cast, the pulse is lost.
+  void check_parallel(const CheckedStep& parallel) const {
+    std::optional<Deadline> earliest;
+    for (const Block& branch : parallel.blocks) {
+      if (earliest) check_finish(branch, *earliest);
+      earliest = earlier_of(earliest, deadline_of(branch));
+    }
+  }
+
+  void check_forks(const Block& list) const {
+    std::optional<Deadline> of_earlier_forks;
+    for (size_t i = 0; i < list.size(); ++i) {
+      if (behaviours_.of(list[i]).may(kPassesTime)) of_earlier_forks.reset();
+      if (list[i].kind != StepKind::Fork) continue;
+      const Block& fork = list[i].blocks[0];
+      if (const auto deadline = earlier_of(of_earlier_forks, deadline_of(std::span(list).subspan(i + 1))))
+        check_finish(fork, *deadline);
+      of_earlier_forks = earlier_of(of_earlier_forks, deadline_of(fork));
+    }
+  }
+
  private:
+  static std::optional<Deadline> earlier_of(const std::optional<Deadline>& a, const std::optional<Deadline>& b) {
+    return !a || (b && b->flicks < a->flicks) ? b : a;
+  }
+
+  // Empty unless the steps are sure to reach a finish after waits of known length, if no event comes.
+  std::optional<Deadline> deadline_of(std::span<const CheckedStep> steps) const {
+    int64_t waited = 0;
+    for (const CheckedStep& step : steps.first(std::min(steps.size(), kMaxStepsSearched))) {
+      if (step.kind == StepKind::Finish) return Deadline{waited, &step};
+      const Behaviour& behaviour = behaviours_.of(step);
+      if (behaviour.may(kPassesTime)) {
+        const std::optional<int64_t> flicks = flicks_of(duration_of(step));
+        if (!flicks) return std::nullopt;
+        waited += *flicks;
+      }
+      const bool finishes_at_timeout =
+          step.kind == StepKind::WaitFor && !step.blocks[1].empty() && step.blocks[1].back().kind == StepKind::Finish;
+      if (finishes_at_timeout) return Deadline{waited, &step.blocks[1].back()};
+      if (!behaviour.goes_on) break;
+    }
+    return std::nullopt;
+  }
+
+  // Pulses that only steer or show something are not missed.
+  void check_finish(const Block& strand, const Deadline& deadline) const {
+    Schedule pulses;
+    if (!follow(strand, pulses) || pulses.every == nullptr || deadline.flicks == 0) return;
+    if (!behaviours_.of(*pulses.every).may(kWork | kLogs)) return;
+    const std::optional<int64_t> count = tied_pulse(pulses, deadline.flicks, false);
+    if (!count) return;
+    linted_.warn(Rule::RaceTie, *deadline.finish,
+                 absl::StrCat("this finish ties with pulse ", *count, " of every at ",
+                              static_cast<double>(deadline.flicks) / kFlicksInSecond,
+                              " s, and comes first, so that pulse is lost"),
+                 absl::StrCat(R"(drop the wait and the finish, and give every "times": )", *count));
+  }
+
   void remember(const CheckedVariable& variable, const Expr& value) {
     if (variable.writes > 0) return;
     if (const std::optional<double> number = number_of(&value)) numbers_[&variable] = *number;
@@ -127,21 +191,27 @@ class RaceLint {
     return is_timer ? step.field(FieldId::Timeout) : nullptr;
   }
 
-  void check_tie(const CheckedStep& race, const Schedule& pulses, int64_t deadline, bool pulse_wins) const {
+  // The number of the pulse that is due at the deadline, if there is one and that matters.
+  std::optional<int64_t> tied_pulse(const Schedule& pulses, int64_t deadline, bool pulse_wins) const {
     const CheckedStep& every = *pulses.every;
     const std::optional<int64_t> period = flicks_of(every.field(FieldId::Seconds));
     const std::optional<int64_t> first =
         every.field(FieldId::First) != nullptr ? flicks_of(every.field(FieldId::First)) : period;
-    if (!period || !first || *period == 0) return;
+    if (!period || !first || *period == 0 || linted_.site_of(every).allows(Rule::RaceTie)) return std::nullopt;
     const int64_t span = deadline - pulses.waited - *first;
-    if (span < 0 || span % *period != 0) return;
+    if (span < 0 || span % *period != 0) return std::nullopt;
 
     const int64_t count = span / *period + 1;
-    if (every.field(FieldId::Times) != nullptr) {
-      const double times = std::floor(number_of(every.field(FieldId::Times)).value_or(0));
-      if (times < static_cast<double>(count) || (times == static_cast<double>(count) && pulse_wins)) return;
-    }
-    if (linted_.site_of(every).allows(Rule::RaceTie)) return;
+    if (every.field(FieldId::Times) == nullptr) return count;
+    const double times = std::floor(number_of(every.field(FieldId::Times)).value_or(0));
+    if (times < static_cast<double>(count) || (times == static_cast<double>(count) && pulse_wins)) return std::nullopt;
+    return count;
+  }
+
+  void check_tie(const CheckedStep& race, const Schedule& pulses, int64_t deadline, bool pulse_wins) const {
+    const std::optional<int64_t> tied = tied_pulse(pulses, deadline, pulse_wins);
+    if (!tied) return;
+    const int64_t count = *tied;
     linted_.warn(
         Rule::RaceTie, race,
         absl::StrCat("in this race, pulse ", count, " of every ties with the end of the wait at ",
@@ -158,13 +228,15 @@ class RaceLint {
 }  // namespace
 
 void lint_timing(const LintedSpell& linted, const Behaviours& behaviours) {
-  std::optional<RaceLint> races;
+  for (const CheckedStep* step : linted.steps()) check_wait(linted, *step);
+  if (std::ranges::none_of(linted.steps(), [](const CheckedStep* step) { return step->kind == StepKind::Every; }))
+    return;
+  const TieLint ties(linted, behaviours);
   for (const CheckedStep* step : linted.steps()) {
-    check_wait(linted, *step);
-    if (step->kind != StepKind::Race) continue;
-    if (!races) races.emplace(linted, behaviours);
-    races->check(*step);
+    if (step->kind == StepKind::Race) ties.check_race(*step);
+    if (step->kind == StepKind::Parallel) ties.check_parallel(*step);
   }
+  for (const Block* list : linted.lists()) ties.check_forks(*list);
 }
 
 }  // namespace spellvm::compiler

@@ -4,77 +4,10 @@
 #include <fstream>
 #include <random>
 
-#include "compiler/compile.h"
-#include "tests/compiler/support.h"
+#include "tests/compiler/lint_support.h"
 
-namespace spellvm::compiler {
+namespace spellvm::compiler::lint_tests {
 namespace {
-
-using Text = std::string;
-
-const Text kHost = R"({`ops`: {
-  `curse`: {`params`: [{`name`: `target`, `type`: `entity`, `default`: `target`}], `returns`: `handle`, `owned`: true},
-  `glow`: {`params`: [{`name`: `hue`, `type`: `string`, `one_of`: [`red`]}], `returns`: `handle`, `owned`: true,
-           `cosmetic`: true}},
-  `events`: {`ping`: {`fields`: []}}})";
-
-// The codes of all that is reported for files named a.json, b.json, ...
-Text lint(const std::vector<Text>& files, const Text& assets = "") {
-  Compiler compiler;
-  compiler.add_host("game.host.json", json(kHost));
-  if (!assets.empty()) compiler.look_for_assets_in(assets);
-  char name = 'a';
-  for (const Text& file : files) compiler.add_spell(Text(1, name++) + ".json", json(file));
-  compiler.check();
-  Text codes;
-  for (const Diagnostic& found : compiler.diagnostics().sorted()) codes += (codes.empty() ? "" : " ") + found.code;
-  return codes;
-}
-
-using Steps = std::initializer_list<Text>;
-
-Text list(Steps steps) {
-  Text text;
-  for (const Text& step : steps) text += step + ",";
-  return "[" + text + "]";
-}
-
-Text op(const Text& name, const Text& fields = "") { return "{`op`: `" + name + "`, " + fields + "}"; }
-Text block(const Text& name, const Text& fields, Steps body) { return op(name, fields + "`do`: " + list(body)); }
-Text when(const Text& cond, Steps then) { return op("if", "`cond`: `" + cond + "`, `then`: " + list(then)); }
-Text forked(Steps body) { return block("fork", "", body); }
-Text loop(Steps body) { return block("loop", "", body); }
-Text defer(Steps body) { return block("defer", "", body); }
-Text pulses(Steps body) { return block("every", "`seconds`: 1, `as`: `n`,", body); }
-Text thrice(Steps body) { return block("repeat", "`times`: 3, `as`: `i`,", body); }
-Text as_long_as(const Text& cond, Steps body) { return block("while", "`cond`: `" + cond + "`,", body); }
-Text foes(Steps body) { return block("for_each", "`in`: `enemies_near(point, 5)`, `as`: `foe`,", body); }
-Text on(const Text& event, Steps body = {}) { return block("on", "`event`: `" + event + "`, `as`: `e`,", body); }
-Text race(Steps a, Steps b) { return op("race", "`branches`: " + list({list(a), list(b)})); }
-Text let(const Text& name, const Text& value) { return op("let", "`name`: `" + name + "`, `value`: `" + value + "`"); }
-Text set(const Text& name, const Text& value) { return op("set", "`name`: `" + name + "`, `value`: `" + value + "`"); }
-Text show(const Text& value) { return op("log", "`value`: `" + value + "`"); }
-Text pause_for(const Text& seconds) { return op("wait", "`seconds`: `" + seconds + "`"); }
-Text slow(const Text& more = "") { return op("modify_stat", "`stat`: `speed`, `multiply`: 0.5, " + more); }
-Text hurt(const Text& more = "") { return op("deal_damage", "`amount`: 5, " + more); }
-Text sound(const Text& path) { return op("play_sfx", "`path`: " + path); }
-Text spell(const Text& keys, Steps steps) { return "{" + keys + ", `steps`: " + list(steps) + "}"; }
-Text function_f(Steps body) { return "`functions`: {`f`: {`steps`: " + list(body) + "}}"; }
-
-const Text kWait = pause_for("1.5");
-const Text kCall = op("call", "`function`: `f`");
-const Text kHum = op("loop_sfx", "`path`: `hum.ogg`");
-const Text kSpawn = op("spawn", "`kind`: `bolt`, `as`: `bolt`");
-const Text kOnHit = block("on", "`event`: `hit`, `from`: `bolt`,", {hurt()});
-const Text kForever = op("wait", "`forever`: true");
-
-// Each spell must give exactly these codes.
-void expect(const Text& codes, Steps spells) {
-  for (const Text& text : spells) {
-    CAPTURE(text);
-    CHECK(lint({text}) == codes);
-  }
-}
 
 TEST_CASE("a handler needs its list to stay open, or an op that it can hear") {
   expect("handler-ends-at-once",
@@ -368,4 +301,4 @@ TEST_CASE("a long chain of calls is followed without recursion") {
 }
 
 }  // namespace
-}  // namespace spellvm::compiler
+}  // namespace spellvm::compiler::lint_tests

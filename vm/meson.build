@@ -11,28 +11,22 @@ if host_machine.cpu_family() == 'x86_64'
   vm_args += cpp.get_supported_arguments('-msse4.1')
 endif
 
-for_size = get_option('optimization') in ['2', '3'] ? ['optimization=s'] : []
+# A checked build asserts its invariants, and validates each world after the game's calls.
+if get_option('checked').enabled() or (get_option('checked').auto() and get_option('optimization') in ['0', 'g'])
+  vm_args += '-DSPELLVM_CHECKED'
+endif
 
-# What the runtime and the compiler share: the part that is built for speed, and then all of it.
-basics_lib = static_library('spellvm-basics',
-  maths_sources,
-  'format/bytes.cpp',
-  'format/text.cpp',
-  'maths/arithmetic.cpp',
-  cpp_args: vm_args,
-  include_directories: source_root,
-  gnu_symbol_visibility: 'inlineshidden',
-  pic: true)
+subdir('support')
+subdir('format')
+subdir('interp')
+subdir('link')
+subdir('sim')
+subdir('state')
+subdir('api')
+
+# The runtime and the compiler share this.
 format_lib = static_library('spellvm-format',
-  'format/file.cpp',
-  'format/instruction.cpp',
-  'format/pack_reader.cpp',
-  'format/pack_writer.cpp',
-  'format/verifier.cpp',
-  'support/arena.cpp',
-  'support/message.cpp',
-  link_whole: basics_lib,
-  override_options: for_size,
+  support_sources, maths_sources, format_sources,
   cpp_args: vm_args,
   include_directories: source_root,
   gnu_symbol_visibility: 'inlineshidden',
@@ -40,7 +34,7 @@ format_lib = static_library('spellvm-format',
 format_dep = declare_dependency(link_with: format_lib, include_directories: [source_root, public_headers])
 
 disassembler_dep = declare_dependency(
-  link_with: static_library('spellvm-disassembler', 'format/disassembler.cpp',
+  link_with: static_library('spellvm-disassembler', disassembler_sources,
     dependencies: format_dep,
     build_by_default: false),
   dependencies: format_dep)
@@ -71,10 +65,6 @@ aligned_jumps = cpp.first_supported_argument(
   '-Wa,-mbranches-within-32B-boundaries,-malign-branch=jcc+fused+jmp+call+ret+indirect',
   '-mbranches-within-32B-boundaries')
 
-# The tests build these two in other ways as well.
-dispatch_sources = files('interp/interpreter.cpp')
-threader_sources = files('interp/threader.cpp')
-
 dispatch_lib = static_library('spellvm-dispatch', dispatch_sources, threader_sources,
   cpp_args: runtime_args + dispatch_args + aligned_jumps,
   include_directories: source_root,
@@ -83,70 +73,24 @@ dispatch_lib = static_library('spellvm-dispatch', dispatch_sources, threader_sou
 
 world_args = runtime_args + (host_machine.system() == 'windows' ? ['-DSPELL_BUILDING_SHARED'] : [])
 
-# Each of these two is one translation unit, so that the short calls between its files are inlined.
+# Each of these is one translation unit, so that the short calls between its files are inlined.
 one_unit = ['unity=on', 'unity_size=100']
-
-# What a busy tick spends little time in is built for size.
-setup_lib = static_library('spellvm-setup',
-  'api/basics.cpp',
-  'api/inspection.cpp',
-  'api/state.cpp',
-  'api/worlds.cpp',
-  'interp/accumulator.cpp',
-  'interp/selector.cpp',
-  'state/cast_reader.cpp',
-  'state/cast_writer.cpp',
-  'state/codec.cpp',
-  'state/history.cpp',
-  'state/recorder.cpp',
-  'state/replay.cpp',
-  'state/save_reader.cpp',
-  'state/save_writer.cpp',
-  'state/snapshot.cpp',
-  'support/heap.cpp',
-  'world/all_casts.cpp',
-  'world/binding.cpp',
-  'world/branches.cpp',
-  'world/convert.cpp',
-  'world/frame_queue.cpp',
-  'world/notices.cpp',
-  'world/pack.cpp',
-  'world/program.cpp',
-  'world/steps.cpp',
-  'world/world.cpp',
-  cpp_args: world_args,
-  include_directories: [source_root, public_headers],
-  gnu_symbol_visibility: 'inlineshidden',
-  override_options: one_unit + for_size,
-  pic: true)
-
-world_lib = static_library('spellvm-world',
-  'api/calls.cpp',
-  'api/commands.cpp',
-  'api/standard_engine.cpp',
-  'interp/general.cpp',
-  'interp/lists.cpp',
-  'interp/memory.cpp',
-  'world/blocks.cpp',
-  'world/casting.cpp',
-  'world/commands.cpp',
-  'world/events.cpp',
-  'world/host.cpp',
-  'world/lifetime.cpp',
-  'world/owners.cpp',
-  'world/queues.cpp',
-  'world/scheduler.cpp',
-  'world/things.cpp',
-  # Padding the targets of its jumps gains nothing, and takes room.
-  cpp_args: world_args + aligned_jumps + cpp.get_supported_arguments('-falign-jumps=1', '-falign-loops=1'),
-  include_directories: [source_root, public_headers],
-  gnu_symbol_visibility: 'inlineshidden',
-  override_options: one_unit,
-  link_whole: setup_lib,
-  pic: true)
+runtime_libs = []
+foreach name, part : {
+  'link': [interp_sources + link_sources, []],
+  'sim': [sim_sources + api_sources, aligned_jumps],
+  'state': [state_sources, []],
+}
+  runtime_libs += static_library('spellvm-' + name, part[0],
+    cpp_args: world_args + part[1],
+    include_directories: [source_root, public_headers],
+    gnu_symbol_visibility: 'inlineshidden',
+    override_options: one_unit,
+    pic: true)
+endforeach
 
 spellvm_libs = both_libraries('spellvm',
-  link_whole: [world_lib, dispatch_lib, format_lib],
+  link_whole: runtime_libs + [dispatch_lib, format_lib],
   link_args: shared_link_args,
   version: meson.project_version(),
   install: true)

@@ -22,7 +22,6 @@ LAYERS = [
     ["compiler/include"],
     ["vm/api"],
     ["vm/state"],
-    ["vm/world"],
     ["vm/sim"],
     ["vm/link"],
     ["vm/interp"],

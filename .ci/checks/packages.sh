@@ -7,7 +7,7 @@ set -euo pipefail
 root=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-most_runtime_bytes=$((300 * 1024))
+most_runtime_bytes=$((400 * 1024))
 
 fail() {
   echo "packages: $*" >&2

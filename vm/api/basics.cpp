@@ -52,7 +52,7 @@ spell_status spell_pack_open(const void* bytes, size_t size, const spell_allocat
   return pass_on(open_pack({static_cast<const uint8_t*>(bytes), size}, source, *pack, message), message, error);
 }
 
-void spell_pack_close(spell_pack* pack) { let_go(pack); }
+void spell_pack_close(spell_pack* pack) { close_pack(pack); }
 
 const spell_spell_info* spell_pack_spell(const spell_pack* pack, uint32_t index) {
   return pack != nullptr && index < pack->infos.size() ? &pack->infos[index] : nullptr;

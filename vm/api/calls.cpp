@@ -1,13 +1,13 @@
 // The C functions that a callback uses to learn about its call and to answer it.
 #include "vm/api/checks.h"
-#include "vm/world/activity.h"
+#include "vm/sim/callbacks.h"
 
 using namespace spellvm;
 
 namespace {
 
 // Null outside a callback.
-Call* call_of(spell_call* handle) { return handle != nullptr ? current_call(*handle->world) : nullptr; }
+Call* call_of(spell_call* handle) { return handle != nullptr ? handle->current : nullptr; }
 
 // A wrong answer fails the cast, since going on with an empty value would hide the mistake.
 spell_status reject(World& world, Call& call, spell_status status) {
@@ -20,9 +20,24 @@ spell_status check_result_type(World& world, Call& call, spell_type given) {
   return reject(world, call, world.refuse(SPELL_INVALID, "the callback's result must be ", type_name(call.returns)));
 }
 
+// A list has been found to fit the cast's account, but only goes on it when the callback is over.
 void set_result(World& world, Call& call, const Value& value) {
-  if (is_list(value.type)) world.drop(call.cast->account(), call.result[0].list);
+  if (is_list(value.type)) {
+    world.stop_counting(call.cast->account(), value.list());
+    world.free_uncounted(call.result[0].list);
+  }
   std::copy_n(value.slots, 3, call.result);
+}
+
+SPELLVM_NOINLINE spell_status return_any_value(World& world, Call& call, const spell_value& result) {
+  spell_status status = check_result_type(world, call, result.type);
+  if (status != SPELL_OK || call.returns == Type::Nothing) return status;
+  Value value = word_value(Type::Handle, result.host_value);
+  Account* account = call.cast != nullptr ? call.cast->account() : nullptr;
+  if (call.handle == 0) status = import_value(world, world.texts, account, result, value);
+  if (status != SPELL_OK) return reject(world, call, status);
+  set_result(world, call, value);
+  return SPELL_OK;
 }
 
 }  // namespace
@@ -35,15 +50,15 @@ const spell_context* spell_call_context(spell_call* call) {
 spell_status spell_return(spell_call* call, const spell_value* result) {
   Call* current = call_of(call);
   if (current == nullptr || result == nullptr) return SPELL_INVALID;
-  World& world = *call->world;
-  spell_status status = check_result_type(world, *current, result->type);
-  if (status != SPELL_OK || current->returns == Type::Nothing) return status;
-  Value value = word_value(Type::Handle, result->host_value);
-  if (current->handle == 0)
-    status = import_value(world, current->cast != nullptr ? current->cast->account() : nullptr, *result, value);
-  if (status != SPELL_OK) return reject(world, *current, status);
-  set_result(world, *current, value);
-  return SPELL_OK;
+  if (result->type == static_cast<spell_type>(current->returns)) {
+    Slot word;
+    const bool is_new_handle = result->type == SPELL_HANDLE && current->handle != 0;
+    if (import_simple_value(*result, word) || is_new_handle) {
+      current->result[0].bits = is_new_handle ? result->host_value : word.bits;
+      return SPELL_OK;
+    }
+  }
+  return return_any_value(*call->world, *current, *result);
 }
 
 spell_status spell_return_entities(spell_call* call, const spell_entity* entities, uint32_t count) {
@@ -68,6 +83,7 @@ spell_status spell_decline(spell_call* call) {
   Call* current = call_of(call);
   if (current == nullptr || current->returns != Type::Handle || current->handle == 0) return SPELL_INVALID;
   current->is_declined = true;
+  current->is_eventful = true;
   return SPELL_OK;
 }
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "vm/world/world.h"
+#include "vm/sim/world.h"
 
 namespace spellvm {
 
@@ -12,7 +12,7 @@ namespace spellvm {
 inline spell_status check_idle(World* world) {
   if (world == nullptr) return SPELL_INVALID;
   const bool is_busy =
-      world->call != nullptr || world->activity != nullptr || world->visitors > 0 || world->is_read_only;
+      world->callback.current != nullptr || world->in_progress.visitors > 0 || world->in_progress.is_read_only;
   return is_busy ? world->refuse(SPELL_BUSY, "this works on the whole world, so it cannot be called inside a callback")
                  : SPELL_OK;
 }
@@ -52,19 +52,7 @@ inline spell_status pass_on(spell_status status, const Message& message, spell_m
   return status;
 }
 
-// A visitor may change the world, but not replace or destroy it.
-class Visiting {
- public:
-  explicit Visiting(World& world) : world_(world) { ++world_.visitors; }
-  Visiting(const Visiting&) = delete;
-  Visiting& operator=(const Visiting&) = delete;
-  ~Visiting() { --world_.visitors; }
-
- private:
-  World& world_;
-};
-
-// Binds the callbacks of the world's spell_engine. False if memory ran out.
-bool bind_standard_engine(World& world);
+// Binds an engine's callbacks. Returns false if memory ran out.
+bool bind_standard_engine(World& world, const spell_engine& engine);
 
 }  // namespace spellvm

@@ -1,7 +1,8 @@
 // The C functions that act on casts and entities, at once or in the next tick.
-#include <cmath>
-
 #include "vm/api/checks.h"
+#include "vm/sim/casting.h"
+#include "vm/sim/submit.h"
+#include "vm/state/history.h"
 
 using namespace spellvm;
 
@@ -12,23 +13,35 @@ using Kind = Command::Kind;
 constexpr bool kNow = false;
 constexpr bool kQueued = true;
 
-spell_status import_fields(World& world, const spell_field* given, const Fields& fields) {
-  if (fields.failed()) return SPELL_NO_MEMORY;
-  if (given == nullptr && !fields.span().empty()) return invalid(&world, "there is a count of fields, but no fields");
+// Gives `use` the game's fields in the VM's form, unless one of them is malformed.
+template <class Use>
+SPELLVM_INLINE spell_status with_fields(World& world, const spell_field* given, uint32_t count, Use use) {
+  if (count > 0) {
+    if (SPELLVM_RARELY(given == nullptr)) return invalid(&world, "there is a count of fields, but no fields");
+    collect_texts(world);
+  }
+  const Fields fields(world, count);
+  if (SPELLVM_RARELY(fields.failed())) return SPELL_NO_MEMORY;
   for (NamedValue& field : fields.span()) {
     field.name = given->name;
-    const spell_status status = import_value(world, nullptr, (given++)->value, field.value);
-    if (status != SPELL_OK) return status;
+    const spell_value& value = (given++)->value;
+    if (Slot word; import_simple_value(value, word)) {
+      field.value.type = static_cast<Type>(value.type);
+      field.value.slots[0] = word;
+    } else if (const spell_status status = import_value(world, world.texts, nullptr, value, field.value);
+               status != SPELL_OK) {
+      return status;
+    }
   }
-  return SPELL_OK;
+  return use(fields.span());
 }
 
-spell_status submit_with(World& world, Command& command, const spell_field* given, uint32_t count, Value& result) {
-  if (count == 0) return submit(world, command, result);
-  const Fields fields(world, count);
-  const spell_status status = import_fields(world, given, fields);
-  command.fields = fields.span();
-  return status == SPELL_OK ? submit(world, command, result) : status;
+spell_status submit_with_fields(World& world, Command command, const spell_field* given, uint32_t count,
+                                Value& result) {
+  return with_fields(world, given, count, [&](std::span<NamedValue> fields) {
+    command.fields = fields;
+    return submit(world, command, result);
+  });
 }
 
 spell_status submit_plain(World* world, const Command& command) {
@@ -36,18 +49,23 @@ spell_status submit_plain(World* world, const Command& command) {
   return world != nullptr ? submit(*world, command, ignored) : SPELL_INVALID;
 }
 
-spell_status submit_request(World* world, Kind kind, bool is_queued, const spell_request* request,
-                            spell_cast_id* cast) {
-  if (cast != nullptr) *cast = 0;
-  if (world == nullptr || !is_set_up(request)) return invalid(world);
-  if (!is_finite(request->point)) return invalid(world, "the point is infinite or not a number");
-  Command command{
-      kind, is_queued,          request->spell, request->caster, request->target, import_vec3(request->point),
-      0,    request->host_value};
-  Value result;
-  const spell_status status = submit_with(*world, command, request->params, request->param_count, result);
-  if (cast != nullptr) *cast = result.slots[0].bits;
-  return status;
+SPELLVM_INLINE spell_status check_request(World* world, const spell_request* request) {
+  if (SPELLVM_RARELY(world == nullptr || !is_set_up(request))) return invalid(world);
+  return SPELLVM_RARELY(!is_finite(request->point)) ? invalid(world, "the point is infinite or not a number")
+                                                    : SPELL_OK;
+}
+
+SPELLVM_INLINE Command command_for(Kind kind, bool is_queued, const spell_request& request) {
+  return {kind, is_queued,         request.spell, request.caster, request.target, import_vec3(request.point),
+          0,    request.host_value};
+}
+
+spell_status submit_request(World* world, Kind kind, bool is_queued, const spell_request* request) {
+  const spell_status status = check_request(world, request);
+  if (status != SPELL_OK) return status;
+  Value ignored;
+  return submit_with_fields(*world, command_for(kind, is_queued, *request), request->params, request->param_count,
+                            ignored);
 }
 
 spell_status submit_removal(World* world, bool is_queued, spell_entity entity) {
@@ -55,22 +73,59 @@ spell_status submit_removal(World* world, bool is_queued, spell_entity entity) {
   return submit_plain(world, {Kind::RemoveEntity, is_queued, 0, entity});
 }
 
-bool is_unchanged(const Value& now, const Value& sent) {
-  return std::memcmp(now.slots, sent.slots, sizeof now.slots) == 0;  // NOLINT(bugprone-suspicious-memory-comparison)
+// What the caller passed may itself be on loan, so the loan is only renewed for a list that replaces one. Returns false
+// if memory ran out.
+SPELLVM_NOINLINE bool write_back_any(World& world, std::span<const NamedValue> heard, spell_field* fields) {
+  bool is_renewed = false;
+  for (size_t i = 0; i < heard.size(); ++i) {
+    const Value& value = heard[i].value;
+    if (!value.is_changed) continue;
+    if (is_list(value.type) && !std::exchange(is_renewed, true)) world.loan.clear();
+    world.loan.write(fields[i].value, value.type, value.slots);
+  }
+  return !is_renewed || !world.loan.failed();
+}
+
+// Gives the game what the handlers have changed, which is mostly a number.
+SPELLVM_INLINE bool write_back(World& world, std::span<const NamedValue> heard, spell_field* fields) {
+  for (size_t i = 0; i < heard.size(); ++i) {
+    const Value& value = heard[i].value;
+    if (!value.is_changed) continue;
+    if (SPELLVM_RARELY(value.type != Type::Number)) return write_back_any(world, heard, fields);
+    fields[i].value.number = value.slots[0].number;
+  }
+  return true;
+}
+
+// An op's callback often sends events that nobody hears, and those need not interrupt its spell.
+SPELLVM_INLINE bool is_unheard_in_callback(const World& world, spell_name event, spell_entity from) {
+  return world.in_progress.execution != nullptr && world.game.tape() == nullptr && takes_commands(world) &&
+         !world.events.has_listeners(event, from);
 }
 
 }  // namespace
 
 spell_status spell_cast(spell_world* world, const spell_request* request, spell_cast_id* cast) {
-  return submit_request(world, Kind::Cast, kNow, request, cast);
+  uint64_t id = 0;
+  spell_status status = check_request(world, request);
+  if (status == SPELL_OK) {
+    status = with_fields(
+        *world, request->params, request->param_count, [&](std::span<NamedValue> fields) SPELLVM_INLINE_LAMBDA {
+          Command command = command_for(Kind::Cast, kNow, *request);
+          command.fields = fields;
+          return submit_with(*world, command, [&] { return start_cast(*world, command, nullptr, id); });
+        });
+  }
+  if (cast != nullptr) *cast = id;
+  return status;
 }
 
 spell_status spell_queue_cast(spell_world* world, const spell_request* request) {
-  return submit_request(world, Kind::Cast, kQueued, request, nullptr);
+  return submit_request(world, Kind::Cast, kQueued, request);
 }
 
 spell_status spell_can_cast(spell_world* world, const spell_request* request) {
-  return submit_request(world, Kind::CanCast, kNow, request, nullptr);
+  return submit_request(world, Kind::CanCast, kNow, request);
 }
 
 spell_status spell_cancel(spell_world* world, spell_cast_id cast) {
@@ -106,7 +161,7 @@ spell_status spell_handle_ended(spell_world* world, spell_handle_id handle) {
 }
 
 spell_status spell_set_cooldown(spell_world* world, spell_entity caster, spell_name spell, double seconds) {
-  if (!std::isfinite(seconds)) return invalid(world, "the cooldown is infinite or not a number");
+  if (!is_finite(seconds)) return invalid(world, "the cooldown is infinite or not a number");
   return submit_plain(world, {Kind::SetCooldown, kNow, spell, caster, 0, {}, seconds});
 }
 
@@ -120,47 +175,34 @@ spell_status spell_stop(spell_world* world, spell_cast_id cast, const spell_valu
 
 spell_status spell_name_entity(spell_world* world, spell_entity entity, const char* name) {
   if (world == nullptr || name == nullptr) return invalid(world);
-  Text known;
-  if (!learn_text(*world, name, known)) return world->no_memory();
-  return submit_plain(world, {Kind::NameEntity, kNow, known.hash, entity});
+  collect_texts(*world);
+  Name hash = 0;
+  if (!world->texts.note(name, hash)) return world->no_memory();
+  return submit_plain(world, {Kind::NameEntity, kNow, hash, entity});
 }
 
 spell_status spell_send(spell_world* world, spell_name event, spell_entity from, spell_field* fields, uint32_t count) {
   if (world == nullptr) return SPELL_INVALID;
-  const Fields sent(*world, count);
-  const Fields heard(*world, count);
-  spell_status status = heard.failed() ? SPELL_NO_MEMORY : import_fields(*world, fields, sent);
-  if (status != SPELL_OK) return status;
-  for (uint32_t i = 0; i < count; ++i) share((heard[i] = sent[i]).value.list());
-
-  Command command{Kind::Send, kNow, event, from};
-  command.fields = heard.span();
-  status = submit_plain(world, command);
-  // What the caller passed may itself be on loan, so the loan is only renewed for a list that replaces one.
-  bool is_renewed = false;
-  for (uint32_t i = 0; i < count; ++i) {
-    const Value& value = heard[i].value;
-    if (is_unchanged(value, sent[i].value)) continue;
-    if (is_list(value.type) && !std::exchange(is_renewed, true)) world->loan.clear();
-    world->loan.write(fields[i].value, value.type, value.slots);
-  }
-  return is_renewed && world->loan.failed() ? world->no_memory() : status;
+  return with_fields(*world, fields, count, [&](std::span<NamedValue> heard) SPELLVM_INLINE_LAMBDA -> spell_status {
+    if (is_unheard_in_callback(*world, event, from)) return SPELL_OK;
+    const Command command{.kind = Kind::Send, .name = event, .subject = from, .fields = heard};
+    const spell_status status = submit_with(*world, command, [&] { return send_event(*world, command); });
+    return write_back(*world, heard, fields) ? status : world->no_memory();
+  });
 }
 
 spell_status spell_queue_send(spell_world* world, spell_name event, spell_entity from, const spell_field* fields,
                               uint32_t count) {
   if (world == nullptr) return SPELL_INVALID;
-  Command command{Kind::Send, kQueued, event, from};
   Value ignored;
-  return submit_with(*world, command, fields, count, ignored);
+  return submit_with_fields(*world, {Kind::Send, kQueued, event, from}, fields, count, ignored);
 }
 
 spell_status spell_perform(spell_world* world, spell_cast_id cast, spell_name op, const spell_field* args,
                            uint32_t count, spell_value* result) {
   if (world == nullptr) return SPELL_INVALID;
-  Command command{Kind::Perform, kNow, op, cast};
   Value answer;
-  const spell_status status = submit_with(*world, command, args, count, answer);
+  const spell_status status = submit_with_fields(*world, {Kind::Perform, kNow, op, cast}, args, count, answer);
   world->loan.clear();
   if (result != nullptr) world->loan.write(*result, answer.type, answer.slots);
   world->drop(nullptr, answer.list());

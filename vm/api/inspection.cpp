@@ -1,8 +1,8 @@
 // The C functions that look at a world and change nothing.
 #include "vm/api/checks.h"
-#include "vm/world/casting.h"
-#include "vm/world/lifetime.h"
-#include "vm/world/notices.h"
+#include "vm/sim/callbacks.h"
+#include "vm/sim/notices.h"
+#include "vm/sim/owners.h"
 
 using namespace spellvm;
 
@@ -11,17 +11,22 @@ namespace {
 spell_status no_such_cast(World& world) { return world.refuse(SPELL_NOT_FOUND, "no live cast has that id"); }
 
 spell_status visit_cast(World& world, Cast& cast, spell_cast_visitor visit, void* user) {
-  const Borrowed<spell_location> strands(world.scratch, cast.strands);
+  const Borrowed<spell_location> strands(world.scratch, cast.strands());
   if (strands.failed()) return world.no_memory();
   spell_location* next = strands.data();
-  *next++ = location_of(cast.program(), cast.main.op());
-  for (const Offshoot* offshoot : cast.offshoots) *next++ = location_of(cast.program(), offshoot->op());
-  const spell_cast_info info{cast.id(),     to_string(world.text_of(cast.code().name.hash)),
-                             cast.caster(), cast.target(),
-                             cast.owner(),  cast.family->host_value,
-                             cast.started,  strands.data(),
-                             cast.strands};
-  const Visiting visiting(world);
+  *next++ = location_of(cast.spell(), cast.position());
+  for (ChildStrand* child : cast.children()) *next++ = location_of(cast.spell(), child->position());
+  spell_cast_info info = {};
+  info.cast = cast.id();
+  info.spell = to_string(cast.spell().entry->text);
+  info.caster = cast.caster();
+  info.target = cast.target();
+  info.owner = cast.owner();
+  info.host_value = cast.host_value();
+  info.started = cast.started;
+  info.strands = strands.data();
+  info.strand_count = cast.strands();
+  const Deeper visiting(world.in_progress.visitors);
   visit(user, &info);
   return SPELL_OK;
 }
@@ -34,66 +39,92 @@ struct ThingId {
   bool is_entity;
 
   Thing* find(const World& world) const {
-    Thing* thing = (is_entity ? world.entities : world.handles).find(id);
-    while (thing != nullptr && (thing->ordinal != ordinal || thing->strand->cast->id() != cast))
-      thing = Table<Thing>::find_next(thing);
+    Thing* thing = is_entity ? world.things.find_entity(id) : world.things.find_handle(id);
+    while (thing != nullptr && (thing->ordinal != ordinal || thing->strand->cast().id() != cast)) {
+      thing = Things::next_with_same_id(thing);
+    }
     return thing;
   }
 };
 
 bool list_things(const World& world, Vector<ThingId>& ids) {
-  if (!ids.reserve(world.handles.size() + world.entities.size())) return false;
-  const auto add = [&](const Thing* thing) {
-    if (thing->has(Thing::kKept) || thing->has(Thing::kPending)) return;
-    static_cast<void>(ids.push({thing->strand->cast->id(), thing->id, thing->ordinal, thing->has(Thing::kEntity)}));
-  };
-  world.handles.for_each(add);
-  world.entities.for_each(add);
+  if (!ids.reserve(world.things.size())) return false;
+  world.things.for_each([&](const Thing* thing) {
+    if (thing->has(kThingIsKept) || thing->has(kThingIsPending)) return;
+    static_cast<void>(ids.push({thing->strand->cast().id(), thing->id, thing->ordinal, thing->has(kThingIsEntity)}));
+  });
   std::sort(ids.begin(), ids.end(), [](const ThingId& a, const ThingId& b) {
     return a.cast != b.cast ? a.cast < b.cast : a.ordinal < b.ordinal;
   });
   return true;
 }
 
+spell_status visit_thing(World& world, const ThingId& id, spell_thing_visitor visit, void* user) {
+  Thing* thing = id.find(world);
+  if (thing == nullptr) return SPELL_OK;
+  const Binding& binding = *thing->site->binding;
+  Exporter exporter = world.exporter();
+  Slot* words = exporter.array<Slot>(binding.words).data();
+  if (exporter.failed()) return world.no_memory();
+  thing->copy_arguments(words);
+  const std::span<spell_argument> arguments = exporter.arguments(binding, words);
+  if (exporter.failed()) return world.no_memory();
+  spell_thing_info info{id.cast,
+                        to_string(binding.name),
+                        arguments.data(),
+                        static_cast<uint32_t>(arguments.size()),
+                        op_key(thing->strand->cast(), thing->position(), thing->ordinal),
+                        world.scheduler.now() - thing->born,
+                        {id.is_entity ? 0 : id.id, thing->handle_host_value()},
+                        id.is_entity ? id.id : 0};
+  visit(user, &info);
+  thing = id.find(world);
+  if (thing != nullptr && !id.is_entity) thing->host_value = info.handle.host_value;
+  return SPELL_OK;
+}
+
+// It is not inlined, so that no compiler can divide before the default modes are in force.
+SPELLVM_NOINLINE void write_cooldown(const World& world, Entity caster, Name spell, double& seconds) {
+  seconds = to_seconds(world.cooldowns.left(world.scheduler.now(), caster, spell));
+}
+
 }  // namespace
 
 const spell_world_info* spell_inspect(spell_world* world) {
   if (world == nullptr) return nullptr;
-  world->info = {world->now,
-                 world->tick,
+  world->info = {world->scheduler.now(),
+                 world->scheduler.tick(),
                  world->casts.size(),
-                 world->strands,
-                 world->handles.size() + world->entities.size(),
-                 world->listeners,
-                 world->command_count,
+                 world->casts.strands(),
+                 world->things.size(),
+                 world->events.size(),
+                 world->commands.size(),
                  world->used * sizeof(Slot),
-                 world->heap.bytes_in_use() + sizeof(State) + sizeof(Heap::State),
-                 static_cast<uint64_t>(world->spent)};
+                 world->heap.image_size() + sizeof(State) + sizeof(Heap::Image),
+                 static_cast<uint64_t>(world->budget.spent())};
   return &world->info;
 }
 
 spell_status spell_cast_status(spell_world* world, spell_cast_id cast) {
   if (world == nullptr) return SPELL_INVALID;
-  return world->find_live_cast(cast) != nullptr ? SPELL_OK : no_such_cast(*world);
+  return world->casts.find_live(cast) != nullptr ? SPELL_OK : no_such_cast(*world);
 }
 
 spell_status spell_visit_cast(spell_world* world, spell_cast_id cast, spell_cast_visitor visit, void* user) {
   if (world == nullptr || visit == nullptr) return invalid(world);
-  Cast* found = world->find_live_cast(cast);
+  Cast* found = world->casts.find_live(cast);
   return found != nullptr ? visit_cast(*world, *found, visit, user) : no_such_cast(*world);
 }
 
 spell_status spell_visit_casts(spell_world* world, spell_cast_visitor visit, void* user) {
   if (world == nullptr || visit == nullptr) return invalid(world);
-  const Borrowed<uint64_t> ids(world->scratch, world->casts.size());
-  if (ids.failed()) return world->no_memory();
-  uint64_t* next = ids.data();
-  world->casts.for_each([&](const Cast* cast) { *next++ = cast->id(); });
-  std::sort(ids.data(), next);
-  for (const uint64_t id : ids.span()) {
-    Cast* cast = world->find_live_cast(id);
-    const spell_status status = cast != nullptr ? visit_cast(*world, *cast, visit, user) : SPELL_OK;
+  // Those that a visitor starts are not visited.
+  const uint64_t newest = world->casts.last_serial();
+  for (Cast* cast = world->casts.first_from(0); cast != nullptr && cast->id() <= newest;) {
+    const uint64_t id = cast->id();
+    const spell_status status = cast->has_ended() ? SPELL_OK : visit_cast(*world, *cast, visit, user);
     if (status != SPELL_OK) return status;
+    cast = world->casts.first_from(id + 1);
   }
   return SPELL_OK;
 }
@@ -102,37 +133,23 @@ spell_status spell_visit_things(spell_world* world, spell_thing_visitor visit, v
   if (world == nullptr || visit == nullptr) return invalid(world);
   Vector<ThingId> ids(world->allocator);
   if (!list_things(*world, ids)) return world->no_memory();
-  const Visiting visiting(*world);
+  const Deeper visiting(world->in_progress.visitors);
   for (const ThingId& id : ids) {
-    Thing* thing = id.find(*world);
-    if (thing == nullptr) continue;
-    Exporter exporter(*world);
-    const std::span<spell_argument> arguments = exporter.arguments(*thing->binding, thing->arguments());
-    if (exporter.failed()) return world->no_memory();
-    spell_thing_info info{id.cast,
-                          to_string(thing->binding->name),
-                          arguments.data(),
-                          static_cast<uint32_t>(arguments.size()),
-                          op_key(*thing->strand->cast, thing->step, thing->ordinal),
-                          world->now - thing->born,
-                          {id.is_entity ? 0 : id.id, thing->host_value},
-                          id.is_entity ? id.id : 0};
-    visit(user, &info);
-    thing = id.find(*world);
-    if (thing != nullptr && !id.is_entity) thing->host_value = info.handle.host_value;
+    const spell_status status = visit_thing(*world, id, visit, user);
+    if (status != SPELL_OK) return status;
   }
   return SPELL_OK;
 }
 
 spell_status spell_get_var(spell_world* world, spell_cast_id cast, spell_name var, spell_value* value) {
   if (world == nullptr || value == nullptr) return invalid(world);
-  Cast* found = world->find_live_cast(cast);
+  Cast* found = world->casts.find_live(cast);
   if (found == nullptr) return no_such_cast(*world);
   for (const std::span<const Variable> variables : {found->code().vars, found->code().params}) {
     for (const Variable& variable : variables) {
       if (variable.name.hash != var) continue;
       world->loan.clear();
-      world->loan.write(*value, variable.type, slots_of(*found, variable));
+      world->loan.write(*value, variable.type, found->slots() + found->spell().slot_of(variable));
       return world->loan.failed() ? world->no_memory() : SPELL_OK;
     }
   }
@@ -141,19 +158,21 @@ spell_status spell_get_var(spell_world* world, spell_cast_id cast, spell_name va
 
 spell_status spell_count_tagged(spell_world* world, spell_entity owner, spell_name tag, uint32_t* count) {
   if (world == nullptr || count == nullptr) return invalid(world);
-  *count = count_tagged(*world, owner, tag);
+  uint64_t uncounted = 0;
+  *count = count_tagged(*world, owner, tag, uncounted);
   return SPELL_OK;
 }
 
 spell_status spell_get_cooldown(spell_world* world, spell_entity caster, spell_name spell, double* seconds) {
   if (world == nullptr || seconds == nullptr) return invalid(world);
-  *seconds = cooldown_left(*world, caster, spell);
+  const DefaultFloatModes modes;
+  write_cooldown(*world, caster, spell, *seconds);
   return SPELL_OK;
 }
 
 spell_status spell_instructions_spent(spell_world* world, spell_name spell, uint64_t* instructions) {
   if (world == nullptr || instructions == nullptr) return invalid(world);
-  const SpellEntry* entry = world->spells.find(spell);
+  const SpellName* entry = world->spells.find_name(spell);
   *instructions = entry != nullptr ? entry->instructions : 0;
   return entry != nullptr ? SPELL_OK : world->refuse(SPELL_NOT_FOUND, "no such spell has been loaded");
 }

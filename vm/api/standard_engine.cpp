@@ -1,128 +1,46 @@
-// Binds the ops and queries of standard.host.json to the typed callbacks of spell_engine. Each reads its struct of
-// arguments straight from the slots, which is what makes these cheaper than ops that are bound by name.
+// Binds the ops and queries of standard.host.json to the typed callbacks of spell_engine. The fields of each callback's
+// struct are its parameters, in the order given here.
 #include <initializer_list>
 
 #include "vm/api/checks.h"
-#include "vm/world/short_op.h"
+#include "vm/sim/ops.h"
 
 namespace spellvm {
 namespace {
 
-// The arguments of a call, once they have been gathered and checked.
-struct GatheredWords {
-  const Slot* next;
-
-  Slot word() { return *next++; }
-  double number() { return word().number; }
-};
-
-// The arguments of a Host instruction, where they lie.
-template <bool kCopies>
-struct OperandWords {
-  const Run& run;
-  const Argument* words;
-  Slot* copies;  // For the thing that the op makes.
-  size_t count = 0;
-  bool are_finite = true;
-
-  SPELLVM_INLINE Slot word() {
-    const Slot slot = *run.within_reach(words[count].operand);
-    if constexpr (kCopies) copies[count] = slot;
-    ++count;
-    return slot;
-  }
-
-  SPELLVM_INLINE double number() {
-    const Slot slot = word();
-    if (SPELLVM_RARELY(is_infinite_or_nan(slot))) are_finite = false;
-    return slot.number;
-  }
-};
-
-template <class Words>
-struct Arguments : Words {
-  const World& world;
-
-  SPELLVM_INLINE spell_entity entity() { return this->word().bits; }
-  SPELLVM_INLINE spell_string string() { return to_string(world.text_of(this->word().bits)); }
-  SPELLVM_INLINE spell_handle handle() { return export_handle(world, this->word().bits); }
-  SPELLVM_INLINE spell_vec3 vector() { return {this->number(), this->number(), this->number()}; }
-};
-
-// A braced list is evaluated from left to right.
-SPELLVM_INLINE void read(auto& in, spell_sfx_args& out) { out = {in.string()}; }
-SPELLVM_INLINE void read(auto& in, spell_spawn_fx_args& out) { out = {in.string(), in.vector()}; }
-SPELLVM_INLINE void read(auto& in, spell_move_fx_args& out) { out = {in.handle(), in.vector()}; }
-SPELLVM_INLINE void read(auto& in, spell_attach_fx_args& out) { out = {in.handle(), in.entity()}; }
-SPELLVM_INLINE void read(auto& in, spell_deal_damage_args& out) { out = {in.number(), in.entity(), in.string()}; }
-SPELLVM_INLINE void read(auto& in, spell_heal_args& out) { out = {in.number(), in.entity()}; }
-SPELLVM_INLINE void read(auto& in, spell_spawn_args& out) {
-  out = {in.string(), in.vector(), in.vector(), in.number()};
-}
-SPELLVM_INLINE void read(auto& in, spell_move_args& out) { out = {in.entity(), in.vector()}; }
-SPELLVM_INLINE void read(auto& in, spell_set_velocity_args& out) { out = {in.entity(), in.vector()}; }
-SPELLVM_INLINE void read(auto& in, spell_add_stat_args& out) { out = {in.string(), in.number(), in.entity()}; }
-SPELLVM_INLINE void read(auto& in, spell_modify_stat_args& out) {
-  out = {in.string(), in.number(), in.number(), in.entity()};
-}
-SPELLVM_INLINE void read(auto& in, spell_entity_args& out) { out = {in.entity()}; }
-SPELLVM_INLINE void read(auto& in, spell_stat_args& out) { out = {in.entity(), in.string()}; }
-SPELLVM_INLINE void read(auto& in, spell_near_args& out) { out = {in.vector(), in.number()}; }
-
-void answer(Slot* result, double given) { result->number = given; }
-void answer(Slot* result, uint64_t given) { result->bits = given; }
-void answer(Slot* result, int32_t given) { result->bits = given != 0 ? 1 : 0; }
+template <class Result, class Args>
+using Typed = Result (*)(void* user, spell_call* call, const Args* args);
 
 template <class Result, class Args>
-SPELLVM_INLINE void call_typed(Result (*callback)(void*, spell_call*, const Args*), World& world, const Args& args,
-                               Slot* result) {
+SPELLVM_INLINE void invoke_typed(const Binding& binding, spell_call* handle, const void* arguments, Call& call) {
+  const auto callback = reinterpret_cast<Typed<Result, Args>>(binding.function);
+  const auto* args = static_cast<const Args*>(arguments);
   if constexpr (std::is_void_v<Result>) {
-    callback(world.user, &world.call_handle, &args);
+    call.result[0].list = nullptr;  // A query for a list may leave it at that.
+    callback(binding.user, handle, args);
+  } else if constexpr (std::is_same_v<Result, double>) {
+    call.result[0].number = callback(binding.user, handle, args);
+    check_answer(*handle->world, call, is_finite(call.result[0]));
+  } else if constexpr (std::is_same_v<Result, int32_t>) {
+    call.result[0].bits = callback(binding.user, handle, args) != 0 ? 1 : 0;
   } else {
-    answer(result, callback(world.user, &world.call_handle, &args));
+    call.result[0].bits = callback(binding.user, handle, args);
   }
 }
 
-SPELLVM_INLINE void call_typed(decltype(spell_engine::position) callback, World& world, const spell_entity_args& args,
-                               Slot* result) {
+SPELLVM_INLINE void invoke_position(const Binding& binding, spell_call* handle, const void* arguments, Call& call) {
+  const auto callback = reinterpret_cast<decltype(spell_engine::position)>(binding.function);
   spell_vec3 given = {};
-  callback(world.user, &world.call_handle, &args, &given);
-  store_vec3(result, import_vec3(given));
+  callback(binding.user, handle, static_cast<const spell_entity_args*>(arguments), &given);
+  store_vec3(call.result, import_vec3(given));
+  check_answer(*handle->world, call, is_finite(given));
 }
 
-// Only declared, to name the struct of arguments that a callback takes.
-template <class Result, class Args, class... Rest>
-Args args_of(Result (*spell_engine::*callback)(void*, spell_call*, const Args*, Rest...));
-
-template <auto kCallback>
-void invoke(World& world, const Slot* slots, Call& call) {
-  Arguments<GatheredWords> in{{slots}, world};
-  decltype(args_of(kCallback)) args;
-  read(in, args);
-  call_typed(world.engine.*kCallback, world, args, call.result);
-}
-
-template <auto kCallback, uint8_t kFlags, Type kReturns>
-bool short_way(Run& base, const Step& step, const Link& link) {
-  Activity& run = Activity::of(base);
-  World& world = run.world();
-  const bool is_kept = kReturns == Type::Handle && step.operands[2] != 0;
-  if (!may_take_short_way(run, kFlags) || SPELLVM_RARELY(is_kept)) return call_in_full(run, step, link);
-
-  Slot copies[kFewWords];
-  Arguments<OperandWords<kReturns == Type::Handle>> in{{run, step.words.data(), copies}, world};
-  decltype(args_of(kCallback)) args;
-  read(in, args);
-  if (SPELLVM_RARELY(!in.are_finite)) return call_in_full(run, step, link);
-
-  const auto invoke = [&](Slot* result) { call_typed(world.engine.*kCallback, world, args, result); };
-  if constexpr (kReturns == Type::Handle) return call_handle_op(run, step, link, kFlags, {copies, in.count}, invoke);
-  return call_simple_op(run, step, kFlags, kReturns, invoke);
-}
-
-void invoke_alive(World& world, const Slot* slots, Call& call) {
-  call.result[0].bits = slots->bits != 0 ? 1 : 0;
-  if (slots->bits != 0 && world.engine.alive != nullptr) invoke<&spell_engine::alive>(world, slots, call);
+SPELLVM_INLINE void invoke_alive(const Binding& binding, spell_call* handle, const void* arguments, Call& call) {
+  const bool is_some = static_cast<const spell_entity_args*>(arguments)->entity != 0;
+  call.result[0].bits = is_some ? 1 : 0;
+  if (is_some && binding.function != nullptr)
+    invoke_typed<int32_t, spell_entity_args>(binding, handle, arguments, call);
 }
 
 constexpr spell_value constant(spell_type type, double number = 0) {
@@ -138,30 +56,19 @@ class Binder {
 
   explicit Binder(World& world) : world_(world) {}
 
-  template <auto kCallback>
-  void add(const char* name, uint32_t flags, spell_type returns, Parameters parameters) {
-    if (world_.engine.*kCallback != nullptr) add(invoke<kCallback>, nullptr, name, flags, returns, parameters);
+  // It does nothing if the game has left the callback null.
+  template <ResultKind kKind = ResultKind::Plain, class Result, class Args>
+  void add(Typed<Result, Args> callback, const char* name, uint32_t flags, spell_type returns, Parameters parameters) {
+    if (callback != nullptr) add_as<invoke_typed<Result, Args>, kKind>(callback, name, flags, returns, parameters);
   }
 
-  // For those that return no list and no entity.
-  template <auto kCallback, uint8_t kFlags, spell_type kReturns>
-  void add_short(const char* name, Parameters parameters) {
-    if (world_.engine.*kCallback == nullptr) return;
-    add(invoke<kCallback>, short_way<kCallback, kFlags, static_cast<Type>(kReturns)>, name, kFlags, kReturns,
-        parameters);
-  }
-
-  SPELLVM_NOINLINE void add(Binding::Invoke function, Link::Function shorter, const char* name, uint32_t flags,
-                            spell_type returns, Parameters parameters) {
+  template <Callee::Invoke kInvoke, ResultKind kKind = ResultKind::Plain, class Function>
+  void add_as(Function* callback, const char* name, uint32_t flags, spell_type returns, Parameters parameters) {
+    Callee callee{ArgumentForm::Struct, kInvoke, {}, reinterpret_cast<void (*)()>(callback), world_.game.user};
+    callee.perform[static_cast<size_t>(kKind)] = perform<kInvoke, kKind>;
     const spell_signature signature{
         sizeof(spell_signature), name, parameters.begin(), static_cast<uint32_t>(parameters.size()), returns, flags};
-    spell_status status = SPELL_OK;
-    Binding* binding = add_binding(world_, signature, status);
-    if (binding != nullptr) {
-      binding->invoke = function;
-      binding->short_way = shorter;
-    }
-    succeeded_ = succeeded_ && binding != nullptr;
+    succeeded_ = world_.bindings.add(signature, callee) == SPELL_OK && succeeded_;
   }
 
   bool succeeded() const { return succeeded_; }
@@ -183,50 +90,53 @@ constexpr spell_parameter vector(const char* name, const spell_value* fallback =
 constexpr spell_parameter entity(const char* name) { return {name, SPELL_ENTITY, nullptr}; }
 constexpr spell_parameter handle(const char* name) { return {name, SPELL_HANDLE, nullptr}; }
 
-SPELLVM_COLD void bind_ops(Binder& bind) {
+SPELLVM_COLD void bind_ops(Binder& bind, const spell_engine& engine) {
   static constexpr spell_value kNoText = constant(SPELL_STRING);
   static constexpr spell_value kAtRest = constant(SPELL_VEC3);
   static constexpr spell_value kZero = constant(SPELL_NUMBER, 0);
   static constexpr spell_value kHalf = constant(SPELL_NUMBER, 0.5);
   static constexpr spell_value kOne = constant(SPELL_NUMBER, 1);
   constexpr uint8_t kShown = SPELL_OP_OWNED | SPELL_OP_COSMETIC;
-  using Engine = spell_engine;
-  bind.add_short<&Engine::play_sfx, kShown, SPELL_HANDLE>("play_sfx", {string("path")});
-  bind.add_short<&Engine::loop_sfx, kShown, SPELL_HANDLE>("loop_sfx", {string("path")});
-  bind.add_short<&Engine::spawn_fx, kShown, SPELL_HANDLE>("spawn_fx", {string("model"), vector("at")});
-  bind.add_short<&Engine::move_fx, SPELL_OP_COSMETIC, SPELL_NOTHING>("move_fx", {handle("fx"), vector("to")});
-  bind.add_short<&Engine::attach_fx, SPELL_OP_COSMETIC, SPELL_NOTHING>("attach_fx", {handle("fx"), entity("to")});
-  bind.add_short<&Engine::deal_damage, 0, SPELL_NUMBER>("deal_damage",
-                                                        {number("amount"), entity("target"), string("kind", &kNoText)});
-  bind.add_short<&Engine::heal, 0, SPELL_NUMBER>("heal", {number("amount"), entity("target")});
-  bind.add<&Engine::spawn>("spawn", SPELL_OP_OWNED, SPELL_ENTITY,
-                           {string("kind"), vector("at"), vector("velocity", &kAtRest), number("radius", &kHalf)});
-  bind.add_short<&Engine::move, 0, SPELL_NOTHING>("move", {entity("entity"), vector("to")});
-  bind.add_short<&Engine::set_velocity, 0, SPELL_NOTHING>("set_velocity", {entity("entity"), vector("velocity")});
-  bind.add_short<&Engine::add_stat, 0, SPELL_NOTHING>("add_stat", {string("stat"), number("amount"), entity("target")});
-  bind.add_short<&Engine::modify_stat, SPELL_OP_OWNED, SPELL_HANDLE>(
-      "modify_stat", {string("stat"), number("add", &kZero), number("multiply", &kOne), entity("target")});
+  bind.add<ResultKind::Handle>(engine.play_sfx, "play_sfx", kShown, SPELL_HANDLE, {string("path")});
+  bind.add<ResultKind::Handle>(engine.loop_sfx, "loop_sfx", kShown, SPELL_HANDLE, {string("path")});
+  bind.add<ResultKind::Handle>(engine.spawn_fx, "spawn_fx", kShown, SPELL_HANDLE, {string("model"), vector("at")});
+  bind.add(engine.move_fx, "move_fx", SPELL_OP_COSMETIC, SPELL_NOTHING, {handle("fx"), vector("to")});
+  bind.add(engine.attach_fx, "attach_fx", SPELL_OP_COSMETIC, SPELL_NOTHING, {handle("fx"), entity("to")});
+  bind.add(engine.deal_damage, "deal_damage", 0, SPELL_NUMBER,
+           {number("amount"), entity("target"), string("kind", &kNoText)});
+  bind.add(engine.heal, "heal", 0, SPELL_NUMBER, {number("amount"), entity("target")});
+  bind.add<ResultKind::OwnedEntity>(
+      engine.spawn, "spawn", SPELL_OP_OWNED, SPELL_ENTITY,
+      {string("kind"), vector("at"), vector("velocity", &kAtRest), number("radius", &kHalf)});
+  bind.add(engine.move, "move", 0, SPELL_NOTHING, {entity("entity"), vector("to")});
+  bind.add(engine.set_velocity, "set_velocity", 0, SPELL_NOTHING, {entity("entity"), vector("velocity")});
+  bind.add(engine.add_stat, "add_stat", 0, SPELL_NOTHING, {string("stat"), number("amount"), entity("target")});
+  bind.add<ResultKind::Handle>(engine.modify_stat, "modify_stat", SPELL_OP_OWNED, SPELL_HANDLE,
+                               {string("stat"), number("add", &kZero), number("multiply", &kOne), entity("target")});
 }
 
-SPELLVM_COLD void bind_queries(Binder& bind) {
+SPELLVM_COLD void bind_queries(Binder& bind, const spell_engine& engine) {
   constexpr spell_type kEntities = SPELL_LIST | SPELL_ENTITY;
-  using Engine = spell_engine;
-  bind.add(invoke_alive, nullptr, "alive", SPELL_OP_QUERY, SPELL_BOOL, {entity("entity")});
-  bind.add_short<&Engine::position, SPELL_OP_QUERY, SPELL_VEC3>("position", {entity("entity")});
-  bind.add_short<&Engine::health, SPELL_OP_QUERY, SPELL_NUMBER>("health", {entity("entity")});
-  bind.add_short<&Engine::max_health, SPELL_OP_QUERY, SPELL_NUMBER>("max_health", {entity("entity")});
-  bind.add_short<&Engine::stat, SPELL_OP_QUERY, SPELL_NUMBER>("stat", {entity("entity"), string("stat")});
-  bind.add_short<&Engine::is_enemy, SPELL_OP_QUERY, SPELL_BOOL>("is_enemy", {entity("entity")});
-  bind.add<&Engine::enemies_near>("enemies_near", SPELL_OP_QUERY, kEntities, {vector("at"), number("radius")});
-  bind.add<&Engine::allies_near>("allies_near", SPELL_OP_QUERY, kEntities, {vector("at"), number("radius")});
+  bind.add_as<invoke_alive>(engine.alive, "alive", SPELL_OP_QUERY, SPELL_BOOL, {entity("entity")});
+  if (engine.position != nullptr) {
+    bind.add_as<invoke_position>(engine.position, "position", SPELL_OP_QUERY, SPELL_VEC3, {entity("entity")});
+  }
+  bind.add(engine.health, "health", SPELL_OP_QUERY, SPELL_NUMBER, {entity("entity")});
+  bind.add(engine.max_health, "max_health", SPELL_OP_QUERY, SPELL_NUMBER, {entity("entity")});
+  bind.add(engine.stat, "stat", SPELL_OP_QUERY, SPELL_NUMBER, {entity("entity"), string("stat")});
+  bind.add(engine.is_enemy, "is_enemy", SPELL_OP_QUERY, SPELL_BOOL, {entity("entity")});
+  bind.add<ResultKind::List>(engine.enemies_near, "enemies_near", SPELL_OP_QUERY, kEntities,
+                             {vector("at"), number("radius")});
+  bind.add<ResultKind::List>(engine.allies_near, "allies_near", SPELL_OP_QUERY, kEntities,
+                             {vector("at"), number("radius")});
 }
 
 }  // namespace
 
-bool bind_standard_engine(World& world) {
+bool bind_standard_engine(World& world, const spell_engine& engine) {
   Binder bind(world);
-  bind_ops(bind);
-  bind_queries(bind);
+  bind_ops(bind, engine);
+  bind_queries(bind, engine);
   return bind.succeeded();
 }
 

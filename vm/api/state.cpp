@@ -4,7 +4,6 @@
 #include "vm/state/recorder.h"
 #include "vm/state/replay.h"
 #include "vm/state/save.h"
-#include "vm/world/activity.h"
 
 using namespace spellvm;
 
@@ -36,7 +35,7 @@ void spell_snapshot_destroy(spell_snapshot* snapshot) {
     snapshot->forget();
     snapshot->world->history->snapshots.remove(snapshot);
   }
-  snapshot->bytes.allocator().destroy(snapshot);
+  snapshot->allocator.destroy(snapshot);
 }
 
 spell_status spell_snapshot_take(spell_world* world, spell_snapshot* snapshot) {
@@ -48,7 +47,7 @@ spell_status spell_snapshot_take(spell_world* world, spell_snapshot* snapshot) {
 spell_status spell_snapshot_restore(spell_world* world, const spell_snapshot* snapshot) {
   const spell_status status = check_snapshot(world, snapshot);
   if (status != SPELL_OK) return status;
-  if (!snapshot->is_taken) return invalid(world, "the snapshot has not been taken");
+  if (!snapshot->is_taken()) return invalid(world, "the snapshot has not been taken");
   snapshot->restore();
   forget_marks(*world);
   report_rewind(*world);
@@ -91,7 +90,7 @@ spell_status spell_mark(spell_world* world) {
 }
 
 spell_status spell_remember(spell_call* call, const void* bytes, size_t size) {
-  if (call == nullptr || current_call(*call->world) == nullptr || (bytes == nullptr && size > 0)) return SPELL_INVALID;
+  if (call == nullptr || call->current == nullptr || (bytes == nullptr && size > 0)) return SPELL_INVALID;
   return remember(*call->world, bytes_at(bytes, size));
 }
 

@@ -1,21 +1,34 @@
 // The C functions that make, set up, advance and destroy a world.
-#include <cmath>
-
 #include "vm/api/checks.h"
+#include "vm/sim/ops.h"
+#include "vm/sim/submit.h"
 #include "vm/state/history.h"
-#include "vm/world/notices.h"
 
 using namespace spellvm;
 
 namespace {
 
-spell_status command_whole_world(spell_world* world, Command::Kind kind, double seconds) {
-  const spell_status status = check_idle(world);
-  if (status != SPELL_OK) return status;
-  Command command{kind};
-  command.seconds = seconds;
-  Value ignored;
-  return submit(*world, command, ignored);
+spell_status load_pack(World& world, const Pack& pack) {
+  const spell_status status = world.spells.load(pack);
+  if (status == SPELL_OK && world.game.tape() != nullptr) world.game.tape()->loaded(pack);
+  return status;
+}
+
+spell_status define_native(World& world, std::string_view name) {
+  Text known;
+  if (!world.texts.keep(name, known)) return world.no_memory();
+  if (const LinkedSpell* existing = world.spells.find(known.hash)) {
+    return existing->is_native ? SPELL_OK : world.refuse(SPELL_INVALID, "\"", name, "\" is already a spell");
+  }
+  ByteWriter file(world.allocator);
+  write_native_pack(file, known);
+  if (file.failed()) return world.no_memory();
+  Pack* pack = nullptr;
+  spell_status status = open_pack(file.bytes(), world.allocator, pack, world.error);
+  if (status == SPELL_OK) status = load_pack(world, *pack);
+  if (status == SPELL_OK) world.spells.find(known.hash)->is_native = true;
+  close_pack(pack);
+  return status;
 }
 
 bool check_config(const spell_config* config, Allocator& allocator, Message& error) {
@@ -30,8 +43,8 @@ spell_status create_world(const spell_config* config, World*& world, Message& er
   Allocator allocator;
   if (!check_config(config, allocator, error)) return SPELL_INVALID;
   world = allocator.create<World>(*config, allocator);
-  if (world != nullptr && config->engine != nullptr) world->engine = *config->engine;
-  if (world != nullptr && bind_standard_engine(*world)) return SPELL_OK;
+  if (world != nullptr && bind_standard_engine(*world, config->engine != nullptr ? *config->engine : spell_engine{}))
+    return SPELL_OK;
   if (world != nullptr) allocator.destroy(std::exchange(world, nullptr));
   error.set("out of memory");
   return SPELL_NO_MEMORY;
@@ -46,7 +59,11 @@ spell_status spell_world_create(const spell_config* config, spell_world** world,
   return pass_on(world != nullptr ? create_world(config, *world, message) : SPELL_INVALID, message, error);
 }
 
-spell_status spell_world_close(spell_world* world) { return command_whole_world(world, Command::Kind::Close, 0); }
+spell_status spell_world_close(spell_world* world) {
+  const spell_status status = check_idle(world);
+  Value ignored;
+  return status == SPELL_OK ? submit(*world, {Command::Kind::Close}, ignored) : status;
+}
 
 spell_status spell_world_destroy(spell_world* world) {
   if (world == nullptr) return SPELL_OK;
@@ -62,13 +79,17 @@ const char* spell_last_error(const spell_world* world) {
 }
 
 spell_status spell_tick(spell_world* world, double seconds) {
-  if (!std::isfinite(seconds)) return invalid(world, "the tick's length is infinite or not a number");
-  return command_whole_world(world, Command::Kind::Tick, seconds);
+  if (!is_finite(seconds)) return invalid(world, "the tick's length is infinite or not a number");
+  const spell_status status = check_idle(world);
+  if (status != SPELL_OK) return status;
+  collect_texts(*world);
+  const Command command{.kind = Command::Kind::Tick, .seconds = seconds};
+  return submit_with(*world, command, [&] { return tick(*world, command); });
 }
 
 spell_status spell_listen(spell_world* world, uint32_t kinds, spell_listener listener, void* user) {
   const spell_status status = check_idle(world);
-  if (status == SPELL_OK) set_listener(*world, kinds, listener, user);
+  if (status == SPELL_OK) world->game.set_listener(kinds, listener, user);
   return status;
 }
 
@@ -76,13 +97,10 @@ spell_status spell_bind(spell_world* world, const spell_signature* signature, sp
   spell_status status = check_idle(world);
   if (status != SPELL_OK) return status;
   if (!is_set_up(signature) || callback == nullptr) return invalid(world);
-  Binding* binding = add_binding(*world, *signature, status);
-  if (binding == nullptr) return status;
-  binding->invoke = invoke_by_name;
-  binding->callback = callback;
-  binding->user = user;
-  if (world->tape != nullptr) world->tape->bound(*binding);
-  return SPELL_OK;
+  status = world->bindings.add(*signature, callee_by_name(callback, user));
+  Tape* tape = world->game.tape();
+  if (status == SPELL_OK && tape != nullptr) tape->bound(*world->bindings.find(hash_name(signature->name)));
+  return status;
 }
 
 spell_status spell_load_pack(spell_world* world, spell_pack* pack) {
@@ -90,21 +108,21 @@ spell_status spell_load_pack(spell_world* world, spell_pack* pack) {
   if (status != SPELL_OK) return status;
   if (pack == nullptr) return invalid(world);
   status = load_pack(*world, *pack);
-  collect_programs(*world);
+  world->spells.free_unused();
   return status;
 }
 
 spell_status spell_define_native(spell_world* world, const char* name) {
   if (world == nullptr || name == nullptr || *name == '\0')
     return invalid(world, "a native spell needs a world and a name");
-  if (world->is_read_only) return check_idle(world);
+  if (world->in_progress.is_read_only) return check_idle(world);
   return define_native(*world, name);
 }
 
 spell_status spell_find(spell_world* world, const char* name, spell_name* spell) {
   if (world == nullptr || name == nullptr || spell == nullptr) return invalid(world);
   *spell = 0;
-  if (world->find_program(hash_name(name)) == nullptr)
+  if (world->spells.find(hash_name(name)) == nullptr)
     return world->refuse(SPELL_NOT_FOUND, "no spell named \"", name, "\" is loaded");
   *spell = hash_name(name);
   return SPELL_OK;
@@ -114,13 +132,13 @@ spell_status spell_find_param(spell_world* world, spell_name spell, const char* 
                               spell_type* type) {
   if (world == nullptr || name == nullptr || param == nullptr) return invalid(world);
   *param = 0;
-  const Program* program = world->find_program(spell);
-  if (program == nullptr) return world->refuse(SPELL_NOT_FOUND, "no such spell is loaded");
-  for (const Variable& candidate : program->code->params) {
+  const LinkedSpell* loaded = world->spells.find(spell);
+  if (loaded == nullptr) return world->refuse(SPELL_NOT_FOUND, "no such spell is loaded");
+  for (const Variable& candidate : loaded->code->params) {
     if (candidate.name.view() != name) continue;
     *param = candidate.name.hash;
     if (type != nullptr) *type = static_cast<spell_type>(candidate.type);
     return SPELL_OK;
   }
-  return world->refuse(SPELL_NOT_FOUND, program->code->name.view(), " has no param named \"", name, "\"");
+  return world->refuse(SPELL_NOT_FOUND, loaded->code->name.view(), " has no param named \"", name, "\"");
 }

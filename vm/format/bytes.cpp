@@ -1,5 +1,6 @@
 #include "vm/format/bytes.h"
 
+#include <algorithm>
 #include <cstring>
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -8,18 +9,22 @@
 
 namespace spellvm {
 
-void ByteWriter::word(uint64_t value) { std::memcpy(extend(sizeof value), &value, sizeof value); }
-
-void ByteWriter::number(uint64_t value) {
-  size_t size = 1;
-  for (uint64_t rest = value >> 7; rest != 0; rest >>= 7) ++size;
-  uint8_t* out = extend(size);
-  for (; value >= 0x80; value >>= 7) *out++ = static_cast<uint8_t>(value | 0x80);
-  *out = static_cast<uint8_t>(value);
+bool ByteWriter::make_room(size_t count) {
+  if (buffer_.size() >= limit_) {
+    overflow_->take(bytes());
+    next_ = buffer_.data();
+  }
+  const size_t used = size();
+  buffer_.truncate(used);
+  const bool has_grown = buffer_.reserve(used + count);
+  failed_ = !buffer_.resize(buffer_.capacity()) || !has_grown || failed_;
+  next_ = buffer_.data() + used;
+  end_ = buffer_.end();
+  return has_grown;
 }
 
 void ByteWriter::raw(Bytes bytes) {
-  if (!bytes_.append(bytes)) failed_ = true;
+  if (!bytes.empty() && has_room(bytes.size())) next_ = std::copy(bytes.begin(), bytes.end(), next_);
 }
 
 void ByteWriter::blob(Bytes bytes) {
@@ -30,7 +35,7 @@ void ByteWriter::blob(Bytes bytes) {
 void ByteWriter::text(std::string_view text) { blob({reinterpret_cast<const uint8_t*>(text.data()), text.size()}); }
 
 void ByteWriter::clear() {
-  bytes_.clear();
+  next_ = buffer_.data();
   failed_ = false;
 }
 

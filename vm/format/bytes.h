@@ -3,9 +3,12 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string_view>
+#include <utility>
 
+#include "vm/support/hints.h"
 #include "vm/support/vector.h"
 
 namespace spellvm {
@@ -14,32 +17,70 @@ using Bytes = std::span<const uint8_t>;
 
 class ByteWriter {
  public:
-  explicit ByteWriter(Allocator allocator = {}) : bytes_(allocator) {}
+  // Takes the bytes that a writer has no more room for.
+  class Overflow {
+   public:
+    virtual void take(Bytes bytes) = 0;
 
-  void byte(uint8_t value) { *extend(1) = value; }
-  void word(uint64_t value);    // Eight bytes, little-endian.
-  void number(uint64_t value);  // LEB128.
+   protected:
+    ~Overflow() = default;
+  };
+
+  explicit ByteWriter(Allocator allocator = {}) : buffer_(allocator) {}
+
+  SPELLVM_INLINE void byte(uint8_t value) {
+    if (has_room(1)) *next_++ = value;
+  }
+
+  // Writes eight bytes, little-endian.
+  SPELLVM_INLINE void word(uint64_t value) {
+    if (has_room(sizeof value)) std::memcpy(std::exchange(next_, next_ + sizeof value), &value, sizeof value);
+  }
+
+  // Writes LEB128.
+  SPELLVM_INLINE void number(uint64_t value) {
+    if (!has_room(kLongestNumber)) return;
+    uint8_t* out = next_;
+    for (; value >= 0x80; value >>= 7) *out++ = static_cast<uint8_t>(value | 0x80);
+    *out = static_cast<uint8_t>(value);
+    next_ = out + 1;
+  }
+
+  // Gives room for so many bytes, for the caller to fill, or null.
+  SPELLVM_INLINE uint8_t* extend(size_t count) {
+    return has_room(count) ? std::exchange(next_, next_ + count) : nullptr;
+  }
+
   void raw(Bytes bytes);
-  void blob(Bytes bytes);  // Its size as a number, then its bytes.
+  void blob(Bytes bytes);  // Writes its size as a number, then its bytes.
   void text(std::string_view text);
+
+  // From now on the buffer stays at about this size. When it is full, its bytes go to `overflow` and it starts afresh.
+  void limit_to(size_t size, Overflow* overflow) {
+    limit_ = size;
+    overflow_ = overflow;
+  }
 
   void fail() { failed_ = true; }
   bool failed() const { return failed_; }  // Memory ran out.
-  size_t size() const { return bytes_.size(); }
-  Bytes bytes() const { return bytes_.span(); }
-  const Allocator& allocator() const { return bytes_.allocator(); }
+  size_t size() const { return static_cast<size_t>(next_ - buffer_.data()); }
+  Bytes bytes() const { return {buffer_.data(), size()}; }
+  const Allocator& allocator() const { return buffer_.allocator(); }
   void clear();
 
  private:
-  // Room for up to ten more bytes. After a failure they go nowhere.
-  uint8_t* extend(size_t count) {
-    if (bytes_.resize(bytes_.size() + count)) return bytes_.end() - count;
-    failed_ = true;
-    return discarded_;
-  }
+  static constexpr size_t kLongestNumber = 10;
 
-  Vector<uint8_t> bytes_;
-  uint8_t discarded_[10] = {};
+  SPELLVM_INLINE bool has_room(size_t count) {
+    return !SPELLVM_RARELY(static_cast<size_t>(end_ - next_) < count) || make_room(count);
+  }
+  bool make_room(size_t count);
+
+  uint8_t* next_ = nullptr;
+  uint8_t* end_ = nullptr;
+  Vector<uint8_t> buffer_;
+  size_t limit_ = SIZE_MAX;
+  Overflow* overflow_ = nullptr;
   bool failed_ = false;
 };
 

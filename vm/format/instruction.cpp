@@ -23,6 +23,14 @@ const OpcodeInfo* find_opcode(uint8_t number) { return number < std::size(kOpcod
 
 const OpcodeInfo& info_of(Opcode opcode) { return kOpcodes[static_cast<uint8_t>(opcode)]; }
 
+const Operand* target_of(const Instruction& instruction, OperandKind kind) {
+  const OpcodeInfo& info = info_of(instruction.opcode);
+  for (size_t i = 0; i < info.operands.size(); ++i) {
+    if (info.operands[i] == kind) return &instruction.operands[i];
+  }
+  return nullptr;
+}
+
 Extent extent_of(OperandKind kind, Type type) {
   switch (kind) {
     case OperandKind::Number:

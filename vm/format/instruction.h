@@ -99,6 +99,9 @@ constexpr bool is_place(OperandKind kind) { return kind >= OperandKind::Number &
 constexpr bool is_written(OperandKind kind) { return kind >= OperandKind::SetNumber && kind <= OperandKind::Cursor; }
 constexpr bool is_target(OperandKind kind) { return kind == OperandKind::Forward || kind == OperandKind::Back; }
 
+// Gives the instruction's Forward or Back operand, or null if it has none of that kind.
+const Operand* target_of(const Instruction& instruction, OperandKind kind);
+
 // What a place operand covers, in an instruction of the given type.
 struct Extent {
   bool list = false;

@@ -15,6 +15,17 @@ using Name = uint64_t;
 // XXH64 with seed 0.
 uint64_t hash_bytes(std::span<const uint8_t> bytes);
 
+// The same hash, of bytes that come a piece at a time.
+class Hasher {
+ public:
+  Hasher();
+  void add(std::span<const uint8_t> bytes);
+  uint64_t hash() const;
+
+ private:
+  uint64_t state_[11];  // xxHash's own, whose header stays out of ours.
+};
+
 // The empty string is 0, so that a zeroed slot holds the empty value of every type.
 Name hash_name(std::string_view text);
 

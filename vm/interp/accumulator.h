@@ -7,13 +7,10 @@
 
 namespace spellvm {
 
-// Fills in Step::held for one function, and gives in `after` what each step leaves when it jumps or goes on.
+// Fills in Decoded::held for one function, and gives in `after` what each step leaves when it jumps or goes on.
 //
 // The top of a loop is the exception: it is only sure of what it holds when a turn that leaves the same comes back to
 // it. Any other way in must load that first.
-void trace_accumulator(std::span<Step> steps, std::span<Held> after);
-
-// The operand that names an instruction of the same function, or null.
-const Operand* target_of(const Step& step, OperandKind kind);
+void trace_accumulator(std::span<Decoded> instructions, std::span<Held> after);
 
 }  // namespace spellvm

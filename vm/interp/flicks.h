@@ -12,6 +12,8 @@ using Flicks = int64_t;
 constexpr double kFlicksPerSecond = 705600000;
 constexpr double kLongestSeconds = 1e9;
 
+constexpr Flicks kLongestWait = static_cast<Flicks>(kLongestSeconds * kFlicksPerSecond);
+
 // About 180 years, which leaves room to add the longest wait without overflow.
 constexpr Flicks kEndOfTime = 4'000'000'000'000'000'000;
 

@@ -1,6 +1,7 @@
 // Where a running spell keeps its values.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -39,6 +40,9 @@ union Slot {
   List* list;
 };
 
+// Testing the bits is quicker than comparing, and does not depend on the processor's modes.
+inline bool is_finite(Slot slot) { return slot.bits << 1 < uint64_t{0x7FF} << 53; }
+
 inline maths::Vec3 load_vec3(const Slot* slots) { return {slots[0].number, slots[1].number, slots[2].number}; }
 
 inline void store_vec3(Slot* slots, maths::Vec3 vector) {
@@ -54,6 +58,15 @@ inline void copy_plain(Slot* to, const Slot* from, Type type) {
   } else if (type != Type::Nothing) {
     *to = *from;
   }
+}
+
+// Whether every number in a value of any type is finite.
+inline bool is_finite(const Slot* slots, Type type) {
+  if (type == Type::Number) return is_finite(*slots);
+  if (item_of(type) != Type::Number && item_of(type) != Type::Vec3) return true;
+  const size_t count = is_list(type) ? length_of(slots->list, Type::Number) : width_of(type);
+  if (is_list(type) && count > 0) slots = reinterpret_cast<const Slot*>(slots->list->bytes());
+  return std::all_of(slots, slots + count, [](Slot slot) { return is_finite(slot); });
 }
 
 // Copies an item out of a list.
@@ -78,7 +91,9 @@ inline void store_item(uint8_t* item, const Slot* from, Type type) {
   }
 }
 
-// The slots follow it: first the plain ones, then the lists.
+struct Threaded;
+
+// The header of one function's values. Its slots follow it: first the plain ones, then the lists.
 struct alignas(8) Frame {
   enum Flags : uint16_t {
     kAtomic = 1,     // Nothing here may wait or pause: it is part of a formula, a handler or a defer.
@@ -86,8 +101,15 @@ struct alignas(8) Frame {
     kFarResult = 4,  // The caller wants no result, or wants it outside its own frame.
   };
 
-  Frame* link;         // The caller or, for a block, its parent's frame.
-  uint32_t called_at;  // The caller's instruction, in bytes from the first.
+  // A root frame has no caller and no parent. Every cast has one, so it puts these two fields to other use.
+  union {
+    Frame* link;               // The caller's frame or, for a block, its parent's.
+    const Threaded* threaded;  // A root frame points to its spell's code.
+  };
+  union {
+    uint32_t called_at;   // The caller's instruction, in bytes from the first cell.
+    uint32_t stopped_at;  // A root frame can note where its strand stopped, in the same unit.
+  };
   uint16_t depth;
   uint16_t flags;
 

@@ -15,12 +15,15 @@ enum class Handler : uint16_t {
 
 enum class From : uint8_t { Slot, Constant, Accumulator };
 
-// A far operand is in the root frame if the Op's `d` is 0, and otherwise that many parents out.
+// A far operand is in the root frame if the cell's `d` is 0, and otherwise that many parents out.
 enum class Reach : uint8_t { Near, Far };
 
 Entry entry_of(Handler handler);
 
-// Fills in the Op's operands for the fastest handler that suits the step.
-Handler select_handler(const Threaded& threaded, const Step& step, Op& op);
+// The test that every handler runs defines this, and builds the loop with SPELLVM_COUNT_HANDLERS.
+void count_handler(Handler handler);
+
+// Fills in the cell's operands for the fastest handler that suits the step.
+Handler select_handler(const Threaded& threaded, const Decoded& decoded, Cell& cell);
 
 }  // namespace spellvm

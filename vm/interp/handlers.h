@@ -9,6 +9,7 @@
 #include <emmintrin.h>
 #endif
 
+#include "vm/interp/flicks.h"
 #include "vm/interp/general.h"
 #include "vm/interp/machine.h"
 #include "vm/interp/random.h"
@@ -20,10 +21,10 @@ SPELLVM_INLINE Next general(Machine& /*unused*/) { return Next::General; }
 
 // Loads what the instruction expects in the accumulator, and goes on with the handler that does its work.
 SPELLVM_INLINE Next enter(Machine& m) {
-  const Step& step = m.run.threaded().step_of(m.ip);
-  const Slot* held = m.slots + step.held.slot;
-  m.accumulator = step.held.width == 3 ? load_vec3(held) : maths::Vec3{held->number, 0, 0};
-  m.next = step.handler;
+  const Decoded& decoded = m.run.threaded().decoded_at(m.ip);
+  const Slot* held = m.slots + decoded.held.slot;
+  m.accumulator = decoded.held.width == 3 ? load_vec3(held) : maths::Vec3{held->number, 0, 0};
+  m.next = decoded.handler;
   return Next::Chosen;
 }
 
@@ -123,7 +124,7 @@ SPELLVM_INLINE Next unary(Machine& m) {
 }
 
 SPELLVM_INLINE Next random(Machine& m) {
-  uint64_t& state = m.run.instance->random;
+  uint64_t& state = m.run.root_slots()[m.ip->b].bits;
   return SPELLVM_RARELY(state == 0) ? Next::General : m.give(next_random(state));
 }
 
@@ -166,7 +167,7 @@ SPELLVM_INLINE Next one_vector(Machine& m) {
 
 SPELLVM_INLINE Next rotate(Machine& m) {
   m.run.set_frame(m.frame());
-  const auto& [a, b, c, d] = m.ip->step->operands;
+  const auto& [a, b, c, d] = m.ip->decoded->operands;
   return m.give(maths::rotate(load_vec3(m.run.at(b)), m.run.at(c)->number, load_vec3(m.run.at(d))));
 }
 
@@ -293,7 +294,7 @@ SPELLVM_INLINE Next remove_word(Machine& m) {
   if (!find_index<Type::Number>(list, m.slots[m.ip->b].number, index)) return Next::General;
   const auto moved = static_cast<int64_t>(list->size / sizeof(Slot) - index);
   if (list->holders != 1 || m.is_out_of_fuel(moved)) return Next::General;
-  m.limit -= moved * kOpSize;
+  m.limit -= moved * kCellSize;
   list->size -= sizeof(Slot);
   uint8_t* gap = list->bytes() + index * sizeof(Slot);
   std::memmove(gap, gap + sizeof(Slot), list->size - index * sizeof(Slot));
@@ -305,7 +306,7 @@ SPELLVM_INLINE Next contains_word(Machine& m) {
   const List* list = m.slots[m.ip->b].list;
   const uint32_t length = length_of(list, Type::Number);
   if (list == nullptr || m.is_out_of_fuel(length)) return Next::General;
-  m.limit -= length * kOpSize;
+  m.limit -= length * kCellSize;
   const Slot wanted = m.slots[m.ip->more.c];
   const Slot* item = reinterpret_cast<const Slot*>(list->bytes());
   const Slot* end = item + length;
@@ -318,7 +319,7 @@ SPELLVM_INLINE Next sum(Machine& m) {
   const List* list = m.slots[m.ip->b].list;
   const uint32_t length = length_of(list, Type::Number);
   if (list == nullptr || m.is_out_of_fuel(length)) return Next::General;
-  m.limit -= length * kOpSize;
+  m.limit -= length * kCellSize;
   double total = 0;
   for (const Slot& item : std::span(reinterpret_cast<const Slot*>(list->bytes()), length)) total += item.number;
   return m.give(total);
@@ -344,10 +345,10 @@ SPELLVM_INLINE Frame* open_frame(Machine& m, size_t frame_class, uint16_t flags)
   Environment& environment = m.environment();
   Frame* caller = m.frame();
   if (SPELLVM_RARELY(m.is_out_of_fuel() || caller->depth >= environment.call_depth_limit)) return nullptr;
-  void* block = environment.heap.reuse(frame_class);
+  void* block = environment.heap.reuse(frame_class, frame_class * sizeof(Slot));
   if (SPELLVM_RARELY(block == nullptr)) return nullptr;
 
-  return new (block) Frame{caller, m.run.offset_of(m.ip), static_cast<uint16_t>(caller->depth + 1), flags};
+  return new (block) Frame{{caller}, {m.run.offset_of(m.ip)}, static_cast<uint16_t>(caller->depth + 1), flags};
 }
 
 // The arguments are the first kWords of the slots b, c and d, and the callee's frame is of the smallest size.
@@ -367,35 +368,38 @@ SPELLVM_INLINE Next evaluate_small(Machine& m) {
 template <Opcode kOpcode>
 SPELLVM_INLINE Next call(Machine& m) {
   Environment& environment = m.environment();
-  const Routine& callee = *m.ip->step->callee;
+  const Routine& callee = *m.ip->decoded->callee;
   const bool counted = kOpcode == Opcode::Call && !m.frame()->has(Frame::kAtomic);
   if (counted && SPELLVM_RARELY(!environment.has_room(*m.run.account(), callee.memory))) return Next::General;
-  Frame* frame = open_frame(m, callee.frame_class, counted ? Frame::kCalled : Frame::kCalled | Frame::kAtomic);
+  Frame* frame = counted ? open_frame(m, callee.counted_class, Frame::kCalled)
+                         : open_frame(m, callee.atomic_class, Frame::kCalled | Frame::kAtomic);
   if (SPELLVM_RARELY(frame == nullptr)) return Next::General;
   if (counted) environment.count(*m.run.account(), callee.memory);
-  std::memset(frame->slots(), 0, kSmallestFrame * sizeof(Slot));
-  if (callee.slots > kSmallestFrame) std::memset(frame->slots(), 0, callee.slots * sizeof(Slot));
+  zero_slots(frame->slots(), counted ? callee.slots : std::max(callee.slots, kSmallestFrame));
   m.run.set_frame(m.frame());
-  pass_arguments(m.run, *m.ip->step, frame);
-  m.limit -= callee.work * kOpSize;
+  pass_arguments(m.run, *m.ip->decoded, frame);
+  m.limit -= callee.work * kCellSize;
   m.slots = frame->slots();
   m.accumulator = {m.slots[0].number, 0, 0};
   return m.go_to(callee.entry);
 }
 
-// For a frame that holds no lists. The Op's `b` is its Heap class, and `jump` what it counts toward the memory guard.
+// For a frame that holds no lists. The cell's `b` is the frame's Heap class if it is atomic. If it is not, `c` is its
+// class and `d` is what it counts toward the memory guard.
 template <Type kType, From kFrom>
 SPELLVM_INLINE Next return_to_caller(Machine& m) {
   Frame* frame = m.frame();
+  size_t frame_class = m.ip->b;
   if (SPELLVM_RARELY(frame->flags != (Frame::kCalled | Frame::kAtomic))) {
     if (frame->has(Frame::kFarResult)) return Next::General;
-    m.environment().refund(m.run.account(), static_cast<uint32_t>(m.ip->jump));
+    m.environment().refund(m.run.account(), m.ip->more.d);
+    frame_class = m.ip->more.c;
   }
-  const Op* call = m.run.call_of(*frame);
+  const Cell* call = m.run.call_of(*frame);
   Slot* caller = frame->link->slots();
   if constexpr (kType == Type::Vec3) store_vec3(caller + call->a, m.vector<kFrom>(m.ip->a));
   if constexpr (kType == Type::Number) caller[call->a].number = m.accumulator.x = m.number<kFrom>(m.ip->a);
-  m.environment().heap.recycle(frame, m.ip->b);
+  m.environment().heap.recycle(frame, frame_class, frame_class * sizeof(Slot));
   m.slots = caller;
   return m.go_to(call + 1);
 }
@@ -410,7 +414,7 @@ SPELLVM_INLINE Next drop_and_return(Machine& m) {
     Slot& result = frame->link->slots()[m.run.call_of(*frame)->a];
     environment.replace(m.run.account(), result, std::exchange(m.slots[m.ip->a].list, nullptr));
   }
-  environment.drop_lists(*m.run.account(), *m.run.threaded().step_of(m.ip).routine, frame);
+  environment.drop_lists(*m.run.account(), *m.run.threaded().decoded_at(m.ip).routine, frame);
   m.forget();
   return return_to_caller<kType, kFrom>(m);
 }
@@ -432,31 +436,60 @@ SPELLVM_INLINE Next come_back(Machine& m, bool goes_on) {
 
 SPELLVM_INLINE Next call_out(Machine& m) {
   m.save();
-  return come_back(m, m.ip->step->function(m.run, *m.ip->step));
+  return come_back(m, m.ip->decoded->function(m.run, *m.ip->decoded));
 }
 
-// The Op's `jump` is the link's offset in bytes.
+// The cell's `jump` is the number of its call site, and the constant is what the call costs, as fuel.
 SPELLVM_INLINE Next host(Machine& m) {
-  const auto& link = *reinterpret_cast<const Link*>(reinterpret_cast<const char*>(m.run.links) + m.ip->jump);
-  m.limit -= link.cost;
+  HostCall& site = *m.run.sites[m.ip->jump];
+  m.limit -= static_cast<int64_t>(m.ip->constant.bits);
   m.save();
-  return come_back(m, link.function(m.run, *m.ip->step, link));
+  return come_back(m, site.perform(m.run, site));
 }
 
-SPELLVM_INLINE Next end(Machine& m) {
+SPELLVM_INLINE Next stop_with(Machine& m, Stop stop) {
   m.save();
-  m.run.stop = Stop::Returned;
+  m.run.stop = stop;
   return Next::Leave;
 }
 
-// The constant is the length of the wait, which is more than 0.
+SPELLVM_INLINE Next end(Machine& m) { return stop_with(m, Stop::Returned); }
+
+// Ends a `where`, a `requires` or a `cooldown` with its value.
+template <Type kType, From kFrom>
+SPELLVM_INLINE Next answer(Machine& m) {
+  m.run.result = *m.value<kType, kFrom>(m.ip->a);
+  return stop_with(m, Stop::Returned);
+}
+
 template <Stop kStop>
 SPELLVM_INLINE Next wait(Machine& m) {
-  if (SPELLVM_RARELY(m.frame()->has(Frame::kAtomic))) return Next::General;
-  m.save();
-  if constexpr (kStop == Stop::Sleep) m.run.result = m.ip->constant;
-  m.run.stop = kStop;
-  return Next::Leave;
+  return SPELLVM_RARELY(m.frame()->has(Frame::kAtomic)) ? Next::General : stop_with(m, kStop);
+}
+
+// The constant is the length of the wait in flicks, which is more than 0.
+SPELLVM_INLINE Next sleep(Machine& m) {
+  m.run.result = m.ip->constant;
+  return wait<Stop::Sleep>(m);
+}
+
+SPELLVM_INLINE Next sleep_for_slot(Machine& m) {
+  const double seconds = m.slots[m.ip->a].number;
+  const bool is_usual = seconds >= 1 / kFlicksPerSecond && seconds <= kLongestSeconds;
+  if (SPELLVM_RARELY(!is_usual)) return Next::General;
+  m.run.result.bits = static_cast<uint64_t>(to_flicks(seconds));
+  return wait<Stop::Sleep>(m);
+}
+
+// The two slots hold the instant of the next pass, and the period.
+SPELLVM_INLINE Next wait_scheduled(Machine& m) {
+  Slot* schedule = m.slots + m.ip->a;
+  const uint64_t length = schedule[0].bits - static_cast<uint64_t>(*m.environment().now);
+  const bool is_usual = length > 0 && length <= kLongestWait && !m.frame()->has(Frame::kAtomic);
+  if (SPELLVM_RARELY(!is_usual)) return Next::General;
+  schedule[0].bits += schedule[1].bits;
+  m.run.result.bits = length;
+  return stop_with(m, Stop::Sleep);
 }
 
 }  // namespace spellvm::handlers

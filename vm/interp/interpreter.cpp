@@ -14,7 +14,7 @@ namespace {
 template <Handler kHandler>
 Next handle(Machine& m);
 
-// A pair's second Op keeps its own handler, for whatever jumps to it.
+// A pair's second cell keeps its own handler, for whatever jumps to it.
 template <Handler kFirst, Handler kSecond>
 SPELLVM_INLINE Next handle_pair(Machine& m) {
   const Next next = handle<kFirst>(m);
@@ -69,6 +69,9 @@ general:
 
 #ifndef SPELLVM_COMPUTED_GOTO
 dispatch:
+#ifdef SPELLVM_COUNT_HANDLERS
+  count_handler(static_cast<Handler>(m.next.number));
+#endif
   switch (static_cast<Handler>(m.next.number))
 #endif
   {

@@ -1,5 +1,6 @@
 // The general path's list instructions.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -10,6 +11,8 @@ namespace {
 
 // Reserve is only a hint, so it must not be what takes a cast past its memory guard.
 constexpr double kMostReserved = 256;
+
+constexpr uint32_t kItemsSortedCheaply = 1024;
 
 struct SortEntry {
   uint64_t key;
@@ -28,42 +31,42 @@ uint64_t sortable(double key) {
 
 const Slot* slots_of(const List* list) { return reinterpret_cast<const Slot*>(list->bytes()); }
 
-class ListStep {
+class ListInstruction {
  public:
-  SPELLVM_NOINLINE ListStep(Run& run, const Step& step)
+  SPELLVM_NOINLINE ListInstruction(Run& run, const Decoded& decoded)
       : run_(run),
         memory_(*run.environment),
-        step_(step),
-        operands_{run.at(step.operands[0]), run.at(step.operands[1]), run.at(step.operands[2])},
-        type_(step.type == Type::Nothing ? Type::Number : item_of(step.type)),
+        decoded_(decoded),
+        operands_{run.at(decoded.operands[0]), run.at(decoded.operands[1]), run.at(decoded.operands[2])},
+        type_(decoded.type == Type::Nothing ? Type::Number : item_of(decoded.type)),
         item_size_(item_size(type_)) {}
 
-  static StepFunction function_for(Opcode opcode) {
+  static InstructionFunction function_for(Opcode opcode) {
     switch (opcode) {
-      case Opcode::Move: return run<&ListStep::copy>;
-      case Opcode::MoveList: return run<&ListStep::move>;
-      case Opcode::Drop: return run<&ListStep::drop>;
-      case Opcode::MakeList: return run<&ListStep::make>;
-      case Opcode::Reserve: return run<&ListStep::reserve>;
-      case Opcode::Size: return run<&ListStep::size>;
-      case Opcode::GetItem: return run<&ListStep::get>;
-      case Opcode::SetItem: return run<&ListStep::set>;
-      case Opcode::Push: return run<&ListStep::push>;
-      case Opcode::Remove: return run<&ListStep::remove>;
-      case Opcode::Contains: return run<&ListStep::contains>;
-      case Opcode::Join: return run<&ListStep::join>;
-      case Opcode::Take: return run<&ListStep::take>;
-      case Opcode::SortBy: return run<&ListStep::sort_by>;
-      case Opcode::Shuffle: return run<&ListStep::shuffle>;
-      case Opcode::Range: return run<&ListStep::range>;
-      default: return run<&ListStep::reduce>;
+      case Opcode::Move: return run<&ListInstruction::copy>;
+      case Opcode::MoveList: return run<&ListInstruction::move>;
+      case Opcode::Drop: return run<&ListInstruction::drop>;
+      case Opcode::MakeList: return run<&ListInstruction::make>;
+      case Opcode::Reserve: return run<&ListInstruction::reserve>;
+      case Opcode::Size: return run<&ListInstruction::size>;
+      case Opcode::GetItem: return run<&ListInstruction::get>;
+      case Opcode::SetItem: return run<&ListInstruction::set>;
+      case Opcode::Push: return run<&ListInstruction::push>;
+      case Opcode::Remove: return run<&ListInstruction::remove>;
+      case Opcode::Contains: return run<&ListInstruction::contains>;
+      case Opcode::Join: return run<&ListInstruction::join>;
+      case Opcode::Take: return run<&ListInstruction::take>;
+      case Opcode::SortBy: return run<&ListInstruction::sort_by>;
+      case Opcode::Shuffle: return run<&ListInstruction::shuffle>;
+      case Opcode::Range: return run<&ListInstruction::range>;
+      default: return run<&ListInstruction::reduce>;
     }
   }
 
  private:
-  template <bool (ListStep::*kMethod)()>
-  static bool run(Run& run, const Step& step) {
-    return (ListStep(run, step).*kMethod)();
+  template <bool (ListInstruction::*kMethod)()>
+  static bool run(Run& run, const Decoded& decoded) {
+    return (ListInstruction(run, decoded).*kMethod)();
   }
 
   Slot* operand(size_t which) const { return operands_[which]; }
@@ -130,11 +133,11 @@ class ListStep {
   bool size() { return give_number(length(1)); }
 
   bool make() {
-    if (step_.arguments.empty()) return give(nullptr);
-    List* result = build(step_.arguments.size());
+    if (decoded_.arguments.empty()) return give(nullptr);
+    List* result = build(decoded_.arguments.size());
     if (result == nullptr) return false;
     uint32_t index = 0;
-    for (const Argument& argument : step_.arguments)
+    for (const Argument& argument : decoded_.arguments)
       store_item(item(result, index++), run_.at(argument.operand), type_);
     return give(result);
   }
@@ -237,12 +240,15 @@ class ListStep {
     const uint32_t keys = length_of(list(2), Type::Number);
     if (keys != count)
       return run_.fail("sort_by has lists of different lengths: ", count, " items and ", keys, " keys");
+    // Each doubling of a long list takes one more round of comparisons.
+    const uint64_t extra_rounds = std::bit_width(count / kItemsSortedCheaply);
+    if (extra_rounds > 0 && run_.environment->counts_all_work && !spend(run_, count * extra_rounds)) return false;
     List* result = build(count);
     if (result == nullptr) return false;
     const Borrowed<SortEntry> entries(memory_.scratch, count);
     if (entries.failed()) {
       memory_.drop(run_.account(), result);
-      return run_.fail("out of memory");
+      return run_.run_out();
     }
     for (uint32_t i = 0; i < count; ++i) entries[i] = {sortable(slots_of(list(2))[i].number), i};
     std::sort(entries.data(), entries.data() + count);
@@ -284,15 +290,15 @@ class ListStep {
   bool reduce() {
     const uint32_t count = length(1);
     if (count == 0) {
-      if (step_.opcode == Opcode::Sum) return give_number(0);
-      return run_.fail(step_.opcode == Opcode::Smallest ? "min" : "max", " of an empty list");
+      if (decoded_.opcode == Opcode::Sum) return give_number(0);
+      return run_.fail(decoded_.opcode == Opcode::Smallest ? "min" : "max", " of an empty list");
     }
     if (!spend(run_, count)) return false;
     const std::span<const Slot> items(slots_of(list(1)), count);
-    double result = step_.opcode == Opcode::Sum ? 0 : items[0].number;
-    if (step_.opcode == Opcode::Sum) {
+    double result = decoded_.opcode == Opcode::Sum ? 0 : items[0].number;
+    if (decoded_.opcode == Opcode::Sum) {
       for (const Slot& next : items) result += next.number;
-    } else if (step_.opcode == Opcode::Smallest) {
+    } else if (decoded_.opcode == Opcode::Smallest) {
       for (const Slot& next : items) result = maths::min(result, next.number);
     } else {
       for (const Slot& next : items) result = maths::max(result, next.number);
@@ -302,7 +308,7 @@ class ListStep {
 
   Run& run_;
   Memory& memory_;
-  const Step& step_;
+  const Decoded& decoded_;
   Slot* operands_[3];  // One that is unused is the first slot of the frame.
   Type type_;
   uint32_t item_size_;
@@ -310,7 +316,7 @@ class ListStep {
 
 }  // namespace
 
-StepFunction list_function_for(Opcode opcode) { return ListStep::function_for(opcode); }
+InstructionFunction list_function_for(Opcode opcode) { return ListInstruction::function_for(opcode); }
 
 bool are_equal(const Slot* left, const Slot* right, Type type) {
   if (type == Type::Number) return left->number == right->number;

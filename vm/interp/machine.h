@@ -11,7 +11,7 @@ namespace spellvm::handlers {
 
 // What the loop does after a handler.
 enum class Next : uint8_t {
-  Fall,     // Goes on to the next Op.
+  Fall,     // Goes on to the next cell.
   Jumped,   // Goes on at `ip`.
   Chosen,   // The same, with the handler in `next`.
   General,  // The handler has done nothing, and the general path must run this instruction.
@@ -20,7 +20,7 @@ enum class Next : uint8_t {
 
 // Every handler is inlined into one function, so each of these stays in a machine register.
 struct Machine {
-  const Op* ip;
+  const Cell* ip;
   Slot* slots;
   int64_t limit;
   // The latest vec3 that was written to the frame or, in x, the latest number. Reading it here spares the round trip
@@ -40,7 +40,7 @@ struct Machine {
 
   // After so many more instructions.
   SPELLVM_INLINE bool is_out_of_fuel(int64_t work = 0) const {
-    return static_cast<int64_t>(reinterpret_cast<uintptr_t>(ip)) + work * kOpSize >= limit;
+    return static_cast<int64_t>(reinterpret_cast<uintptr_t>(ip)) + work * kCellSize >= limit;
   }
 
   template <From kFrom>
@@ -49,7 +49,7 @@ struct Machine {
     return kFrom == From::Constant ? ip->constant.number : slots[slot].number;
   }
 
-  // A value's slots. A constant vec3 is too large for the Op, which points at it.
+  // A value's slots. A constant vec3 is too large for the cell, which points at it.
   template <Type kType, From kFrom>
   SPELLVM_INLINE const Slot* value(uint16_t slot) const {
     if constexpr (kFrom == From::Constant) return kType == Type::Vec3 ? ip->constants : &ip->constant;
@@ -80,8 +80,8 @@ struct Machine {
 
   SPELLVM_INLINE Next jump() {
     const int64_t distance = ip->jump;
-    limit += distance - kOpSize;
-    ip = reinterpret_cast<const Op*>(reinterpret_cast<const char*>(ip) + distance);
+    limit += distance - kCellSize;
+    ip = reinterpret_cast<const Cell*>(reinterpret_cast<const char*>(ip) + distance);
     return Next::Jumped;
   }
 
@@ -91,7 +91,7 @@ struct Machine {
     return Next::Chosen;
   }
 
-  SPELLVM_INLINE Next go_to(const Op* target) {
+  SPELLVM_INLINE Next go_to(const Cell* target) {
     limit += reinterpret_cast<const char*>(target) - reinterpret_cast<const char*>(ip + 1);
     ip = target;
     return Next::Jumped;

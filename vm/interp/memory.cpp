@@ -8,8 +8,10 @@ namespace {
 
 constexpr uint64_t kLargestList = Heap::kLargest - sizeof(List);
 
+// However low a cast's guard is, the large atomic frames in progress may take this many words together.
+constexpr uint64_t kLeastAtomicAllowance = uint64_t{1} << 17;
+
 constexpr uint64_t whole_words(uint64_t bytes) { return (bytes + 7) & ~uint64_t{7}; }
-constexpr uint64_t list_words(uint64_t capacity) { return 2 + capacity / 8; }
 
 // Doubling at first; then by a quarter, so that a long list can use most of the guard.
 constexpr uint64_t grown(uint64_t size) { return size < 32768 ? std::max<uint64_t>(size * 2, 64) : size + size / 4; }
@@ -17,16 +19,10 @@ constexpr uint64_t grown(uint64_t size) { return size < 32768 ? std::max<uint64_
 }  // namespace
 
 bool Memory::refuse(const Account* account, uint64_t words) {
-  ran_out = false;
   if (account != nullptr && account->words + words > cast_limit) {
     return error.set("the cast needs more than its memory limit of ", cast_limit * 8, " bytes");
   }
   return error.set("the world needs more than its memory limit of ", world_limit * 8, " bytes");
-}
-
-bool Memory::run_out() {
-  ran_out = true;
-  return error.set("out of memory");
 }
 
 List* Memory::create_list(Account* account, uint64_t capacity) {
@@ -72,26 +68,44 @@ bool Memory::make_writable(Account* account, List*& list, uint64_t more) {
   return true;
 }
 
-Frame* Memory::create_frame(Account& account, const Routine& routine, const Frame& header) {
-  const size_t size = Heap::size_of(routine.frame_class);
-  void* block = header.has(Frame::kAtomic) ? heap.allocate(size) : allocate(&account, size, routine.memory);
-  if (block == nullptr) {
-    if (header.has(Frame::kAtomic)) run_out();
+void Memory::stop_counting(Account* account, const List* list) {
+  if (list != nullptr) refund(account, list_words(list->capacity));
+}
+
+bool Memory::count_again(Account* account, List* list) {
+  if (list == nullptr || charge(account, list_words(list->capacity))) return true;
+  free_uncounted(list);
+  return false;
+}
+
+void Memory::free_uncounted(List* list) {
+  if (list != nullptr) heap.free(list, sizeof(List) + list->capacity);
+}
+
+Frame* Memory::create_any_frame(Account& account, const Routine& routine, const Frame& header) {
+  const bool is_atomic = header.has(Frame::kAtomic);
+  const uint64_t atomic_words = is_atomic && routine.is_large ? routine.memory : 0;
+  const uint64_t allowance = std::max(cast_limit, kLeastAtomicAllowance);
+  if (counts_all_work && large_atomic_words_ + atomic_words > allowance) {
+    error.set("the formulas, handlers and defers in progress need more than ", allowance * 8, " bytes");
     return nullptr;
   }
+  void* block = is_atomic ? heap.allocate(Heap::size_of(routine.atomic_class))
+                          : allocate(&account, Heap::size_of(routine.counted_class), routine.memory);
+  if (block == nullptr) {
+    if (is_atomic) run_out();
+    return nullptr;
+  }
+  large_atomic_words_ += atomic_words;
   auto* frame = new (block) Frame(header);
-  std::memset(frame->slots(), 0, routine.slots * sizeof(Slot));
+  zero_slots(frame->slots(), routine.slots);
   return frame;
 }
 
-void Memory::drop_lists(Account& account, const Routine& routine, Frame* frame) {
-  for (uint32_t i = routine.function->slots; i < routine.slots; ++i) drop(&account, frame->slots()[i].list);
-}
-
-void Memory::free_frame(Account& account, const Routine& routine, Frame* frame) {
-  drop_lists(account, routine, frame);
-  if (!frame->has(Frame::kAtomic)) refund(&account, routine.memory);
-  heap.recycle(frame, routine.frame_class);
+void Memory::free_any_frame(Account& account, const Routine& routine, Frame* frame) {
+  if (!frame->has(Frame::kAtomic)) return free(&account, frame, Heap::size_of(routine.counted_class), routine.memory);
+  if (routine.is_large) large_atomic_words_ -= routine.memory;
+  heap.free(frame, Heap::size_of(routine.atomic_class));
 }
 
 }  // namespace spellvm

@@ -1,7 +1,10 @@
 // A world's heap, with the memory guards over it. They count words by fixed rules, never real bytes.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <cstring>
+#include <utility>
 
 #include "vm/interp/frame.h"
 #include "vm/interp/threaded.h"
@@ -9,6 +12,17 @@
 #include "vm/support/message.h"
 
 namespace spellvm {
+
+// Most frames are small, and for those a call of memset would cost more than the stores.
+SPELLVM_INLINE void zero_slots(Slot* slots, uint32_t count) {
+  uint32_t done = 0;
+  for (; done + kSmallestFrame <= count; done += kSmallestFrame)
+    std::memset(slots + done, 0, kSmallestFrame * sizeof(Slot));
+  for (; done < count; ++done) slots[done].bits = 0;
+}
+
+// What a list counts toward the memory guard.
+constexpr uint64_t list_words(uint64_t capacity) { return 2 + capacity / 8; }
 
 // What one cast holds.
 struct Account {
@@ -60,7 +74,7 @@ class Memory {
     heap.free(block, size);
   }
 
-  SPELLVM_COLD bool run_out();
+  bool run_out() { return error.set_out_of_memory(); }
 
   // An empty list with room for so many bytes, or null.
   List* create_list(Account* account, uint64_t capacity);
@@ -77,22 +91,68 @@ class Memory {
     drop(account, std::exchange(slot.list, list));
   }
 
-  // Zeroed, or null. An atomic frame is gone before the strand next stops, so the guards do not count it.
-  Frame* create_frame(Account& account, const Routine& routine, const Frame& header);
-  void free_frame(Account& account, const Routine& routine, Frame* frame);
-  void drop_lists(Account& account, const Routine& routine, Frame* frame);
+  // A callback's answer is not counted until the callback is over, because a replay only learns of it then.
+  void stop_counting(Account* account, const List* list);
+  // If the list does not fit, this frees it and returns false.
+  bool count_again(Account* account, List* list);
+  void free_uncounted(List* list);
+
+  // Gives a zeroed frame, or null. An atomic frame is gone before the strand next stops, so the guards do not count it.
+  SPELLVM_INLINE Frame* create_frame(Account& account, const Routine& routine, const Frame& header) {
+    const bool is_usual = header.has(Frame::kAtomic) && !SPELLVM_RARELY(routine.is_large);
+    void* block = is_usual ? heap.reuse(routine.atomic_class, routine.atomic_class * sizeof(Slot)) : nullptr;
+    if (block == nullptr) return create_any_frame(account, routine, header);
+    auto* frame = new (block) Frame(header);
+    zero_slots(frame->slots(), std::max(routine.slots, kSmallestFrame));
+    return frame;
+  }
+
+  SPELLVM_INLINE void free_frame(Account& account, const Routine& routine, Frame* frame) {
+    drop_lists(account, routine, frame);
+    if (!frame->has(Frame::kAtomic) || SPELLVM_RARELY(routine.is_large)) return free_any_frame(account, routine, frame);
+    heap.recycle(frame, routine.atomic_class, routine.atomic_class * sizeof(Slot));
+  }
+
+  SPELLVM_INLINE void drop_lists(Account& account, const Routine& routine, Frame* frame) {
+    for (uint32_t i = routine.plain_slots; i < routine.slots; ++i) drop(&account, frame->slots()[i].list);
+  }
+
+  // Lifts the guards for a scope, to read back what was let in once before.
+  class Unguarded {
+   public:
+    explicit Unguarded(Memory& memory)
+        : memory_(memory),
+          cast_limit_(std::exchange(memory.cast_limit, UINT32_MAX)),
+          world_limit_(std::exchange(memory.world_limit, UINT64_MAX / 2)) {}
+    Unguarded(const Unguarded&) = delete;
+    Unguarded& operator=(const Unguarded&) = delete;
+    ~Unguarded() {
+      memory_.cast_limit = cast_limit_;
+      memory_.world_limit = world_limit_;
+    }
+
+   private:
+    Memory& memory_;
+    uint64_t cast_limit_;
+    uint64_t world_limit_;
+  };
 
   Heap heap;
   Heap scratch;  // For what belongs in no snapshot: working space, and tables that rollback leaves alone.
   uint64_t used = 0;
   uint64_t cast_limit = 0;
   uint64_t world_limit = 0;
+  // Simulation version 1 left some work and some memory uncounted. Only a replay of its recordings sets this to false.
+  bool counts_all_work = true;
   Message error;
-  bool ran_out = false;  // Whether the latest failure was the allocator's, not a guard's.
 
  private:
   SPELLVM_COLD bool refuse(const Account* account, uint64_t words);
   void free_list(Account* account, List* list);
+  Frame* create_any_frame(Account& account, const Routine& routine, const Frame& header);
+  void free_any_frame(Account& account, const Routine& routine, Frame* frame);
+
+  uint64_t large_atomic_words_ = 0;
 };
 
 }  // namespace spellvm

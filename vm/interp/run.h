@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "vm/interp/flicks.h"
 #include "vm/interp/frame.h"
 #include "vm/interp/memory.h"
 #include "vm/interp/threaded.h"
@@ -12,17 +13,16 @@ namespace spellvm {
 // The interpreter's part of a world.
 struct Environment : Memory {
   using Memory::Memory;
+
+  const Flicks* now = nullptr;
   uint32_t call_depth_limit = 0;
 };
 
-// The interpreter's part of a cast. The root frame follows it.
-struct alignas(8) Instance {
-  uint64_t random = 0;  // 0 until the first draw.
-  const Threaded* threaded = nullptr;
+// The interpreter's part of a cast. The root frame's slots follow it.
+struct Instance {
   Account account;
   uint32_t ops_performed = 0;
-
-  Frame* root() { return reinterpret_cast<Frame*>(this + 1); }
+  Frame root = {};
 };
 
 enum class Stop : uint8_t {
@@ -40,15 +40,14 @@ enum class Stop : uint8_t {
 
 struct Run {
   Environment* environment;
-  Instance* instance;
-  const Op* ip;     // When the run stops, the instruction that stopped it.
+  const Cell* ip;   // When the run stops, the instruction that stopped it.
   Slot* spaces[3];  // By Space: the running frame's slots, the constants, and the root frame's slots.
   // The address that `ip` would reach, going straight on, as the budget runs out. A jump moves it along with `ip`, so
   // the count is exact and instructions that do not jump pay nothing for it.
   int64_t limit;
   // Copies from threaded(), which is two loads further away. Every call and return needs one of them.
-  const Op* ops;
-  const Link* links;
+  const Cell* cells;
+  HostCall* const* sites;
   Stop stop;
   Slot result;
 
@@ -59,13 +58,14 @@ struct Run {
   int64_t fuel() const { return limit - static_cast<int64_t>(reinterpret_cast<uintptr_t>(ip)); }
   void set_fuel(int64_t fuel) { limit = fuel + static_cast<int64_t>(reinterpret_cast<uintptr_t>(ip)); }
 
-  const Threaded& threaded() const { return *instance->threaded; }
-  uint32_t offset_of(const Op* op) const { return bytes_between(ops, op); }
-  const Op* call_of(const Frame& called) const { return op_after(ops, called.called_at); }
-  const Step& step() const { return threaded().step_of(ip); }
-  Account* account() const { return &instance->account; }
+  Instance& instance() const { return reinterpret_cast<Instance*>(root_slots())[-1]; }
+  const Threaded& threaded() const { return *instance().root.threaded; }
+  uint32_t offset_of(const Cell* cell) const { return bytes_between(cells, cell); }
+  const Cell* call_of(const Frame& called) const { return cell_after(cells, called.called_at); }
+  const Decoded& decoded() const { return threaded().decoded_at(ip); }
+  Account* account() const { return &instance().account; }
 
-  // The first slot of one of a Step's operands. The verifier has seen to it that nothing writes to a constant.
+  // The first slot of one of a Decoded's operands. The verifier has seen to it that nothing writes to a constant.
   SPELLVM_INLINE Slot* at(Operand operand) const {
     return SPELLVM_RARELY(hops_of(operand) > 0) ? in_outer_frame(operand) : within_reach(operand);
   }
@@ -88,36 +88,44 @@ struct Run {
     environment->error.set(parts...);
     return halt(Stop::Failed);
   }
+
+  SPELLVM_COLD bool run_out() {
+    environment->run_out();
+    return halt(Stop::Failed);
+  }
 };
 
 void interpret(Run& run);
-
-// Counts work that cannot pause, and fails the run if that takes it past the hard limit.
-bool spend(Run& run, uint64_t instructions);
 
 // The compiler refuses a wait in an atomic frame, but a pack may come from elsewhere.
 bool check_may_wait(Run& run);
 
 // Writes the arguments of a Call, Evaluate or Fork to the new frame.
-SPELLVM_INLINE void pass_arguments(const Run& run, const Step& step, Frame* frame) {
-  const Function& callee = *step.callee->function;
-  const Argument* word = step.words.data();
+SPELLVM_INLINE void pass_arguments(const Run& run, const Decoded& decoded, Frame* frame) {
+  const Function& callee = *decoded.callee->function;
+  const Argument* word = decoded.words.data();
   for (uint32_t i = 0; i < callee.parameter_slots; ++i) frame->slots()[i] = *run.at((word++)->operand);
   for (uint32_t i = 0; i < callee.parameter_lists; ++i) {
     frame->slots()[callee.slots + i].list = share(run.at((word++)->operand)->list);
   }
 }
 
-// What the world provides. Those that return a bool return false if the run must stop.
+// ---- What the world provides. Those that return a bool return false if the run must stop. ----
 
-// These run the instructions that are about more than the strand's own frames: the questions, the host's, and the rest.
-bool ask_world(Run& run, const Step& step);
-bool call_host(Run& run, const Step& step);
-bool run_world_step(Run& run, const Step& step);
+// Gives what runs an instruction that is about more than the strand's own frames.
+InstructionFunction world_function_for(Opcode opcode);
+// Suits any call site, whatever its arguments and whoever is watching.
+bool perform_with_care(Run& run, HostCall& site);
 // Undoes the exits of the running frame, which is about to return.
 bool leave_frame(Run& run);
-// Called when the fuel is gone where the strand cannot pause.
+// The fuel is gone, at a place where the strand cannot pause.
 bool check_hard_limit(Run& run);
-void seed_random(Run& run);
+uint64_t first_random_state(Run& run);
+
+// Counts work that cannot pause, and fails the run if that takes it past the hard limit.
+SPELLVM_INLINE bool spend(Run& run, uint64_t instructions) {
+  run.limit -= static_cast<int64_t>(instructions) * kCellSize;
+  return !SPELLVM_RARELY(run.fuel() <= 0) || check_hard_limit(run);
+}
 
 }  // namespace spellvm

@@ -1,5 +1,6 @@
-// The private form of a spell's code. It has one Op for each stored instruction, in the same order, and every Op leaves
-// in the frame just what its instruction would. So the choice of handlers never shows in a result, a pause or a save.
+// The private form of a spell's code. It has one cell for each stored instruction, in the same order, and every cell
+// leaves in the frame just what its instruction would. So the choice of handlers never shows in a result, a pause or a
+// save.
 #pragma once
 
 #include <cstdint>
@@ -12,10 +13,9 @@
 
 namespace spellvm {
 
-struct Binding;
 struct Routine;
 struct Run;
-struct Step;
+struct Decoded;
 
 // Where a handler is in the dispatch loop: its address or, for a switch, its number.
 union Entry {
@@ -24,7 +24,7 @@ union Entry {
 };
 
 // What the dispatch loop reads. Which fields mean what is between a handler and the threader.
-struct Op {
+struct Cell {
   Entry handler;
   uint16_t a;
   uint16_t b;
@@ -33,43 +33,52 @@ struct Op {
       uint16_t c;
       uint16_t d;
     } more;
-    int32_t jump;  // In bytes, from this Op.
+    int32_t jump;  // In bytes, from this cell.
   };
   union {
     Slot constant;
     const Slot* constants;
-    const Step* step;
-    const Op* entry;  // Of the function that it calls.
-    Entry top;        // Of a loop's turn: the handler to go on with.
+    const Decoded* decoded;
+    const Cell* entry;  // Of the function that it calls.
+    Entry top;          // Of a loop's turn: the handler to go on with.
   };
 };
 
-// The budget is kept in bytes of Ops: see Run::limit.
-constexpr int64_t kOpSize = sizeof(Op);
+// The budget is kept in bytes of cells: see Run::limit.
+constexpr int64_t kCellSize = sizeof(Cell);
 
-inline const Op* op_after(const Op* first, uint32_t bytes) {
-  return reinterpret_cast<const Op*>(reinterpret_cast<const char*>(first) + bytes);
+inline const Cell* cell_after(const Cell* first, uint32_t bytes) {
+  return reinterpret_cast<const Cell*>(reinterpret_cast<const char*>(first) + bytes);
 }
 
-inline uint32_t bytes_between(const Op* first, const Op* op) {
-  return static_cast<uint32_t>(reinterpret_cast<const char*>(op) - reinterpret_cast<const char*>(first));
+inline uint32_t bytes_between(const Cell* first, const Cell* cell) {
+  return static_cast<uint32_t>(reinterpret_cast<const char*>(cell) - reinterpret_cast<const char*>(first));
 }
 
 // A function, ready to run.
 struct Routine {
   const Function* function;
-  const Op* entry;
+  const Cell* entry;
 
-  uint32_t frame_class;  // The Heap's, for one of its frames.
-  uint32_t slots;        // Plain slots and lists together.
-  uint32_t memory;       // What a frame counts toward the memory guard, in words.
-  uint32_t work;         // What making a frame counts toward the budget.
+  uint32_t plain_slots;
+  uint32_t slots;          // Plain slots and lists together.
+  uint32_t counted_class;  // The Heap class of a frame that the memory guard counts.
+  uint32_t atomic_class;   // That of an atomic frame.
+  uint32_t memory;         // What a frame counts toward the memory guard, in words.
+  uint32_t work;           // What making a frame counts toward the budget.
   bool has_exits;
+  bool is_large;  // Its frames are not of an exact Heap class, and only the general path makes and frees them.
 };
 
-// Any frame has room for this many slots, so that a call can zero them without a loop.
+// An atomic frame has room for at least this many slots, so that a call can zero them without a loop.
 constexpr uint32_t kSmallestFrame = 8;
 constexpr uint32_t kSmallestFrameClass = Heap::class_of(sizeof(Frame) + kSmallestFrame * sizeof(Slot));
+
+// Some instructions go through something whose length a spell controls, such as their fields or an entity's spells.
+// This much of that work is part of the instruction. Each unit beyond it counts as one more instruction.
+constexpr uint64_t kWorkAllowance = 64;
+
+constexpr uint64_t work_past_allowance(uint64_t work) { return work > kWorkAllowance ? work - kWorkAllowance : 0; }
 
 // The slots that the accumulator has a copy of: none, a number or a vec3.
 struct Held {
@@ -80,55 +89,64 @@ struct Held {
 };
 
 // Returns false if the run must stop.
-using StepFunction = bool (*)(Run& run, const Step& step);
+using InstructionFunction = bool (*)(Run& run, const Decoded& decoded);
 
 // An instruction as the general path reads it. Its list operands are numbered after the plain slots of their frames.
-struct Step : Instruction {
+struct Decoded : Instruction {
   const Routine* routine = nullptr;
   // The arguments, slot by slot: each vec3 as three numbers. For a call, the lists come after all the rest.
   std::span<const Argument> words;
   const Routine* callee = nullptr;
-  StepFunction function = nullptr;  // What runs it, unless it may jump.
-  Entry handler = {};  // The one that does its work. At the top of a loop, its Op may have another in front.
+  const Signature* signature = nullptr;
+  InstructionFunction function = nullptr;  // What runs it, unless it may jump.
+  Entry handler = {};  // The one that does its work. At the top of a loop, its cell may have another in front.
   uint32_t index = 0;
-  Held held;  // What that handler may expect.
+  uint32_t site = 0;        // A Host instruction's number among the spell's.
+  uint32_t extra_work = 0;  // Instructions that it counts beyond its own.
+  Held held;                // What that handler may expect.
   bool starts_loop = false;
 };
 
 // The flags of the frame that a Call or Evaluate makes.
-inline uint16_t called_frame_flags(const Step& call, bool atomic) {
+inline uint16_t called_frame_flags(const Decoded& call, bool atomic) {
   const bool wants_result = call.callee->function->returns != Type::Nothing;
   const bool is_far = wants_result && (call.type == Type::Nothing || space_of(call.operands[0]) != Space::Frame);
   return Frame::kCalled | (atomic ? Frame::kAtomic : 0) | (is_far ? Frame::kFarResult : 0);
 }
 
-// One of a spell's imports, joined to what one world has bound.
-struct Link {
-  // Runs a Host that reaches no outer frame, and whose cost is counted. False if the run must stop.
-  using Function = bool (*)(Run& run, const Step& step, const Link& link);
-  static constexpr uint32_t kUseDefault = UINT32_MAX;
+// What the interpreter knows of a call site: a Host instruction, joined to what one world has bound.
+struct HostCall {
+  // Calls the game and stores its answer. The call's cost is already counted. Returns false if the run must stop.
+  using Perform = bool (*)(Run& run, HostCall& site);
 
-  Function function = nullptr;
-  int64_t cost = 0;  // As fuel.
-  const Binding* binding = nullptr;
-  // For each of the binding's parameters, its first word among the spell's arguments. Null if both have the same order.
-  uint32_t* sources = nullptr;
-  uint8_t flags = 0;  // Signature::Flags
+  Perform perform;
 };
 
 struct Threaded {
-  const Code* code = nullptr;
   Slot* constants = nullptr;
-  std::span<const Op> ops;
-  std::span<const Step> steps;
+  const Cell* cells = nullptr;
+  HostCall** sites = nullptr;  // Only a world's own copy has these.
+  const Code* code = nullptr;
+  std::span<const Decoded> instructions;
   std::span<const Routine> routines;
-  Link* links = nullptr;  // Only in a world's own copy.
+  uint32_t site_count = 0;
+  // Most spells never read their point, and then the root frame leaves out its three slots.
+  bool reads_point = true;
 
-  const Step& step_of(const Op* op) const { return steps[static_cast<size_t>(op - ops.data())]; }
+  // Where a slot of the stored root frame lies in a running one. It is not part of a point that is left out.
+  uint32_t root_slot(uint32_t stored) const {
+    return reads_point || stored < kPointSlot ? stored : stored - (kFixedRootSlots - kPointSlot);
+  }
 
-  const Op* call_of(const Frame& called) const { return op_at(called.called_at); }
-  const Op* op_at(uint32_t offset) const { return op_after(ops.data(), offset); }
-  uint32_t offset_of(const Op* op) const { return bytes_between(ops.data(), op); }
+  // A spell that draws random numbers keeps their state just after its root frame's slots. It is 0 until the first
+  // draw.
+  uint32_t random_slot() const { return routines[0].slots; }
+
+  const Decoded& decoded_at(const Cell* cell) const { return instructions[static_cast<size_t>(cell - cells)]; }
+  const Cell* cell_of(const Decoded& decoded) const { return cells + decoded.index; }
+  const Cell* call_of(const Frame& called) const { return cell_at(called.called_at); }
+  const Cell* cell_at(uint32_t offset) const { return cell_after(cells, offset); }
+  uint32_t offset_of(const Cell* cell) const { return bytes_between(cells, cell); }
 };
 
 // The code has been verified. False if the arena ran out of memory.

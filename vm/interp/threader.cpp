@@ -53,16 +53,17 @@ class Threader {
     size_t count = 0;
     for (const Function& function : code_.functions) count += function.instructions.size();
     const std::span<Slot> constants = arena_.array<Slot>(code_.constants.size());
-    ops_ = arena_.array<Op>(count);
-    steps_ = arena_.array<Step>(count);
+    cells_ = arena_.array<Cell>(count);
+    all_decoded_ = arena_.array<Decoded>(count);
     routines_ = arena_.array<Routine>(code_.functions.size());
     if (arena_.failed()) return false;
     for (size_t i = 0; i < constants.size(); ++i) constants[i].bits = code_.constants[i];
-    threaded_ = {&code_, constants.data(), ops_, steps_, routines_};
+    threaded_ = {constants.data(), cells_.data(), nullptr, &code_, all_decoded_, routines_};
+    threaded_.reads_point = reads_point();
 
     size_t first = 0;
     for (size_t i = 0; i < routines_.size(); ++i) {
-      describe(routines_[i], code_.functions[i], &ops_[first]);
+      describe(routines_[i], code_.functions[i], &cells_[first]);
       first += code_.functions[i].instructions.size();
     }
     for (const Routine& routine : routines_) {
@@ -73,91 +74,147 @@ class Threader {
   }
 
  private:
-  static void describe(Routine& routine, const Function& function, const Op* entry) {
-    const uint32_t slots = function.slots + function.lists;
-    const size_t size = sizeof(Frame) + std::max(slots, kSmallestFrame) * sizeof(Slot);
-    const bool has_exits =
-        std::any_of(function.instructions.begin(), function.instructions.end(),
-                    [](const Instruction& at) { return at.opcode == Opcode::Defer || at.opcode == Opcode::On; });
-    const auto frame_class = static_cast<uint32_t>(Heap::class_of(size));
-    routine = {&function, entry, frame_class, slots, 2 + slots, slots / 16, has_exits};
+  // The frame in which an operand of `user` lies. The operand is not a constant.
+  const Function& holder_of(const Function& user, Operand operand) const {
+    const Function* holder = space_of(operand) == Space::Root ? code_.functions.data() : &user;
+    for (uint32_t hops = hops_of(operand); hops > 0; --hops) holder = &code_.functions[holder->parent];
+    return *holder;
   }
 
-  std::span<Step> steps_of(const Routine& routine) const {
-    return steps_.subspan(static_cast<size_t>(routine.entry - ops_.data()), routine.function->instructions.size());
+  bool overlaps_point(const Function& user, Operand operand, Extent extent) const {
+    const bool overlaps = index_of(operand) < kFixedRootSlots && index_of(operand) + extent.slots > kPointSlot;
+    return overlaps && !extent.list && space_of(operand) != Space::Constant &&
+           holder_of(user, operand).kind == FunctionKind::Main;
+  }
+
+  bool reads_point() const {
+    bool reads = false;
+    for (const Function& function : code_.functions) {
+      for (const Instruction& instruction : function.instructions) {
+        const OpcodeInfo& info = info_of(instruction.opcode);
+        for (size_t i = 0; i < info.operands.size(); ++i) {
+          reads |= overlaps_point(function, instruction.operands[i], extent_of(info.operands[i], instruction.type));
+        }
+        for (const Argument& argument : instruction.arguments) {
+          reads |= overlaps_point(function, argument.operand, extent_of(OperandKind::Value, argument.type));
+        }
+      }
+    }
+    return reads;
+  }
+
+  void describe(Routine& routine, const Function& function, const Cell* entry) const {
+    const auto adds_exit = [](const Instruction& at) { return at.opcode == Opcode::Defer || at.opcode == Opcode::On; };
+    const auto class_for = [](uint32_t slots) {
+      return static_cast<uint32_t>(Heap::class_of(sizeof(Frame) + slots * sizeof(Slot)));
+    };
+    const uint32_t stored_slots = function.slots + function.lists;
+    routine.function = &function;
+    routine.entry = entry;
+    routine.plain_slots = function.kind == FunctionKind::Main ? threaded_.root_slot(function.slots) : function.slots;
+    routine.slots = routine.plain_slots + function.lists;
+    // The dispatch loop may read a frame's first slot without using it, so there always is one.
+    routine.counted_class = class_for(std::max(routine.slots, 1U));
+    routine.atomic_class = class_for(std::max(routine.slots, kSmallestFrame));
+    routine.memory = 2 + stored_slots;
+    routine.work = stored_slots / 16;
+    routine.has_exits = std::any_of(function.instructions.begin(), function.instructions.end(), adds_exit);
+    routine.is_large = routine.atomic_class > Heap::kExactClasses;
+  }
+
+  std::span<Decoded> instructions_of(const Routine& routine) const {
+    return all_decoded_.subspan(static_cast<size_t>(routine.entry - cells_.data()),
+                                routine.function->instructions.size());
   }
 
   // Numbers a list after the plain slots, and calls the root frame by one name wherever it is reached from.
   Operand resolved(const Function& user, Operand operand, bool is_list) const {
-    const Function* main = code_.functions.data();
     if (space_of(operand) == Space::Constant) return operand;
-    const Function* holder = space_of(operand) == Space::Root ? main : &user;
-    for (uint32_t hops = hops_of(operand); hops > 0; --hops) holder = &code_.functions[holder->parent];
-    const uint32_t index = index_of(operand) + (is_list ? holder->slots : 0);
-    if (holder == &user) return place(Space::Frame, index);
-    return holder == main ? place(Space::Root, index) : outer_place(hops_of(operand), index);
+    const Function& holder = holder_of(user, operand);
+    const bool is_root = holder.kind == FunctionKind::Main;
+    uint32_t index = index_of(operand) + (is_list ? holder.slots : 0);
+    if (is_root) index = threaded_.root_slot(index);
+    if (&holder == &user) return place(Space::Frame, index);
+    return is_root ? place(Space::Root, index) : outer_place(hops_of(operand), index);
+  }
+
+  // What an instruction takes beyond the usual, because it has very many arguments or reaches far out for them. A
+  // call's are counted with its frame, and a list's by their number.
+  static uint32_t extra_work_of(const Decoded& decoded) {
+    const OpcodeInfo& info = info_of(decoded.opcode);
+    uint64_t work = decoded.signature != nullptr ? decoded.arguments.size() * 2 : 0;
+    for (size_t i = 0; i < info.operands.size(); ++i)
+      work += is_place(info.operands[i]) ? hops_of(decoded.operands[i]) : 0;
+    for (const Argument& argument : decoded.arguments)
+      work += uint64_t{hops_of(argument.operand)} * width_of(argument.type);
+    return static_cast<uint32_t>(std::min<uint64_t>(work_past_allowance(work), UINT32_MAX));
   }
 
   void resolve(const Routine& routine) {
     const Function& function = *routine.function;
     const Instruction* instruction = function.instructions.data();
-    for (Step& step : steps_of(routine)) {
-      static_cast<Instruction&>(step) = *instruction++;
-      step.routine = &routine;
-      step.function = function_for(step);
-      step.index = static_cast<uint32_t>(&step - steps_.data());
-      const OpcodeInfo& info = info_of(step.opcode);
+    for (Decoded& decoded : instructions_of(routine)) {
+      static_cast<Instruction&>(decoded) = *instruction++;
+      decoded.routine = &routine;
+      decoded.function = function_for(decoded);
+      decoded.index = static_cast<uint32_t>(&decoded - all_decoded_.data());
+      const OpcodeInfo& info = info_of(decoded.opcode);
       for (size_t i = 0; i < info.operands.size(); ++i) {
-        const Extent extent = extent_of(info.operands[i], step.type);
-        if (extent.slots > 0) step.operands[i] = resolved(function, step.operands[i], extent.list);
-        if (info.operands[i] == OperandKind::Function) step.callee = &routines_[step.operands[i]];
+        const Extent extent = extent_of(info.operands[i], decoded.type);
+        if (extent.slots > 0) decoded.operands[i] = resolved(function, decoded.operands[i], extent.list);
+        if (info.operands[i] == OperandKind::Function) decoded.callee = &routines_[decoded.operands[i]];
+        if (info.operands[i] == OperandKind::Import) decoded.signature = &code_.imports[decoded.operands[i]];
+        if (info.operands[i] == OperandKind::Signature) decoded.signature = &code_.signatures[decoded.operands[i]];
       }
-      const std::span<Argument> arguments = arena_.copy(step.arguments);
+      const std::span<Argument> arguments = arena_.copy(decoded.arguments);
       for (Argument& argument : arguments)
         argument.operand = resolved(function, argument.operand, is_list(argument.type));
-      step.arguments = arguments;
-      if (step.callee != nullptr || step.opcode == Opcode::Host) split_into_words(step);
+      decoded.arguments = arguments;
+      decoded.extra_work = extra_work_of(decoded);
+      if (decoded.opcode == Opcode::Host) decoded.site = threaded_.site_count++;
+      if (decoded.callee != nullptr || decoded.opcode == Opcode::Host) split_into_words(decoded);
     }
   }
 
-  void split_into_words(Step& step) {
+  void split_into_words(Decoded& decoded) {
     size_t count = 0;
-    for (const Argument& argument : step.arguments) count += width_of(argument.type);
+    for (const Argument& argument : decoded.arguments) count += width_of(argument.type);
     const std::span<Argument> words = arena_.array<Argument>(count);
     if (words.empty()) return;
     Argument* next = words.data();
-    Argument* next_list = step.callee != nullptr ? next + step.callee->function->parameter_slots : nullptr;
-    for (const Argument& argument : step.arguments) {
+    Argument* next_list = decoded.callee != nullptr ? next + decoded.callee->function->parameter_slots : nullptr;
+    for (const Argument& argument : decoded.arguments) {
       if (argument.type != Type::Vec3) {
         *(is_list(argument.type) && next_list != nullptr ? next_list++ : next++) = argument;
         continue;
       }
       for (uint32_t i = 0; i < 3; ++i) *next++ = {Type::Number, argument.operand + place(Space::Frame, i)};
     }
-    step.words = words;
+    decoded.words = words;
   }
 
   bool choose_handlers(const Routine& routine) {
-    const std::span<Step> steps = steps_of(routine);
+    const std::span<Decoded> instructions = instructions_of(routine);
     Vector<Held> after(arena_.allocator());
     Vector<Handler> singles(arena_.allocator());
-    if (!after.resize(steps.size()) || !singles.resize(steps.size())) return false;
-    trace_accumulator(steps, after.span());
+    if (!after.resize(instructions.size()) || !singles.resize(instructions.size())) return false;
+    trace_accumulator(instructions, after.span());
 
     // From the end, so that no pair runs on into the top of a loop that must load the accumulator first.
-    for (size_t i = steps.size(); i-- > 0;) {
-      Step& step = steps[i];
-      Op& op = ops_[step.index];
-      singles[i] = select_handler(threaded_, step, op);
-      op.handler = step.handler = entry_of(kUseHandlers ? longest_match(singles.span().subspan(i)) : Handler::General);
-      if (step.starts_loop && step.held.width > 0) op.handler = entry_of(singles[i] = Handler::EnterLoop);
+    for (size_t i = instructions.size(); i-- > 0;) {
+      Decoded& decoded = instructions[i];
+      Cell& cell = cells_[decoded.index];
+      singles[i] = select_handler(threaded_, decoded, cell);
+      cell.handler = decoded.handler =
+          entry_of(kUseHandlers ? longest_match(singles.span().subspan(i)) : Handler::General);
+      if (decoded.starts_loop && decoded.held.width > 0) cell.handler = entry_of(singles[i] = Handler::EnterLoop);
     }
 
-    for (size_t i = 0; i < steps.size(); ++i) {
-      const Operand* target = target_of(steps[i], OperandKind::Back);
+    for (size_t i = 0; i < instructions.size(); ++i) {
+      const Operand* target = target_of(instructions[i], OperandKind::Back);
       if (target == nullptr) continue;
-      const Step& top = steps[*target];
-      ops_[steps[i].index].top = after[i] == top.held ? top.handler : ops_[top.index].handler;
+      const Decoded& top = instructions[*target];
+      cells_[instructions[i].index].top = after[i] == top.held ? top.handler : cells_[top.index].handler;
     }
     return true;
   }
@@ -172,8 +229,8 @@ class Threader {
   const Code& code_;
   Arena& arena_;
   Threaded& threaded_;
-  std::span<Op> ops_;
-  std::span<Step> steps_;
+  std::span<Cell> cells_;
+  std::span<Decoded> all_decoded_;
   std::span<Routine> routines_;
 };
 

@@ -1,1 +1,1 @@
-maths_sources = files('exponential.cpp', 'inverse_trig.cpp', 'trig.cpp')
+maths_sources = files('arithmetic.cpp', 'exponential.cpp', 'inverse_trig.cpp', 'trig.cpp')

@@ -1,17 +1,14 @@
 #include "vm/state/cast_reader.h"
 
-#include <cstring>
-
-#include "vm/world/branches.h"
-#include "vm/world/lifetime.h"
-#include "vm/world/scheduler.h"
-#include "vm/world/things.h"
+#include "vm/sim/branches.h"
+#include "vm/sim/delivery.h"
+#include "vm/sim/lifetime.h"
 
 namespace spellvm {
 namespace {
 
 bool can_pause_at(Opcode opcode) {
-  return (opcode >= Opcode::Loop && opcode <= Opcode::LoopEach) || pauses_before(opcode);
+  return opcode == Opcode::Loop || opcode == Opcode::LoopCount || opcode == Opcode::LoopEach || pauses_before(opcode);
 }
 
 bool can_wait_at(Waiting waiting, Opcode opcode) {
@@ -27,30 +24,44 @@ bool can_wait_at(Waiting waiting, Opcode opcode) {
     case Waiting::Held:
       return sleeps || opcode == Opcode::WaitFrames || opcode == Opcode::WaitFor || can_pause_at(opcode);
     case Waiting::Paused: return can_pause_at(opcode);
-    default: return false;
+    case Waiting::No:
+    case Waiting::Woken:
+    case Waiting::Starting: break;
   }
+  return false;
 }
 
 // A strand that waits for others, and has none, would never go on.
-bool has_those_it_waits_for(const Strand* strand) {
-  if (strand->waiting == Waiting::Branches) return !strand->join.branches.empty();
-  return strand->waiting != Waiting::Forks || !strand->cast->offshoots.empty();
+bool has_those_it_waits_for(Strand* strand) {
+  if (strand->waiting == Waiting::Branches) return !strand->details->branches.empty();
+  return strand->waiting != Waiting::Forks || !strand->cast().children().empty();
+}
+
+// Saves do not say whether a kept handle is cosmetic, but the instruction that made it does.
+bool is_cosmetic(const Cast& cast, const Binding& binding, uint8_t flags, uint32_t position) {
+  if ((flags & kThingIsOutsideGuards) == 0) return false;
+  if ((flags & kThingIsKept) == 0) return true;
+  const std::span<const Decoded> instructions = cast.spell().instructions;
+  const bool has_instruction = position < instructions.size() && instructions[position].opcode == Opcode::Host;
+  return has_instruction ? instructions[position].signature->has(Signature::kCosmetic) : binding.open_site->is_cosmetic;
 }
 
 }  // namespace
 
-CastReader::CastReader(World& world, Decoder& decoder, std::span<Program* const> programs, std::span<const SavedOp> ops)
+CastReader::CastReader(World& world, Decoder& decoder, std::span<LinkedSpell* const> spells,
+                       std::span<const SavedOp> ops)
     : world_(world),
       decoder_(decoder),
       in_(decoder.in),
-      programs_(programs),
+      spells_(spells),
       ops_(ops),
-      last_strand_(world.last_strand),
+      last_serial_(world.casts.last_serial()),
       strands_(world.allocator),
       shared_(world.allocator),
       levels_(world.allocator),
       listeners_(world.allocator),
-      unqueued_(world.allocator) {}
+      unqueued_(world.allocator),
+      handles_(world.allocator) {}
 
 uint64_t CastReader::number_in(uint64_t least, uint64_t most) {
   const uint64_t number = in_.number();
@@ -59,46 +70,46 @@ uint64_t CastReader::number_in(uint64_t least, uint64_t most) {
 }
 
 Flicks CastReader::past_instant() {
-  return world_.now - static_cast<Flicks>(number_in(0, static_cast<uint64_t>(world_.now)));
+  return world_.scheduler.now() - static_cast<Flicks>(number_in(0, static_cast<uint64_t>(world_.scheduler.now())));
 }
 
-const Step* CastReader::step(const Cast& cast) {
-  return &cast.program().steps[number_in(0, cast.program().steps.size() - 1)];
+const Decoded* CastReader::read_position(const Cast& cast) {
+  return &cast.spell().instructions[number_in(0, cast.spell().instructions.size() - 1)];
 }
 
 bool CastReader::read_casts() {
   for (uint32_t left = in_.count(); left > 0; --left) {
     if (!read_cast()) return false;
   }
-  world_.last_strand = last_strand_;
-  std::sort(listeners_.begin(), listeners_.end(),
-            [](const Listener* a, const Listener* b) { return a->is_before(*b); });
-  for (Listener* listener : listeners_) insert_listener(world_, listener);
-  return !in_.failed();
+  world_.casts.set_last_serial(last_serial_);
+  if (in_.failed()) return false;
+  add_listeners();
+  return index_handles();
 }
 
+// Whether a cast needs extras is only known once its relatives have been read, so each gets them.
 bool CastReader::read_cast() {
-  const uint64_t program = in_.number();
-  if (program >= programs_.size()) return in_.fail();
-  Cast* cast = create_cast(world_, *programs_[program]);
+  const uint64_t index = in_.number();
+  if (index >= spells_.size()) return in_.fail();
+  LinkedSpell& spell = *spells_[index];
+  Cast* cast = create_cast(world_, spell, true);
   if (cast == nullptr) return decoder_.out_of_room();
-  previous_cast_ = cast->main.serial = number_in(previous_cast_ + 1, last_strand_);
+  previous_cast_ = cast->serial = number_in(previous_cast_ + 1, last_serial_);
   cast->started = past_instant();
   cast->rank = in_.number32();
-  cast->instance.random = in_.word();
+  const uint64_t random_state = in_.word();
+  if (spell.draws_random_numbers) cast->slots()[spell.random_slot()].bits = random_state;
   cast->instance.ops_performed = in_.number32();
   strands_.clear();
   shared_.clear();
   if (!read_family(*cast)) return false;
-  const Step* base = step(*cast);
+  const Decoded* base = read_position(*cast);
   if (base->routine->function->kind != FunctionKind::Main) return in_.fail();
-  if (!read_strand(cast->main, base)) return false;
+  if (!read_strand(*cast, base)) return false;
 
-  Usage* owner = obtain_usage(world_, cast->owner(), cast->code().name.hash);
-  if (owner == nullptr) return decoder_.out_of_room();
-  register_cast(world_, *cast, *owner);
+  if (!world_.casts.add_loaded(world_.heap, *cast)) return decoder_.out_of_room();
   for (uint32_t left = in_.count(); left > 0; --left) {
-    if (!read_offshoot(*cast)) return false;
+    if (!read_child(*cast)) return false;
   }
   return std::all_of(strands_.begin(), strands_.end(), has_those_it_waits_for) || in_.fail();
 }
@@ -106,57 +117,61 @@ bool CastReader::read_cast() {
 bool CastReader::read_family(Cast& cast) {
   if (const uint64_t distance = in_.number(); distance != 0) {
     Cast* oldest = world_.casts.find(cast.id() - distance);
-    if (oldest == nullptr || oldest->family->casts >= kLargestGuard) return in_.fail();
-    return join_family(world_, cast, *oldest) || decoder_.out_of_room();
+    if (oldest == nullptr) return in_.fail();
+    cast.extras()->host_value = oldest->host_value();
+    if (!join_family(world_, cast, *oldest)) return decoder_.out_of_room();
+    return cast.extras()->family->casts <= kLargestGuard || in_.fail();
   }
-  cast.own_family.host_value = in_.number();
+  cast.extras()->host_value = in_.number();
   cast.own_family.tick -= in_.number_up_to(2);
   cast.own_family.spent = static_cast<int64_t>(number_in(0, kMostSpent));
   cast.own_family.ticks_over = static_cast<uint16_t>(in_.number_up_to(UINT16_MAX));
   return !in_.failed();
 }
 
-bool CastReader::read_offshoot(Cast& cast) {
-  const uint64_t serial = number_in(strands_.back()->serial + 1, last_strand_);
+bool CastReader::read_child(Cast& cast) {
+  const uint64_t serial = number_in(strands_.back()->serial + 1, last_serial_);
   const uint64_t parent_serial = in_.number();
   const uint32_t branch = in_.number32();
-  const Step* base = step(cast);
+  const Decoded* base = read_position(cast);
   Strand* parent = nullptr;
   if (parent_serial != 0) {
     Strand** found = std::lower_bound(strands_.begin(), strands_.end(), parent_serial,
                                       [](const Strand* strand, uint64_t wanted) { return strand->serial < wanted; });
     if (found == strands_.end() || (*found)->serial != parent_serial) return in_.fail();
     parent = *found;
-    if (parent->waiting != Waiting::Branches || branch >= parent->join.started) return in_.fail();
+    if (parent->waiting != Waiting::Branches || branch >= parent->details->branches_started) return in_.fail();
   }
-  const bool fits = parent != nullptr ? base->routine == parent->step().callee + branch
+  const bool fits = parent != nullptr ? base->routine == parent->instruction().callee + branch
                                       : base->routine->function->kind == FunctionKind::Fork;
   if (!fits || in_.failed()) return in_.fail();
-  Offshoot* offshoot = create_offshoot(world_, cast, *base->routine, parent);
-  if (offshoot == nullptr) return decoder_.out_of_room();
-  offshoot->serial = serial;
-  offshoot->branch = branch;
-  return read_strand(*offshoot, base);
+  ChildStrand* child = create_child(world_, cast, *base->routine, parent);
+  if (child == nullptr) return decoder_.out_of_room();
+  child->serial = serial;
+  child->branch = branch;
+  return read_strand(*child, base);
 }
 
-bool CastReader::read_strand(Strand& strand, const Step* base) {
-  Cast& cast = *strand.cast;
+bool CastReader::read_strand(Strand& strand, const Decoded* base) {
+  Cast& cast = strand.cast();
+  const Threaded& spell = cast.spell();
+  Frame*& frame = strand.details->frame;
   levels_.clear();
-  if (!strands_.push(&strand) || !levels_.push({strand.frame, base})) return decoder_.out_of_room();
+  if (!strands_.push(&strand) || !levels_.push({frame, base})) return decoder_.out_of_room();
   if (!read_slots(cast, levels_.back())) return false;
   for (uint32_t left = in_.count(); left > 0; --left) {
-    const Level caller = levels_.back();
-    const Step* at = step(cast);
-    if (caller.step->opcode != Opcode::Call || caller.step->callee != at->routine ||
-        caller.frame->depth >= kLargestGuard)
-      return in_.fail();
-    const Frame header{caller.frame, cast.program().offset_of(&cast.program().ops[caller.step->index]),
-                       static_cast<uint16_t>(caller.frame->depth + 1), called_frame_flags(*caller.step, false)};
-    strand.frame = world_.create_frame(*cast.account(), *at->routine, header);
-    if (strand.frame == nullptr || !levels_.push({strand.frame, at})) return decoder_.out_of_room();
+    const Decoded& call = *levels_.back().instruction;
+    const Decoded* at = read_position(cast);
+    if (call.opcode != Opcode::Call || call.callee != at->routine || frame->depth >= kLargestGuard) return in_.fail();
+    const Frame header{{frame},
+                       {spell.offset_of(spell.cell_of(call))},
+                       static_cast<uint16_t>(frame->depth + 1),
+                       called_frame_flags(call, false)};
+    frame = world_.create_frame(*cast.account(), *at->routine, header);
+    if (frame == nullptr || !levels_.push({frame, at})) return decoder_.out_of_room();
     if (!read_slots(cast, levels_.back())) return false;
   }
-  strand.offset = cast.program().offset_of(&cast.program().ops[levels_.back().step->index]);
+  strand.details->stopped_at = spell.offset_of(spell.cell_of(*levels_.back().instruction));
   if (!read_exits(strand) || !read_wait(strand)) return false;
   for (uint32_t left = in_.count(); left > 0; --left) {
     if (!read_thing(strand)) return false;
@@ -165,11 +180,18 @@ bool CastReader::read_strand(Strand& strand, const Step* base) {
 }
 
 bool CastReader::read_slots(Cast& cast, const Level& level) {
-  const Routine& routine = *level.step->routine;
-  const std::span<Slot> slots(level.frame->slots(), routine.slots);
-  for (Slot& slot : slots.first(routine.function->slots)) slot.bits = in_.word();
-  for (Slot& slot : slots.subspan(routine.function->slots)) {
-    if (!read_list(cast, slot)) return false;
+  const Routine& routine = *level.instruction->routine;
+  std::span<Slot> plain(level.frame->slots(), routine.plain_slots);
+  if (level.frame == &cast.instance.root && !cast.spell().reads_point) {
+    for (Slot& slot : plain.first(kPointSlot)) slot.bits = in_.word();
+    plain = plain.subspan(kPointSlot);
+    Slot point[3] = {};
+    decoder_.value(Type::Vec3, nullptr, point);
+    cast.extras()->unread_point = load_vec3(point);
+  }
+  for (Slot& slot : plain) slot.bits = in_.word();
+  for (uint32_t i = routine.plain_slots; i < routine.slots; ++i) {
+    if (!read_list(cast, level.frame->slots()[i])) return false;
   }
   return !in_.failed();
 }
@@ -189,17 +211,17 @@ bool CastReader::read_list(Cast& cast, Slot& slot) {
 }
 
 bool CastReader::read_exits(Strand& strand) {
-  Exit** link = &strand.exits;
+  Exit** link = &strand.details->exits;
   uint64_t from_top = 0;
   for (uint32_t left = in_.count(); left > 0; --left) {
     from_top = number_in(from_top, levels_.size() - 1);
     const Level& level = levels_[levels_.size() - 1 - from_top];
-    const Step* at = step(*strand.cast);
-    if (in_.failed() || at->routine != level.step->routine || (at->opcode != Opcode::On && at->opcode != Opcode::Defer))
-      return in_.fail();
+    const Decoded* at = read_position(strand.cast());
+    const bool adds_exit = at->opcode == Opcode::On || at->opcode == Opcode::Defer;
+    if (in_.failed() || at->routine != level.instruction->routine || !adds_exit) return in_.fail();
     Exit* exit = at->opcode == Opcode::On
                      ? read_listener(strand, level.frame, *at)
-                     : static_cast<Exit*>(world_.allocate(strand.cast->account(), sizeof(Exit), kExitWords));
+                     : static_cast<Exit*>(world_.allocate(strand.cast().account(), sizeof(Exit), kExitWords));
     if (exit == nullptr) return decoder_.out_of_room();
     *exit = {nullptr, level.frame, at};
     *std::exchange(link, &exit->below) = exit;
@@ -207,77 +229,121 @@ bool CastReader::read_exits(Strand& strand) {
   return !in_.failed();
 }
 
-Listener* CastReader::read_listener(Strand& strand, Frame* frame, const Step& step) {
+Listener* CastReader::read_listener(Strand& strand, Frame* frame, const Decoded& instruction) {
   const Entity subject = in_.number();
-  Listener* listener = create_listener(world_, strand, frame, step, subject, number_in(0, world_.last_order));
+  const uint64_t order = number_in(0, world_.scheduler.last_order());
+  Listener* listener = nullptr;
+  if (instruction.opcode == Opcode::On) {
+    listener = create_handler(world_, strand, frame, instruction, subject, order);
+  } else {
+    listener = create_waiter(world_, strand, frame, instruction, subject, order);
+  }
   return listener != nullptr && listeners_.push(listener) ? listener : nullptr;
+}
+
+// In the order of hearing, each goes at the end of its list.
+void CastReader::add_listeners() {
+  std::sort(listeners_.begin(), listeners_.end(),
+            [](const Listener* a, const Listener* b) { return a->is_before(*b); });
+  for (Listener* listener : listeners_) {
+    if (listener->instruction->opcode == Opcode::On) {
+      world_.events.add(world_.heap, static_cast<EventHandler&>(*listener));
+    } else {
+      world_.events.add(world_.heap, static_cast<Waiter&>(*listener));
+    }
+  }
 }
 
 bool CastReader::read_wait(Strand& strand) {
   const Waiting waiting = in_.choice(Waiting::Paused);
-  const Step& at = *levels_.back().step;
-  if (!can_wait_at(waiting, at.opcode) ||
-      (waiting == Waiting::Forks && at.routine->function->kind != FunctionKind::Main))
-    return in_.fail();
-  const auto longest = static_cast<uint64_t>(to_flicks(kLongestSeconds));
-  bool has_room = true;
+  const Decoded& at = *levels_.back().instruction;
+  const bool is_main = at.routine->function->kind == FunctionKind::Main;
+  if (!can_wait_at(waiting, at.opcode) || (waiting == Waiting::Forks && !is_main)) return in_.fail();
   if (waiting == Waiting::NextFrame || waiting == Waiting::Held || waiting == Waiting::Paused) {
     return unqueued_.push({&strand, waiting}) || decoder_.out_of_room();
   }
+  bool has_room = true;
   if (waiting == Waiting::Frames) {
-    const auto frames = static_cast<int64_t>(number_in(1, longest));
-    has_room = wait_for_frames(world_, strand, frames, in_.number());
+    const auto frames = static_cast<int64_t>(number_in(1, kLongestWait));
+    has_room = world_.scheduler.wait_for_frames(world_.heap, strand, frames, in_.number());
   } else if (waiting == Waiting::Seconds || waiting == Waiting::Event) {
-    const auto length = static_cast<Flicks>(number_in(waiting == Waiting::Seconds ? 1 : 0, longest));
-    strand.alarm = {};
-    has_room = length == 0 || wait_for_time(world_, strand, length);
-    if (has_room && waiting == Waiting::Event) {
-      strand.alarm.listener = read_listener(strand, strand.frame, at);
-      has_room = strand.alarm.listener != nullptr;
-    }
+    const auto length = static_cast<Flicks>(number_in(waiting == Waiting::Seconds ? 1 : 0, kLongestWait));
+    strand.timer = nullptr;
+    has_room = length == 0 || world_.scheduler.wait_for_time(world_.heap, strand, length);
+    if (has_room && waiting == Waiting::Event) has_room = read_listener(strand, strand.frame(), at) != nullptr;
   } else if (waiting == Waiting::Branches) {
-    strand.join = {{}, branch_count(at)};
+    strand.details->branches_started = branch_count(at);
   }
   strand.waiting = waiting;
   return has_room || decoder_.out_of_room();
 }
 
 bool CastReader::read_thing(Strand& strand) {
-  const auto flags = static_cast<uint8_t>(in_.number_up_to(Thing::kSavedFlags));
-  const bool is_entity = (flags & Thing::kEntity) != 0;
-  const uint64_t id = number_in(1, is_entity ? UINT64_MAX : world_.last_handle);
+  const auto flags = static_cast<uint8_t>(in_.number_up_to(kSavedThingFlags));
+  const bool is_entity = (flags & kThingIsEntity) != 0;
+  const uint64_t id = number_in(1, is_entity ? UINT64_MAX : world_.things.last_handle());
   const Flicks born = past_instant();
-  const uint32_t made_at = in_.number32();
+  const uint32_t position = in_.number32();
   const uint32_t ordinal = in_.number32();
   const uint64_t host_value = in_.number();
   const uint64_t index = in_.number();
-  if (in_.failed() || index >= ops_.size() ||
-      ops_[index].signature.returns != (is_entity ? Type::Entity : Type::Handle))
-    return in_.fail();
+  const Type type = is_entity ? Type::Entity : Type::Handle;
+  if (in_.failed() || index >= ops_.size() || ops_[index].signature.returns != type) return in_.fail();
 
-  const SavedOp& op = ops_[index];
-  const Fields arguments(world_, op.signature.fields.size());
-  const Borrowed<Slot> given(world_.scratch, op.signature.fields.size() * 3);
-  const Borrowed<Slot> arranged(world_.scratch, op.link.binding->words);
-  if (arguments.failed() || given.failed() || arranged.failed()) return decoder_.out_of_room();
-  Slot* next = given.data();
-  for (size_t i = 0; i < op.signature.fields.size(); ++i) {
-    Value& value = arguments[i].value = {op.signature.fields[i].type};
-    decoder_.value(value.type, nullptr, value.slots);
-    if (!is_finite(value.slots, value.type)) in_.fail();
-    next = std::copy_n(value.slots, width_of(value.type), next);
-  }
-  if (in_.failed()) return false;
-  arrange_arguments(op.link, given.data(), arranged.data());
-
-  Thing* thing = create_thing(world_, strand, *op.link.binding, flags, arranged.data());
-  if (thing == nullptr) return decoder_.out_of_room();
-  thing->id = id;
-  thing->host_value = host_value;
+  Thing* thing = create_thing(strand, ops_[index], flags, position);
+  if (thing == nullptr) return false;
   thing->born = born;
-  thing->step = made_at;
   thing->ordinal = ordinal;
-  index_thing(world_, *thing);
+  if (is_entity) {
+    world_.things.index_entity(world_.heap, *thing, id);
+    return true;
+  }
+  thing->host_value = host_value;
+  return handles_.push({id, thing}) || decoder_.out_of_room();
+}
+
+// Reads the op's arguments, and puts them in the order in which this game has bound them.
+Thing* CastReader::create_thing(Strand& strand, const SavedOp& op, uint8_t flags, uint32_t position) {
+  const Cast& cast = strand.cast();
+  const Binding& binding = *op.binding;
+  const std::span<const Field> fields = op.signature.fields;
+  const Fields saved(world_, fields.size());
+  const Borrowed<Slot> arranged(world_.scratch, binding.words);
+  if (saved.failed() || arranged.failed()) decoder_.out_of_room();
+  for (size_t i = 0; i < fields.size() && !in_.failed(); ++i) {
+    const Memory::Unguarded unguarded(world_);
+    NamedValue& field = saved[i] = {fields[i].name.hash, {fields[i].type}};
+    decoder_.value(field.value.type, nullptr, field.value.slots);
+    if (!is_finite(field.value.slots, field.value.type)) in_.fail();
+    // The thing copies the list, which must not count meanwhile.
+    world_.stop_counting(nullptr, field.value.list());
+  }
+
+  if (is_cosmetic(cast, binding, flags, position)) flags |= kThingIsCosmetic;
+  const bool is_guarded = (flags & kThingIsOutsideGuards) == 0;
+  if (cast.cosmetic_things > kLargestGuard) in_.fail();
+  Thing* thing = nullptr;
+  if (!in_.failed() && is_guarded && cast.guarded_things >= world_.config.things) {
+    world_.error.set("the cast owns more things than the limit of ", world_.config.things);
+  } else if (!in_.failed()) {
+    Slot* next = arranged.data();
+    for (const Parameter& parameter : binding.parameters) {
+      const Value* given = find_field(saved.span(), parameter.name.hash, parameter.type);
+      next = std::copy_n(given != nullptr ? given->slots : parameter.default_value, width_of(parameter.type), next);
+    }
+    thing = world_.things.create_open(world_, strand, binding, flags, position, arranged.data());
+  }
+  for (NamedValue& field : saved.span()) world_.free_uncounted(std::exchange(field.value, {}).list());
+  if (thing == nullptr && !in_.failed()) decoder_.out_of_room();
+  return thing;
+}
+
+bool CastReader::index_handles() {
+  std::sort(handles_.begin(), handles_.end(), [](const Unindexed& a, const Unindexed& b) { return a.id < b.id; });
+  for (const Unindexed& handle : handles_) {
+    if (world_.things.find_handle(handle.id) != nullptr) return in_.fail();
+    if (!world_.things.index_handle(world_.heap, *handle.thing, handle.id)) return decoder_.out_of_room();
+  }
   return true;
 }
 
@@ -292,11 +358,9 @@ bool CastReader::read_queues() {
       if (entry == unqueued_.end() || entry->strand->serial != serial ||
           std::exchange(entry->waiting, Waiting::No) != waiting)
         return in_.fail();
-      if (waiting != Waiting::NextFrame) {
-        enqueue(world_, *entry->strand, waiting);
-      } else if (!wait_for_next_frame(world_, *entry->strand)) {
-        return decoder_.out_of_room();
-      }
+      if (waiting == Waiting::NextFrame) world_.scheduler.wait_for_next_frame(*entry->strand);
+      if (waiting == Waiting::Held) world_.scheduler.hold(*entry->strand);
+      if (waiting == Waiting::Paused) world_.scheduler.pause(*entry->strand);
       ++queued;
     }
   }

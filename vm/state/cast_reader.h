@@ -10,12 +10,12 @@ namespace spellvm {
 // An op as the save knew it, joined to the game's.
 struct SavedOp {
   Signature signature;
-  Link link;
+  const Binding* binding;
 };
 
 class CastReader {
  public:
-  CastReader(World& world, Decoder& decoder, std::span<Program* const> programs, std::span<const SavedOp> ops);
+  CastReader(World& world, Decoder& decoder, std::span<LinkedSpell* const> spells, std::span<const SavedOp> ops);
 
   bool read_casts();
   // From another section, which the decoder has been turned to.
@@ -24,7 +24,7 @@ class CastReader {
  private:
   struct Level {
     Frame* frame;
-    const Step* step;
+    const Decoded* instruction;
   };
 
   struct Unqueued {
@@ -32,33 +32,42 @@ class CastReader {
     Waiting waiting;
   };
 
+  struct Unindexed {
+    uint64_t id;
+    Thing* thing;
+  };
+
   uint64_t number_in(uint64_t least, uint64_t most);
   Flicks past_instant();
-  const Step* step(const Cast& cast);
+  const Decoded* read_position(const Cast& cast);
 
   bool read_cast();
   bool read_family(Cast& cast);
-  bool read_offshoot(Cast& cast);
-  bool read_strand(Strand& strand, const Step* base);
+  bool read_child(Cast& cast);
+  bool read_strand(Strand& strand, const Decoded* base);
   bool read_slots(Cast& cast, const Level& level);
   bool read_list(Cast& cast, Slot& slot);
   bool read_exits(Strand& strand);
-  Listener* read_listener(Strand& strand, Frame* frame, const Step& step);
+  Listener* read_listener(Strand& strand, Frame* frame, const Decoded& instruction);
+  void add_listeners();
   bool read_wait(Strand& strand);
   bool read_thing(Strand& strand);
+  Thing* create_thing(Strand& strand, const SavedOp& op, uint8_t flags, uint32_t position);
+  bool index_handles();
 
   World& world_;
   Decoder& decoder_;
   ByteReader& in_;
-  std::span<Program* const> programs_;
+  std::span<LinkedSpell* const> spells_;
   std::span<const SavedOp> ops_;
-  const uint64_t last_strand_;
+  const uint64_t last_serial_;
   uint64_t previous_cast_ = 0;
   Vector<Strand*> strands_;  // Of the cast being read.
   Vector<List*> shared_;     // Likewise.
   Vector<Level> levels_;     // Of the strand being read, its base first.
   Vector<Listener*> listeners_;
   Vector<Unqueued> unqueued_;
+  Vector<Unindexed> handles_;
 };
 
 }  // namespace spellvm

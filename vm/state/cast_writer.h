@@ -5,53 +5,45 @@
 
 namespace spellvm {
 
+// It keeps its working space from one use to the next, so that checksums stop allocating.
 class CastWriter {
  public:
   CastWriter(World& world, Encoder& encoder);
 
-  void write_all();
+  void write(Cast& cast);
 
-  // What a save must carry beside the casts. They refer to the first two by index.
-  Vector<const Program*> programs;
+  // A save must carry these beside the casts, which refer to the first two by index. A checksum leaves them empty.
+  Vector<const LinkedSpell*> spells;
   Vector<const Binding*> bindings;
   Vector<Name> texts;
 
  private:
-  struct Relative {
-    uintptr_t family;
-    uint64_t cast;
-
-    bool operator<(const Relative& other) const {
-      return family != other.family ? family < other.family : cast < other.cast;
-    }
-  };
-
   struct Level {
     Frame* frame;
-    const Step* step;
+    const Decoded* instruction;
   };
 
   void need(bool succeeded);
-  void note_text(Slot slot);
-  template <class T>
-  void write_index(Vector<const T*>& table, const T* item);
+  void write_slots(const Slot* first, size_t count);
+  void note_texts(const Slot* first, size_t count);
 
-  void write_cast(Cast& cast);
-  void write_family(const Cast& cast);
-  void write_strand(Strand& strand);
-  void write_frame(const Level& level);
+  void write_spell_index(LinkedSpell& spell);
+  void write_family(Cast& cast);
+  void write_strand(Cast& cast, Strand& strand);
+  void write_frames_with_calls(Cast& cast, Strand& strand);
+  void write_frame(const Cast& cast, const Level& level);
   void write_list(List* list);
-  void write_exits(const Strand& strand);
+  void write_exits(Strand& strand);
   void write_listener(const Listener& listener);
   void write_wait(const Strand& strand);
   void write_things(const Strand& strand);
+  void write_op_of(const Thing& thing);
 
   World& world_;
   Encoder& encoder_;
   ByteWriter& out_;
-  Vector<Relative> relatives_;
-  Vector<Level> levels_;  // Of the strand being written, the innermost first.
-  Vector<List*> shared_;  // Of the cast being written.
+  Vector<Level> levels_;  // These are the frames of the strand being written, the innermost first.
+  Vector<List*> shared_;  // These are the shared lists of the cast being written.
 };
 
 }  // namespace spellvm

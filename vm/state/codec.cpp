@@ -1,6 +1,5 @@
 #include "vm/state/codec.h"
 
-#include <cmath>
 #include <cstring>
 
 #include "vm/format/verifier.h"
@@ -9,37 +8,47 @@ namespace spellvm {
 
 // Slots have no types, so an id with the bits of a NaN is read as one too. That only makes a checksum a little less
 // keen.
-void Encoder::slot(Slot slot) {
+void Encoder::slots(const Slot* first, size_t count) {
+  constexpr uint64_t kInfinity = 0x7FF0000000000000;
   constexpr uint64_t kOneNan = 0x7FF8000000000000;
-  out.word(!keeps() && std::isnan(slot.number) ? kOneNan : slot.bits);
+  // A long list goes in pieces, so that a checksum's buffer can stay small.
+  constexpr size_t kLongestPiece = 512;
+  const uint64_t most_kept = keeps() ? UINT64_MAX : kInfinity << 1;
+  while (count > 0) {
+    const size_t piece = std::min(count, kLongestPiece);
+    uint8_t* next = out.extend(piece * sizeof(Slot));
+    if (next == nullptr) return;
+    for (const Slot& slot : std::span(first, piece)) {
+      const uint64_t word = slot.bits << 1 > most_kept ? kOneNan : slot.bits;
+      std::memcpy(std::exchange(next, next + sizeof word), &word, sizeof word);
+    }
+    first += piece;
+    count -= piece;
+  }
 }
 
 void Encoder::list_bytes(const List* list) {
   const uint32_t size = size_of(list);
   out.number(size);
   if (size == 0) return;
-  const uint32_t words = keeps() ? 0 : size / sizeof(Slot);
-  for (uint32_t i = 0; i < words; ++i) slot(reinterpret_cast<const Slot*>(list->bytes())[i]);
-  out.raw(Bytes(list->bytes(), size).subspan(words * sizeof(Slot)));
+  slots(reinterpret_cast<const Slot*>(list->bytes()), size / sizeof(Slot));
+  out.raw(Bytes(list->bytes(), size).last(size % sizeof(Slot)));
 }
 
 void Encoder::name(Name name) {
   out.word(name);
-  if (keeps()) out.text(world_.text_of(name).view());
+  if (keeps()) out.text(world_.texts.find(name).view());
 }
 
-void Encoder::value(Type type, const Slot* slots) {
-  if (type == Type::String) return name(slots->bits);
-  if (!is_list(type)) {
-    for (uint32_t i = 0; i < width_of(type); ++i) slot(slots[i]);
-    return;
-  }
+void Encoder::value(Type type, const Slot* first) {
+  if (type == Type::String) return name(first->bits);
+  if (!is_list(type)) return slots(first, width_of(type));
   const Type item = item_of(type);
-  const uint32_t length = length_of(slots->list, item);
+  const uint32_t length = length_of(first->list, item);
   out.number(length);
   for (size_t i = 0; i < length; ++i) {
     Slot next[3] = {};
-    load_item(next, slots->list->bytes() + i * item_size(item), item);
+    load_item(next, first->list->bytes() + i * item_size(item), item);
     value(item, next);
   }
 }
@@ -79,13 +88,14 @@ void Encoder::binding(const Binding& binding) {
 
 Text Decoder::known_text() {
   Text known;
-  if (!learn_text(world_, in.text(), known)) out_of_room();
+  if (!world_.texts.keep(in.text(), known)) out_of_room();
   return known;
 }
 
 Name Decoder::name() {
   const Name hash = in.word();
-  known_text();
+  Name noted = 0;
+  if (!world_.texts.note(in.text(), noted)) out_of_room();
   return hash;
 }
 
@@ -129,8 +139,7 @@ uint32_t Decoder::command(Command& command) {
   command.point = load_vec3(point);
   command.seconds = seconds.number;
   command.host_value = in.number();
-  if (!is_finite(point, Type::Vec3) || !std::isfinite(seconds.number) ||
-      (command.is_queued && !command.can_be_queued()))
+  if (!is_finite(point, Type::Vec3) || !is_finite(seconds) || (command.is_queued && !command.can_be_queued()))
     in.fail();
   return in.count();
 }
@@ -146,6 +155,7 @@ void Decoder::fields(const Fields& fields) {
 }
 
 spell_signature Decoder::binding(Exporter& exporter) {
+  const Memory::Unguarded unguarded(world_);
   spell_signature signature = {};
   signature.name = known_text().data;
   signature.returns = static_cast<spell_type>(type());

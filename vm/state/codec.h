@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/format/bytes.h"
-#include "vm/world/world.h"
+#include "vm/sim/world.h"
 
 namespace spellvm {
 
@@ -15,7 +15,8 @@ class Encoder {
 
   bool keeps() const { return purpose_ == Purpose::Keep; }
 
-  void slot(Slot slot);
+  // Writes each slot as a word.
+  void slots(const Slot* first, size_t count);
   void list_bytes(const List* list);
   void name(Name name);  // With its text, if the world knows it.
   void value(Type type, const Slot* slots);

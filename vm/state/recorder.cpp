@@ -2,7 +2,6 @@
 
 #include "vm/state/history.h"
 #include "vm/state/save.h"
-#include "vm/world/notices.h"
 
 namespace spellvm {
 namespace {
@@ -31,6 +30,7 @@ void Recorder::flush() {
   if (block_.size() == 0 && !block_.failed()) return;
   write_block(file_, block_.bytes());
   if (status_ == SPELL_OK && (block_.failed() || file_.failed())) status_ = SPELL_NO_MEMORY;
+  const Game::TheirModes modes(world_.game);
   if (status_ == SPELL_OK && write_(user_, file_.bytes().data(), file_.size()) == 0) status_ = SPELL_IO_ERROR;
   block_.clear();
   file_.clear();
@@ -48,17 +48,18 @@ void Recorder::start() {
        {config.runaway_ticks, config.call_depth, config.nesting, config.strands, config.things, config.family_casts}) {
     section_.number(guard);
   }
-  section_.number(world_.allow_unbound_cosmetics ? 1 : 0);
+  section_.number(config.allow_unbound_cosmetics != 0 ? 1 : 0);
   finish(RecordSection::Config);
 
   world_.bindings.for_each([&](const Binding* binding) {
     if (binding->invoke != nullptr) bound(*binding);
   });
   Vector<Code> spells(world_.allocator);
-  for (const Program* program : world_.programs) {
-    if (program->entry->current == program && !spells.push(*program->code)) section_.fail();
+  for (const LinkedSpell* spell : world_.spells.all()) {
+    if (spell->is_current() && !spells.push(*spell->code)) section_.fail();
   }
-  loaded(spells.span());
+  write_pack(section_, spells.span());
+  finish(RecordSection::Spells);
   write_save(world_, section_);
   finish(RecordSection::Start);
   flush();
@@ -81,7 +82,7 @@ void Recorder::commanded(const Command& command) {
 }
 
 void Recorder::ticked() {
-  if (checksum_ticks_ != 0 && world_.tick % checksum_ticks_ == 0) {
+  if (checksum_ticks_ != 0 && world_.scheduler.tick() % checksum_ticks_ == 0) {
     uint64_t checksum = 0;
     if (!compute_checksum(world_, checksum)) section_.fail();
     section_.word(checksum);
@@ -95,8 +96,12 @@ void Recorder::bound(const Binding& binding) {
   finish(RecordSection::Binding);
 }
 
-void Recorder::loaded(std::span<const Code> spells) {
-  write_pack(section_, spells);
+void Recorder::loaded(const Pack& pack) {
+  Vector<Code> spells(world_.allocator);
+  for (const SharedSpell* spell : pack.spells) {
+    if (!spells.push(spell->code)) section_.fail();
+  }
+  write_pack(section_, spells.span());
   finish(RecordSection::Spells);
 }
 
@@ -109,12 +114,12 @@ void Recorder::exchange(Call& call) {
 }
 
 spell_status start_recording(World& world, uint32_t checksum_ticks, spell_writer write, void* user) {
-  if (world.tape != nullptr) return world.refuse(SPELL_INVALID, "the world is already being recorded");
+  if (world.game.tape() != nullptr) return world.refuse(SPELL_INVALID, "the world is already being recorded");
   History* history = history_of(world);
   if (history != nullptr) history->recorder = world.allocator.create<Recorder>(world, checksum_ticks, write, user);
   if (history == nullptr || history->recorder == nullptr) return world.no_memory();
   history->recorder->start();
-  set_tape(world, history->recorder);
+  world.game.set_tape(history->recorder);
   return history->recorder->status() == SPELL_OK ? SPELL_OK : stop_recording(world);
 }
 
@@ -122,7 +127,7 @@ spell_status stop_recording(World& world) {
   if (world.history == nullptr || world.history->recorder == nullptr)
     return world.refuse(SPELL_NOT_FOUND, "the world is not being recorded");
   Recorder* recorder = std::exchange(world.history->recorder, nullptr);
-  set_tape(world, nullptr);
+  world.game.set_tape(nullptr);
   recorder->end();
   const spell_status status = recorder->status();
   world.allocator.destroy(recorder);

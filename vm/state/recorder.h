@@ -1,4 +1,4 @@
-// Writes a recording: all that the host asks of a world, and all that it answers. docs/formats.md describes the layout.
+// Writes a recording: all that the game asks of a world, and all that it answers. docs/formats.md describes the layout.
 #pragma once
 
 #include "vm/state/codec.h"
@@ -22,7 +22,7 @@ class Recorder final : public Tape {
   void commanded(const Command& command) override;
   void ticked() override;
   void bound(const Binding& binding) override;
-  void loaded(std::span<const Code> spells) override;
+  void loaded(const Pack& pack) override;
   void exchange(Call& call) override;
 
  private:

@@ -1,9 +1,10 @@
 #include "vm/state/replay.h"
 
+#include "vm/sim/ops.h"
+#include "vm/sim/submit.h"
 #include "vm/state/history.h"
 #include "vm/state/recorder.h"
 #include "vm/state/save.h"
-#include "vm/world/notices.h"
 
 namespace spellvm {
 namespace {
@@ -38,24 +39,24 @@ spell_status refuse_file(ReadResult result, Message& error) {
 
 class Player final : public Tape {
  public:
-  Player(World& world, SectionStream& stream, const spell_replay_config& config, bool compares, Message& error)
-      : world_(world), stream_(stream), config_(config), compares_(compares), error_(error) {}
+  Player(World& world, SectionStream& stream, const spell_replay_config& config, Message& error)
+      : world_(world), stream_(stream), config_(config), error_(error) {}
 
   spell_status play(uint64_t& tick) {
-    set_listener(world_, config_.kinds, config_.listener != nullptr ? listen : nullptr, this);
-    set_tape(world_, this);
+    world_.game.set_listener(config_.kinds, config_.listener != nullptr ? listen : nullptr, this);
+    world_.game.set_tape(this);
     for (Section section; next(section) && section.tag != static_cast<uint8_t>(RecordSection::End);)
       play(section, false);
-    tick = status_ == SPELL_OK ? world_.tick : stopped_at_;
+    tick = status_ == SPELL_OK ? world_.scheduler.tick() : stopped_at_;
     return status_;
   }
 
   void commanded(const Command& /*unused*/) override {}
   void ticked() override {}
   void bound(const Binding& /*unused*/) override {}
-  void loaded(std::span<const Code> /*unused*/) override {}
+  void loaded(const Pack& /*unused*/) override {}
 
-  // Makes the calls that the host made inside this callback, and then gives its answer.
+  // Makes the calls that the game made inside this callback, and then gives its answer.
   void exchange(Call& call) override {
     for (Section section; next(section);) {
       if (section.tag == static_cast<uint8_t>(RecordSection::Answer)) return answer(call, section.bytes);
@@ -67,17 +68,17 @@ class Player final : public Tape {
   static void listen(void* user, const spell_notice* notice) {
     Player& player = *static_cast<Player*>(user);
     if (player.status_ != SPELL_OK) return;
-    player.world_.is_read_only = true;
+    player.world_.in_progress.is_read_only = true;
     player.config_.listener(player.config_.user, notice);
-    player.world_.is_read_only = false;
+    player.world_.in_progress.is_read_only = false;
   }
 
   // A tick in progress then runs to its end unheard, on empty answers.
   void stop(spell_status status) {
     if (status == SPELL_OK || status_ != SPELL_OK) return;
-    stopped_at_ = world_.tick;
+    stopped_at_ = world_.scheduler.tick();
     if (status == SPELL_OUT_OF_STEP) {
-      error_.set("the replay differs from the recording at tick ", world_.tick);
+      error_.set("the replay differs from the recording at tick ", world_.scheduler.tick());
       status_ = status;
     } else {
       status_ = refuse_file(status == SPELL_NO_MEMORY ? ReadResult::NoMemory : ReadResult::Damaged, error_);
@@ -86,7 +87,7 @@ class Player final : public Tape {
 
   bool next(Section& section) {
     if (status_ == SPELL_OK && !stream_.next(section)) {
-      stopped_at_ = world_.tick;
+      stopped_at_ = world_.scheduler.tick();
       status_ = refuse_file(stream_.result(), error_);
     }
     return status_ == SPELL_OK;
@@ -105,6 +106,7 @@ class Player final : public Tape {
   }
 
   void command(Bytes bytes, bool in_callback) {
+    collect_texts(world_);
     Decoder decoder(world_, ByteReader(bytes));
     Command command;
     const Fields fields(world_, decoder.command(command));
@@ -121,7 +123,9 @@ class Player final : public Tape {
     Decoder decoder(world_, ByteReader(bytes));
     const uint8_t flags = decoder.in.byte();
     if (decoder.type() != call.returns) return stop(SPELL_OUT_OF_STEP);
-    decoder.value(call.returns, call.cast != nullptr ? call.cast->account() : nullptr, call.result);
+    const Memory::Unguarded unguarded(world_);
+    decoder.value(call.returns, nullptr, call.result);
+    if (is_list(call.returns)) world_.stop_counting(nullptr, call.result[0].list);
     call.is_declined = (flags & kAnswerDeclined) != 0 && call.returns == Type::Handle;
     if ((flags & kAnswerFailed) != 0) fail_call(world_, call, decoder.in.text());
     if (decoder.in.failed()) stop(decoder.status);
@@ -129,32 +133,28 @@ class Player final : public Tape {
 
   void bind(Bytes bytes) {
     Decoder decoder(world_, ByteReader(bytes));
-    Exporter exporter(world_);
+    Exporter exporter = world_.exporter();
     const spell_signature signature = decoder.binding(exporter);
     if (decoder.in.failed()) return stop(decoder.status);
-    spell_status status = SPELL_OK;
-    Binding* binding = add_binding(world_, signature, status);
-    if (binding != nullptr) binding->invoke = [](World&, const Slot*, Call&) {};
-    stop(status);
+    stop(world_.bindings.add(signature, callee_by_name(nullptr, nullptr)));
   }
 
   void load_spells(Bytes bytes) {
     Pack* pack = nullptr;
     const spell_status status = open_pack(bytes, world_.allocator, pack, world_.error);
-    stop(status == SPELL_OK ? load_pack(world_, *pack) : status);
-    let_go(pack);
+    stop(status == SPELL_OK ? world_.spells.load(*pack) : status);
+    close_pack(pack);
   }
 
   void compare(uint64_t recorded) {
     uint64_t checksum = 0;
     if (!compute_checksum(world_, checksum)) stop(SPELL_NO_MEMORY);
-    if (compares_ && checksum != recorded) stop(SPELL_OUT_OF_STEP);
+    if (checksum != recorded) stop(SPELL_OUT_OF_STEP);
   }
 
   World& world_;
   SectionStream& stream_;
   const spell_replay_config& config_;
-  bool compares_;  // The checksums of another simulation version mean nothing here.
   Message& error_;
   spell_status status_ = SPELL_OK;
   uint64_t stopped_at_ = 0;
@@ -203,7 +203,7 @@ spell_status replay(Bytes file, const spell_replay_config& config, Allocator all
   ByteReader in(first.bytes);
   const uint64_t simulation_version = in.number();
   spell_config guards = {};
-  if (first.tag != static_cast<uint8_t>(RecordSection::Config) || !read_guards(in, guards))
+  if (first.tag != static_cast<uint8_t>(RecordSection::Config) || simulation_version == 0 || !read_guards(in, guards))
     return refuse_file(ReadResult::Damaged, error);
   if (simulation_version > kSimulationVersion) return refuse_file(ReadResult::Newer, error);
   if (exceeds(guards.world_instructions, config.most_world_instructions) ||
@@ -212,12 +212,12 @@ spell_status replay(Bytes file, const spell_replay_config& config, Allocator all
     return SPELL_INVALID;
   }
 
+  // The world follows the rules of the version that made the recording, so its checksums can be compared.
   WatchedAllocator watched{allocator};
-  auto* world =
-      allocator.create<World>(guards, Allocator(WatchedAllocator::allocate, WatchedAllocator::free, &watched));
+  auto* world = allocator.create<World>(guards, Allocator(WatchedAllocator::allocate, WatchedAllocator::free, &watched),
+                                        static_cast<uint32_t>(simulation_version));
   if (world == nullptr) return refuse_file(ReadResult::NoMemory, error);
-  const spell_status status =
-      Player(*world, stream, config, simulation_version == kSimulationVersion, error).play(tick);
+  const spell_status status = Player(*world, stream, config, error).play(tick);
   destroy_history(*world);
   allocator.destroy(world);
   return watched.has_failed ? refuse_file(ReadResult::NoMemory, error) : status;

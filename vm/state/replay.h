@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/format/bytes.h"
-#include "vm/world/world.h"
+#include "vm/sim/world.h"
 
 namespace spellvm {
 

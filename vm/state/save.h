@@ -3,17 +3,14 @@
 #pragma once
 
 #include "vm/format/bytes.h"
-#include "vm/world/world.h"
+#include "vm/sim/world.h"
 
 namespace spellvm {
 
 enum class SaveSection : uint8_t { Spells = 1, Texts, Ops, Clock, Casts, Queues, Cooldowns, Commands };
 
-// A whole save file.
+// Writes a whole save file.
 void write_save(World& world, ByteWriter& file);
-
-// False if memory ran out.
-bool compute_checksum(World& world, uint64_t& checksum);
 
 // Replaces all of the state, or none.
 spell_status load_save(World& world, Bytes file);

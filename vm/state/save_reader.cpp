@@ -12,20 +12,15 @@ class StateReader {
  public:
   StateReader(World& world, Bytes sections)
       : world_(world), sections_(sections), decoder_(world, ByteReader()), in_(decoder_.in), arena_(world.allocator) {}
-  StateReader(const StateReader&) = delete;
-  StateReader& operator=(const StateReader&) = delete;
-  ~StateReader() {
-    for (SavedOp& op : ops_) unlink_import(world_, op.link);
-  }
 
   // The world is empty.
   spell_status read() {
-    const size_t first_program = world_.programs.size();
+    const size_t first_spell = world_.spells.all().size();
     spell_status status = read_spells();
     if (status == SPELL_OK) status = read_ops();
     if (status != SPELL_OK) return status;
     if (!read_texts() || !read_clock()) return failure();
-    CastReader casts(world_, decoder_, world_.programs.span().subspan(first_program), ops_);
+    CastReader casts(world_, decoder_, world_.spells.all().subspan(first_spell), ops_);
     world_.error.clear();
     const bool is_whole = open(SaveSection::Casts) && casts.read_casts() && open(SaveSection::Queues) &&
                           casts.read_queues() && read_cooldowns() && read_commands();
@@ -51,8 +46,8 @@ class StateReader {
     spell_status status = open_pack(in_.raw(in_.remaining()), world_.allocator, pack, world_.error);
     if (status == SPELL_NO_MEMORY) return status;
     if (status != SPELL_OK) return failure();
-    status = add_programs(world_, *pack);
-    let_go(pack);
+    status = world_.spells.add(*pack);
+    close_pack(pack);
     return status;
   }
 
@@ -60,7 +55,7 @@ class StateReader {
     if (!open(SaveSection::Ops)) return failure();
     ops_ = arena_.array<SavedOp>(in_.count());
     for (SavedOp& op : ops_) {
-      Exporter exporter(world_);
+      Exporter exporter = world_.exporter();
       const spell_signature saved = decoder_.binding(exporter);
       if (in_.failed()) return failure();
       const std::span<Field> fields = arena_.array<Field>(saved.parameter_count);
@@ -71,7 +66,7 @@ class StateReader {
       // If it were not cosmetic, the spell that made the thing would have been refused for want of it.
       op.signature = {make_text(arena_, saved.name), fields, static_cast<Type>(saved.returns), Signature::kCosmetic};
       if (arena_.failed()) break;
-      const spell_status status = link_import(world_, op.signature, op.link);
+      const spell_status status = world_.bindings.match(op.signature, op.binding);
       if (status != SPELL_OK) return status;
     }
     return arena_.failed() ? world_.no_memory() : SPELL_OK;
@@ -83,21 +78,24 @@ class StateReader {
     return !in_.failed();
   }
 
-  template <class Number>
-  void read_number(Number& number, uint64_t most) {
-    const uint64_t value = in_.number();
-    if (value > most) in_.fail();
-    number = static_cast<Number>(value);
+  uint64_t number_up_to(uint64_t most) {
+    const uint64_t number = in_.number();
+    if (number > most) in_.fail();
+    return in_.failed() ? 0 : number;
   }
+
+  Flicks time_up_to(Flicks most) { return static_cast<Flicks>(number_up_to(static_cast<uint64_t>(most))); }
 
   bool read_clock() {
     open(SaveSection::Clock);
-    read_number(world_.now, kEndOfTime);
-    read_number(world_.tick_length, kEndOfTime);
-    read_number(world_.spent, kMostSpent);
-    for (uint64_t* counter : {&world_.tick, &world_.last_strand, &world_.last_order, &world_.last_handle}) {
-      read_number(*counter, kLargestCounter);
-    }
+    const Flicks now = time_up_to(kEndOfTime);
+    const Flicks tick_length = time_up_to(kEndOfTime);
+    const auto spent = static_cast<int64_t>(number_up_to(kMostSpent));
+    const uint64_t tick = number_up_to(kLargestCounter);
+    world_.budget.set_tick(tick, spent);
+    world_.casts.set_last_serial(number_up_to(kLargestCounter));
+    world_.scheduler.set_clock(now, tick_length, tick, number_up_to(kLargestCounter));
+    world_.things.set_last_handle(number_up_to(kLargestCounter));
     world_.seed = in_.word();
     world_.is_closed = in_.flag();
     return !in_.failed();
@@ -106,14 +104,15 @@ class StateReader {
   bool read_cooldowns() {
     open(SaveSection::Cooldowns);
     for (uint32_t left = in_.count(); left > 0 && !in_.failed(); --left) {
-      const Entity entity = in_.number();
-      Usage* usage = obtain_usage(world_, entity, in_.word());
-      if (usage == nullptr) return decoder_.out_of_room();
-      usage->last_start = world_.now;
-      usage->starts = in_.number32();
-      Flicks length = 0;
-      read_number(length, static_cast<uint64_t>(to_flicks(kLongestSeconds)));
-      if (!in_.failed()) usage->ready_at = world_.now + length;
+      const Entity caster = in_.number();
+      const Name spell = in_.word();
+      const uint32_t starts = in_.number32();
+      const Flicks length = time_up_to(kLongestWait);
+      const bool has_room =
+          starts == 0 || world_.casts.set_starts(world_.heap, world_.scheduler.now(), caster, spell, starts);
+      if (!has_room || !world_.cooldowns.add_loaded(world_.heap, world_.scheduler.now(), caster, spell, length)) {
+        return decoder_.out_of_room();
+      }
     }
     return !in_.failed();
   }
@@ -126,7 +125,7 @@ class StateReader {
       decoder_.fields(fields);
       command.fields = fields.span();
       if (in_.failed() || !command.is_queued) return false;
-      if (enqueue_command(world_, command) != SPELL_OK) return decoder_.out_of_room();
+      if (!world_.commands.push(world_, command)) return decoder_.out_of_room();
     }
     return !in_.failed();
   }
@@ -149,11 +148,11 @@ spell_status load_save(World& world, Bytes file) {
 
   Snapshot before(world);
   if (!before.take()) return world.no_memory();
-  clear_state(world);
+  world.clear_state();
   const spell_status status = StateReader(world, sections).read();
   if (status != SPELL_OK) before.restore();
   before.forget();
-  collect_programs(world);
+  world.spells.free_unused();
   return status;
 }
 

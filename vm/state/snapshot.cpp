@@ -3,36 +3,36 @@
 using namespace spellvm;
 
 bool spell_snapshot::take() {
-  const size_t size = world->heap.bytes_in_use();
-  if (!programs.reserve(world->programs.size()) || !bytes.resize(size)) return false;
-  forget();
-  for (Program* program : world->programs) {
-    if (program->casts > 0 && programs.push({program, program->casts})) ++program->snapshots;
+  if (!spells_.reserve(world->spells.all().size()) || !world->heap.copy_to(heap_)) return false;
+  let_go_of_spells();
+  for (LinkedSpell* spell : world->spells.all()) {
+    if (spell->casts > 0 && spells_.push({spell, spell->casts})) ++spell->snapshots;
   }
-  heap = world->heap.copy_to(bytes.data());
-  state = *world;
-  memory_used = world->used;
-  is_taken = true;
+  state_ = *world;
+  memory_used_ = world->used;
+  is_taken_ = true;
   return true;
 }
 
 void spell_snapshot::restore() const {
-  for (Program* program : world->programs) program->casts = 0;
-  for (const Use& use : programs) use.program->casts = use.casts;
-  world->heap.restore(heap, bytes.data());
-  static_cast<State&>(*world) = state;
-  world->used = memory_used;
+  SPELLVM_ASSERT(is_taken_);
+  world->spells.reset_cast_counts();
+  for (const SpellInUse& use : spells_) use.spell->casts = use.casts;
+  world->heap.restore(heap_);
+  static_cast<State&>(*world) = state_;
+  world->used = memory_used_;
 }
 
 void spell_snapshot::forget() {
-  for (const Use& use : programs) --use.program->snapshots;
-  programs.clear();
-  is_taken = false;
+  let_go_of_spells();
+  heap_.clear();
+  is_taken_ = false;
 }
 
-void spellvm::clear_state(World& world) {
-  for (Program* program : world.programs) program->casts = 0;
-  world.heap.clear();
-  new (static_cast<State*>(&world)) State;  // In place, as its empty tables point into it.
-  world.used = 0;
+void spell_snapshot::let_go_of_spells() {
+  for (const SpellInUse& use : spells_) {
+    --use.spell->snapshots;
+    world->spells.note_less_use(*use.spell);
+  }
+  spells_.clear();
 }

@@ -1,41 +1,44 @@
 // A copy of a world's state, for that world alone: it holds addresses in the world's heap.
 #pragma once
 
-#include "vm/world/world.h"
+#include "vm/sim/world.h"
 
 struct spell_snapshot {
-  explicit spell_snapshot(spellvm::World& of) : world(&of), bytes(of.allocator), programs(of.allocator) {}
+  explicit spell_snapshot(spellvm::World& of)
+      : world(&of), allocator(of.allocator), state_(of), heap_(allocator), spells_(allocator) {}
   spell_snapshot(const spell_snapshot&) = delete;
   spell_snapshot& operator=(const spell_snapshot&) = delete;
 
-  // False if memory ran out, and then it holds what it held.
+  // Returns false if memory ran out, and then it holds what it held.
   bool take();
   void restore() const;
-  // Lets go of the programs that it needed.
+  // Lets go of the code and the memory that it needed. That must be done before it or its world is destroyed.
   void forget();
 
-  spellvm::RingLinks<spell_snapshot>& links(spellvm::OnlyList /*unused*/) { return in_world; }
+  bool is_taken() const { return is_taken_; }
+  std::span<const std::byte> bytes() const { return heap_.bytes(); }
 
-  struct Use {
-    spellvm::Program* program;
+  spellvm::World* world;  // It is null once the world is destroyed.
+  const spellvm::Allocator allocator;
+  spellvm::ListLinks<spell_snapshot> links = {};  // The game's snapshots are in their world's History.
+
+ private:
+  struct SpellInUse {
+    spellvm::LinkedSpell* spell;
     size_t casts;
   };
 
-  spellvm::World* world;  // Null once that is destroyed.
-  spellvm::RingLinks<spell_snapshot> in_world = {};
-  bool is_taken = false;
-  uint64_t memory_used = 0;
-  spellvm::State state;
-  spellvm::Heap::State heap;
-  spellvm::Vector<std::byte> bytes;
-  spellvm::Vector<Use> programs;
+  void let_go_of_spells();
+
+  bool is_taken_ = false;
+  uint64_t memory_used_ = 0;
+  spellvm::State state_;
+  spellvm::Heap::Image heap_;
+  spellvm::Vector<SpellInUse> spells_;
 };
 
 namespace spellvm {
 
 using Snapshot = spell_snapshot;
-
-// Empties the world's state without cleaning anything up.
-void clear_state(World& world);
 
 }  // namespace spellvm

@@ -12,8 +12,10 @@
 // Forced inlining only slows the build where the code is unoptimised or instrumented.
 #if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(SPELLVM_ADDRESS_SANITIZER)
 #define SPELLVM_INLINE inline __attribute__((always_inline))
+#define SPELLVM_INLINE_LAMBDA __attribute__((always_inline))
 #else
 #define SPELLVM_INLINE inline
+#define SPELLVM_INLINE_LAMBDA
 #endif
 
 #if defined(__GNUC__)

@@ -28,7 +28,17 @@ class Message {
     return false;
   }
 
+  // Says that the allocator failed. Callers treat that otherwise than a guard's refusal, so it is more than a text.
+  SPELLVM_COLD bool set_out_of_memory() {
+    set("out of memory");
+    is_out_of_memory_ = true;
+    return false;
+  }
+
+  bool is_out_of_memory() const { return is_out_of_memory_; }
+
   void clear() {
+    is_out_of_memory_ = false;
     size_ = 0;
     text_[0] = '\0';
   }
@@ -43,6 +53,7 @@ class Message {
   void append(uint64_t number);
 
   size_t size_;
+  bool is_out_of_memory_;
   char text_[kCapacity];
 };
 

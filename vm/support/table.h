@@ -1,100 +1,152 @@
-// A hash table of items that carry their own link, so that adding one cannot fail. An item has `T* chain` and `key()`;
-// several may share a key. The table is plain data, and its buckets are in a Heap, so a snapshot copies it as it is.
+// Hash tables of items that carry their own links, so that adding one cannot fail.
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <utility>
 
 #include "vm/support/heap.h"
+#include "vm/support/linked_list.h"
 
 namespace spellvm {
 
-// Serial keys count up. Those that are live together then lie side by side, and seldom share a bucket.
-enum class Keys : uint8_t { Any, Serial };
+// Multiplying by 2^64 over the golden ratio spreads any keys evenly over the top bits.
+constexpr uint64_t spread(uint64_t key) { return key * 0x9E3779B97F4A7C15; }
 
-template <class T>
+// Several items may share a key. The table is plain data with its buckets in a Heap, so a snapshot copies it as it is.
+// It may point into itself, so a copy is only good for copying back to the same place.
+template <class T, class Members = UsualMembers<T>>
 class Table {
  public:
-  Table() : Table(Keys::Any) {}
-  explicit Table(Keys keys) : keys_(keys) {
-    buckets_ = first_buckets_;
-    set_shift(61);
-  }
-
   size_t size() const { return size_; }
-  bool is_full() const { return size_ >= bucket_count_; }
+  bool empty() const { return size_ == 0; }
 
-  // Any item with the key. Which of several comes first differs between a world and its loaded save.
+  // Gives any item with the key. Which of several comes first differs between a world and its loaded save.
   T* find(uint64_t key) const { return skip_to(bucket(key), key); }
-
-  // The next item with the same key.
-  static T* find_next(const T* item) { return skip_to(item->chain, item->key()); }
+  static T* find_next(T* item) { return skip_to(Members::chain(*item), Members::key(*item)); }
 
   void add(Heap& heap, T* item) {
-    if (SPELLVM_RARELY(is_full())) grow(heap);
+    if (SPELLVM_RARELY(size_ >= bucket_count_)) resize(heap, bucket_count_ * 2);
     link(item);
     ++size_;
   }
 
   void remove(T* item) {
-    T** link = &bucket(item->key());
-    while (*link != item) link = &(*link)->chain;
-    *link = item->chain;
+    link_to(item) = Members::chain(*item);
     --size_;
   }
 
-  // In no set order. The visitor may remove the item that it is given.
+  // The two items have the same key.
+  void replace(T* old_item, T* new_item) {
+    SPELLVM_ASSERT(Members::key(*old_item) == Members::key(*new_item));
+    Members::chain(*new_item) = Members::chain(*old_item);
+    link_to(old_item) = new_item;
+  }
+
+  // Visits the items in no set order. The visitor may remove the item that it is given.
   template <class Visit>
   void for_each(Visit visit) const {
     visit_buckets(buckets_, bucket_count_, visit);
   }
 
-  // Without memory for more buckets, the chains just get longer.
-  SPELLVM_COLD void grow(Heap& heap) {
-    const size_t count = bucket_count_;
-    T** larger = static_cast<T**>(heap.allocate(count * 2 * sizeof(void*)));
-    if (larger == nullptr) return;
-    std::fill_n(larger, count * 2, nullptr);
-    T** old = std::exchange(buckets_, larger);
-    set_shift(shift_ - 1);
-    visit_buckets(old, count, [this](T* item) { link(item); });
-    if (old != first_buckets_) heap.free(old, count * sizeof(void*));
+  // Gives back the buckets that a burst has left empty.
+  void shrink(Heap& heap) {
+    const size_t enough = std::max(std::bit_ceil(size_ * 2), kFirstBuckets);
+    if (enough < bucket_count_) resize(heap, enough);
   }
 
  private:
+  static constexpr size_t kFirstBuckets = 8;
+
   template <class Visit>
   static void visit_buckets(T* const* buckets, size_t count, Visit visit) {
     for (size_t i = 0; i < count; ++i) {
-      for (T* item = buckets[i]; item != nullptr;) visit(std::exchange(item, item->chain));
+      for (T* item = buckets[i]; item != nullptr;) visit(std::exchange(item, Members::chain(*item)));
     }
   }
 
   static T* skip_to(T* item, uint64_t key) {
-    while (item != nullptr && item->key() != key) item = item->chain;
+    while (item != nullptr && Members::key(*item) != key) item = Members::chain(*item);
     return item;
   }
 
-  // Multiplying by 2^64 over the golden ratio spreads any keys evenly. For serial ones, it only moves each lap of the
-  // buckets along, so that keeping every nth does not crowd them.
-  void set_shift(uint32_t shift) {
-    constexpr uint64_t kGolden = 0x9E3779B97F4A7C15;
-    const uint32_t bits = 64 - shift;
-    shift_ = shift;
-    bucket_count_ = size_t{1} << bits;
-    multiplier_ = keys_ == Keys::Serial ? (uint64_t{1} << shift) + (kGolden >> bits >> bits) : kGolden;
+  // Without memory for the new buckets, the old ones go on serving, with longer chains.
+  SPELLVM_COLD void resize(Heap& heap, size_t count) {
+    T** fresh = count == kFirstBuckets ? first_buckets_ : heap.allocate_array<T*>(count);
+    if (fresh == nullptr) return;
+    std::fill_n(fresh, count, nullptr);
+    T** const old = std::exchange(buckets_, fresh);
+    const size_t old_count = std::exchange(bucket_count_, count);
+    shift_ = 64 - static_cast<uint32_t>(std::countr_zero(count));
+    visit_buckets(old, old_count, [this](T* item) { link(item); });
+    if (old != first_buckets_) heap.free_array(old, old_count);
   }
 
-  T*& bucket(uint64_t key) const { return buckets_[key * multiplier_ >> shift_]; }
+  T*& bucket(uint64_t key) const { return buckets_[spread(key) >> shift_]; }
 
-  void link(T* item) { item->chain = std::exchange(bucket(item->key()), item); }
+  void link(T* item) { Members::chain(*item) = std::exchange(bucket(Members::key(*item)), item); }
 
-  T** buckets_;  // May point at first_buckets_, so a copy is only good for copying back to the same place.
+  T*& link_to(T* item) const {
+    T** link = &bucket(Members::key(*item));
+    while (*link != item) {
+      SPELLVM_ASSERT(*link != nullptr);
+      link = &Members::chain(**link);
+    }
+    return *link;
+  }
+
+  T** buckets_ = first_buckets_;
   size_t size_ = 0;
-  size_t bucket_count_ = 0;
-  uint64_t multiplier_ = 0;
-  uint32_t shift_ = 0;
-  Keys keys_;
-  T* first_buckets_[8] = {};
+  size_t bucket_count_ = kFirstBuckets;
+  uint32_t shift_ = 64 - std::countr_zero(kFirstBuckets);
+  T* first_buckets_[kFirstBuckets] = {};
+};
+
+// A table of lists. Only the first item of each list is in the hash table, so a list needs no record of its own, and a
+// long one slows no look-up. To change a list, the caller gives its first item, or null if it is empty.
+template <class T, class Members = UsualMembers<T>>
+class ListTable {
+ public:
+  using List = LinkedList<T, Members>;
+
+  bool empty() const { return firsts_.empty(); }
+
+  // These give the first items of the lists that have the key.
+  T* find(uint64_t key) const { return firsts_.find(key); }
+  static T* find_next(T* first) { return Table<T, Members>::find_next(first); }
+
+  void push(Heap& heap, T* first, T* item) {
+    List(first).push(item);
+    if (first == nullptr) firsts_.add(heap, item);
+  }
+
+  // The item goes at the front if `previous` is null.
+  void insert_after(Heap& heap, T* first, T* previous, T* item) {
+    if (first == nullptr) return push(heap, first, item);
+    List(first).insert_after(previous, item);
+    if (previous == nullptr) firsts_.replace(first, item);
+  }
+
+  void remove(T* first, T* item) {
+    List list(first);
+    list.remove(item);
+    if (list.empty()) {
+      firsts_.remove(item);
+    } else if (item == first) {
+      firsts_.replace(item, list.first());
+    }
+  }
+
+  template <class Visit>
+  void for_each_list(Visit visit) const {
+    firsts_.for_each([&](T* first) { visit(List(first)); });
+  }
+
+  void shrink(Heap& heap) { firsts_.shrink(heap); }
+
+ private:
+  Table<T, Members> firsts_;
 };
 
 }  // namespace spellvm

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 #include "vm/support/allocator.h"
 
@@ -44,7 +45,14 @@ class Vector {
   void truncate(size_t count) { size_ = std::min(size_, count); }
   void clear() { size_ = 0; }
 
+  // Clears it, and gives its memory back.
+  void release() {
+    allocator_.free(std::exchange(items_, nullptr), std::exchange(capacity_, 0) * kItemSize);
+    size_ = 0;
+  }
+
   size_t size() const { return size_; }
+  size_t capacity() const { return capacity_; }
   bool empty() const { return size_ == 0; }
   T* data() const { return items_; }
   T* begin() const { return items_; }

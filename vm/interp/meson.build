@@ -1,0 +1,11 @@
+interp_sources = files(
+  'accumulator.cpp',
+  'general.cpp',
+  'lists.cpp',
+  'memory.cpp',
+  'selector.cpp',
+)
+
+# These two have flags of their own, and the tests build them in other ways as well.
+dispatch_sources = files('interpreter.cpp')
+threader_sources = files('threader.cpp')

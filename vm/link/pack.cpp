@@ -1,0 +1,191 @@
+#include "vm/link/pack.h"
+
+#include <algorithm>
+
+#include "vm/link/value.h"
+#include "vm/maths/float_modes.h"
+
+namespace spellvm {
+namespace {
+
+template <class Named>
+std::span<spell_parameter> describe_parameters(Arena& arena, std::span<const Named> all) {
+  const std::span<spell_parameter> parameters = arena.array<spell_parameter>(all.size());
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    parameters[i] = {all[i].name.data, static_cast<spell_type>(all[i].type), nullptr};
+  }
+  return parameters;
+}
+
+spell_spell_info describe_spell(Arena& arena, const Code& code) {
+  const std::span<spell_parameter> params = describe_parameters(arena, code.params);
+  const std::span<spell_string> tags = arena.array<spell_string>(code.tags.size());
+  for (size_t i = 0; i < tags.size(); ++i) tags[i] = to_string(code.tags[i]);
+  return {to_string(code.name), params.data(), static_cast<uint32_t>(params.size()), tags.data(),
+          static_cast<uint32_t>(tags.size())};
+}
+
+bool describe_imports(Pack& pack) {
+  Vector<const Signature*> imports(pack.arena.allocator());
+  for (const SharedSpell* spell : pack.spells) {
+    for (const Signature& import : spell->code.imports) {
+      if (!imports.push(&import)) return false;
+    }
+  }
+  std::sort(imports.begin(), imports.end(), [](auto* a, auto* b) { return a->name.view() < b->name.view(); });
+  const auto* end =
+      std::unique(imports.begin(), imports.end(), [](auto* a, auto* b) { return a->name.hash == b->name.hash; });
+  pack.imports = pack.arena.array<spell_signature>(static_cast<size_t>(end - imports.begin()));
+  for (size_t i = 0; i < pack.imports.size(); ++i) {
+    const Signature& import = *imports[i];
+    const std::span<spell_parameter> parameters = describe_parameters(pack.arena, import.fields);
+    pack.imports[i] = {sizeof(spell_signature),
+                       import.name.data,
+                       parameters.data(),
+                       static_cast<uint32_t>(parameters.size()),
+                       static_cast<spell_type>(import.returns),
+                       import.flags & uint32_t{SPELL_OP_QUERY | SPELL_OP_OWNED | SPELL_OP_COSMETIC}};
+  }
+  return true;
+}
+
+// Notes what one instruction asks of the spell's casts.
+void note_needs(PreparedSpell& spell, const Decoded& decoded) {
+  switch (decoded.opcode) {
+    case Opcode::Random:
+    case Opcode::RandomInt:
+    case Opcode::Roll:
+    case Opcode::Shuffle: spell.draws_random_numbers = true; break;
+    case Opcode::Call:
+    case Opcode::Defer:
+    case Opcode::On:
+    case Opcode::Fork:
+    case Opcode::Parallel:
+    case Opcode::Race:
+    case Opcode::WaitFor:
+    case Opcode::Cast: spell.is_simple = false; break;
+    case Opcode::Host: {
+      const bool is_kept = decoded.operands[2] != 0 || !decoded.signature->has(Signature::kOwned);
+      if (is_kept && decoded.type == Type::Handle) spell.is_simple = false;
+      break;
+    }
+    default: break;
+  }
+}
+
+void prepare_root(PreparedSpell& spell, Arena& arena) {
+  const Routine& main = spell.routines[0];
+  spell.fixed_slots = spell.root_slot(kFixedRootSlots);
+  spell.root_words = main.slots + (spell.draws_random_numbers ? 1 : 0);
+  spell.root_memory = main.memory;
+  spell.has_root_lists = main.function->lists > 0;
+  const std::span<Slot> words = arena.array<Slot>(spell.root_words);
+  if (arena.failed()) return;
+  spell.first_words = words.subspan(spell.fixed_slots);
+  for (const std::span<const Variable> variables : {spell.code->params, spell.code->vars}) {
+    for (const Variable& variable : variables) {
+      spell.has_variables = true;
+      spell.has_list_defaults |= is_list(variable.type) && !variable.initial.empty();
+      if (is_list(variable.type)) continue;
+      for (size_t i = 0; i < variable.initial.size(); ++i)
+        words[spell.slot_of(variable) + i].bits = variable.initial[i];
+    }
+  }
+}
+
+void prepare_indexes(PreparedSpell& spell, Arena& arena) {
+  const Code& code = *spell.code;
+  const std::span<Name> tags = arena.array<Name>(code.tags.size());
+  for (size_t i = 0; i < tags.size(); ++i) tags[i] = code.tags[i].hash;
+  std::sort(tags.begin(), tags.end());
+  spell.sorted_tags = tags;
+
+  const std::span<const Variable*> params = arena.array<const Variable*>(code.params.size());
+  for (size_t i = 0; i < params.size(); ++i) params[i] = &code.params[i];
+  if (params.size() > PreparedSpell::kFewParams) {
+    std::sort(params.begin(), params.end(), [](const Variable* a, const Variable* b) {
+      return a->name.hash != b->name.hash ? a->name.hash < b->name.hash : a < b;
+    });
+  }
+  spell.param_index = params;
+}
+
+// `stored` is only working space. Returns false if memory ran out.
+bool prepare(SharedSpell& shared, ByteWriter& stored) {
+  const Code& code = shared.code;
+  PreparedSpell& spell = shared.prepared;
+  stored.clear();
+  write_spell(stored, code);
+  if (stored.failed() || !thread_code(code, shared.arena, spell)) return false;
+  spell.name = code.name.hash;
+  spell.digest = digest_of(stored.bytes());
+  spell.owner = code.owner;
+  spell.recast = code.recast;
+  spell.has_start_formulas = code.requirement != 0 || code.cooldown != 0;
+  for (const Decoded& decoded : spell.instructions) note_needs(spell, decoded);
+  prepare_root(spell, shared.arena);
+  prepare_indexes(spell, shared.arena);
+  return !shared.arena.failed();
+}
+
+ReadResult read_spells(Bytes sections, Pack& pack, Message& error) {
+  const Allocator& allocator = pack.arena.allocator();
+  ByteWriter stored(allocator);
+  ByteReader in(sections);
+  for (Section section; read_section(in, section);) {
+    if (section.tag != static_cast<uint8_t>(PackSection::Spell)) continue;
+    auto* spell = pack.spells.reserve(pack.spells.size() + 1) ? allocator.create<SharedSpell>(allocator) : nullptr;
+    if (spell == nullptr || !pack.spells.push(spell)) return ReadResult::NoMemory;
+    const ReadResult result = read_spell(section.bytes, spell->arena, spell->code, error);
+    if (result != ReadResult::Ok) return result;
+    if (!prepare(*spell, stored)) return ReadResult::NoMemory;
+  }
+  if (in.failed()) return ReadResult::Damaged;
+
+  pack.infos = pack.arena.array<spell_spell_info>(pack.spells.size());
+  for (size_t i = 0; i < pack.infos.size(); ++i) pack.infos[i] = describe_spell(pack.arena, pack.spells[i]->code);
+  return describe_imports(pack) && !pack.arena.failed() ? ReadResult::Ok : ReadResult::NoMemory;
+}
+
+}  // namespace
+
+bool PreparedSpell::has_tag(Name tag) const { return std::binary_search(sorted_tags.begin(), sorted_tags.end(), tag); }
+
+const Variable* PreparedSpell::search_params(Name param, Type type) const {
+  const auto found = std::partition_point(param_index.begin(), param_index.end(),
+                                          [&](const Variable* candidate) { return candidate->name.hash < param; });
+  return found != param_index.end() && (*found)->name.hash == param && (*found)->type == type ? *found : nullptr;
+}
+
+spell_status open_pack(Bytes file, Allocator allocator, Pack*& pack, Message& error) {
+  const DefaultFloatModes modes;  // Threading turns constant waits into flicks.
+  error.clear();
+  Bytes sections;
+  pack = allocator.create<Pack>(allocator);
+  ReadResult result = pack != nullptr ? read_file(file, FileKind::Pack, sections) : ReadResult::NoMemory;
+  if (result == ReadResult::Ok) result = read_spells(sections, *pack, error);
+  if (result != ReadResult::Ok) close_pack(std::exchange(pack, nullptr));
+  return status_of(explain(result, FileKind::Pack, error));
+}
+
+void close_pack(Pack* pack) {
+  if (pack != nullptr) pack->arena.allocator().destroy(pack);
+}
+
+void hold(SharedSpell& spell) { ++spell.holders; }
+
+void let_go(SharedSpell& spell) {
+  if (--spell.holders == 0) spell.arena.allocator().destroy(&spell);
+}
+
+spell_status status_of(ReadResult result) {
+  constexpr spell_status kStatuses[] = {SPELL_OK,      SPELL_WRONG_FILE, SPELL_NEWER_FILE,
+                                        SPELL_CUT_OFF, SPELL_DAMAGED,    SPELL_NO_MEMORY};
+  return kStatuses[static_cast<uint8_t>(result)];
+}
+
+}  // namespace spellvm
+
+spell_pack::~spell_pack() {
+  for (spellvm::SharedSpell* spell : spells) spellvm::let_go(*spell);
+}

@@ -1,0 +1,72 @@
+// Every call by which the game changes a world, as plain data: to run at once, to queue, or to record and replay.
+#pragma once
+
+#include "vm/sim/cast.h"
+
+namespace spellvm {
+
+struct Command {
+  // Saves and recordings hold these numbers.
+  enum class Kind : uint8_t {
+    Cast,
+    Cancel,
+    CancelTagged,
+    Send,
+    RemoveEntity,
+    EndHandle,
+    CanCast,
+    SetCooldown,
+    Perform,
+    StopHandle,
+    StopEntity,
+    Finish,
+    NameEntity,
+    Tick,
+    Close,
+  };
+
+  Kind kind = Kind::Cast;
+  bool is_queued = false;
+  Name name = 0;         // The spell, tag, event or op.
+  uint64_t subject = 0;  // The caster, owner, entity, handle or cast.
+  uint64_t target = 0;   // The cast's target, or the thing to stop.
+  maths::Vec3 point = {};
+  double seconds = 0;
+  uint64_t host_value = 0;
+  std::span<NamedValue> fields = {};
+
+  bool has_point() const { return kind == Kind::Cast || kind == Kind::CanCast; }
+  bool has_seconds() const { return kind == Kind::SetCooldown || kind == Kind::Tick; }
+  bool is_for_whole_world() const { return kind == Kind::Tick || kind == Kind::Close; }
+  bool can_be_queued() const {
+    return kind == Kind::Cast || kind == Kind::Cancel || kind == Kind::CancelTagged || kind == Kind::Send ||
+           kind == Kind::RemoveEntity;
+  }
+};
+
+// Its fields follow it.
+struct alignas(8) QueuedCommand {
+  ListLinks<QueuedCommand> links;
+  Command command;
+};
+
+// The commands that wait for the next tick. They are on the world's account.
+class CommandQueue {
+ public:
+  uint64_t size() const { return size_; }
+  LinkedList<QueuedCommand> all() const { return commands_; }
+
+  // Copies the command. Past the memory guard, it returns false and sets the memory's error.
+  bool push(Memory& memory, const Command& command);
+  // The caller runs it, and then frees it.
+  QueuedCommand* pop();
+  static void free(Memory& memory, QueuedCommand* queued);
+
+  static uint64_t words_of(const Command& command) { return 12 + command.fields.size() * 5; }
+
+ private:
+  uint64_t size_ = 0;
+  LinkedList<QueuedCommand> commands_;
+};
+
+}  // namespace spellvm

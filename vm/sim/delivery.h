@@ -1,0 +1,38 @@
+// Listening for events, and delivering one.
+#pragma once
+
+#include "vm/sim/world.h"
+
+namespace spellvm {
+
+struct Event {
+  Name name;
+  Entity from;
+  std::span<NamedValue> fields;     // Handlers change them in place.
+  uint64_t to_cast = 0;             // Only `recast` has this.
+  const Field* mistyped = nullptr;  // A listener wanted this field, which was sent with another type.
+};
+
+// Runs the event's handlers, and then wakes the strands that wait for it. Any execution in progress has paid.
+void deliver(World& world, Event& event);
+
+// These two make the listener of an On or a WaitFor, which hears nothing until it is added to the world's EventBus.
+// Past a guard, they give null and set the world's error.
+EventHandler* create_handler(World& world, Strand& strand, Frame* frame, const Decoded& on, Entity subject,
+                             uint64_t order);
+Waiter* create_waiter(World& world, Strand& strand, Frame* frame, const Decoded& wait_for, Entity subject,
+                      uint64_t order);
+
+void remove_handler(World& world, EventHandler& handler);
+void remove_waiter(World& world, Strand& strand);
+
+// Takes the strand out of whatever it waits for.
+SPELLVM_INLINE void stop_waiting(World& world, Strand& strand) {
+  if (strand.waiting == Waiting::Event) remove_waiter(world, strand);
+  world.scheduler.unschedule(world.heap, strand);
+}
+
+// The entity is gone, so the strands that wait for its events go on with their `else`.
+void wake_waiters_of(World& world, Entity entity);
+
+}  // namespace spellvm

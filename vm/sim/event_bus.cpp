@@ -1,0 +1,81 @@
+#include "vm/sim/event_bus.h"
+
+namespace spellvm {
+namespace {
+
+EventHandler* as_handler(Listener* listener) { return static_cast<EventHandler*>(listener); }
+
+void join_ends(EventHandler& first, EventHandler& last) {
+  first.other_end = &last;
+  last.other_end = &first;
+}
+
+bool is_in_same_run(const Listener* neighbour, const Listener& handler) {
+  return neighbour != nullptr && neighbour->priority == handler.priority;
+}
+
+}  // namespace
+
+void Listeners::insert_after(Heap& heap, Listener* first, Listener* previous, Listener& listener) {
+  SPELLVM_ASSERT(previous == nullptr || !listener.is_before(*previous));
+  lists_.insert_after(heap, first, previous, &listener);
+  ++count_;
+  if (listener.audience == Audience::Any) ++any_count_;
+}
+
+void Listeners::remove(Listener* first, Listener& listener) {
+  lists_.remove(first, &listener);
+  --count_;
+  if (listener.audience == Audience::Any) --any_count_;
+}
+
+uint64_t EventBus::add(Heap& heap, EventHandler& handler) {
+  const LinkedList<Listener> list(handlers_.first_in(handler.channel));
+  uint64_t runs_passed = 0;
+  Listener* previous = list.last();
+  for (; previous != nullptr && previous->priority < handler.priority; ++runs_passed) {
+    previous = list.before(as_handler(previous)->other_end);
+  }
+  join_ends(is_in_same_run(previous, handler) ? *as_handler(previous)->other_end : handler, handler);
+  handlers_.insert_after(heap, list.first(), previous, handler);
+  return runs_passed;
+}
+
+void EventBus::add(Heap& heap, Waiter& waiter) {
+  const LinkedList<Listener> list(waiters_.first_in(waiter.channel));
+  waiters_.insert_after(heap, list.first(), list.last(), waiter);
+  if (waiter.audience == Audience::Entity) by_subject_.push(heap, first_waiting_for(waiter.channel.subject), &waiter);
+}
+
+void EventBus::remove(EventHandler& handler) {
+  move_cursors_past(handler);
+  const LinkedList<Listener> list(handlers_.first_in(handler.channel));
+  Listener* previous = list.before(&handler);
+  Listener* next = handler.links.next;
+  const bool begins_run = !is_in_same_run(previous, handler);
+  const bool ends_run = !is_in_same_run(next, handler);
+  if (begins_run != ends_run) join_ends(*as_handler(begins_run ? next : previous), *handler.other_end);
+  handlers_.remove(list.first(), handler);
+}
+
+void EventBus::remove(Waiter& waiter) {
+  move_cursors_past(waiter);
+  waiters_.remove(waiters_.first_in(waiter.channel), waiter);
+  if (waiter.audience == Audience::Entity) by_subject_.remove(first_waiting_for(waiter.channel.subject), &waiter);
+}
+
+void EventBus::move_cursors_past(const Listener& listener) {
+  for (Cursor* cursor = cursor_; cursor != nullptr; cursor = cursor->outer_) {
+    for (Listener*& next : cursor->next_) {
+      if (next == &listener) next = listener.links.next;
+    }
+  }
+}
+
+void EventBus::shrink(Heap& heap) {
+  handlers_.lists_.shrink(heap);
+  waiters_.lists_.shrink(heap);
+  by_subject_.shrink(heap);
+}
+
+}  // namespace spellvm

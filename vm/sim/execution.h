@@ -1,0 +1,138 @@
+// One stretch of interpreting, as the world sees it, and how it draws on the budgets.
+//
+// An execution takes its share of the budgets as *fuel*, and pays for what it has used when it stops. Other code can
+// start in the middle of one of its steps in only two ways: the game calls the world from a callback (see submit()), or
+// the step itself runs it (see let_others_run()). Both make the execution pay first, and take new fuel afterwards.
+#pragma once
+
+#include <algorithm>
+
+#include "vm/sim/world.h"
+
+namespace spellvm {
+
+// The clean-up of a cast has a budget of its own, so that a runaway's `defer`s still run.
+struct CleanUpBudget {
+  int64_t left;
+  bool is_exhausted = false;
+};
+
+struct Execution : Run {
+  enum class Mode : uint8_t { Strand, Handler, Defer, Formula };
+
+  SPELLVM_INLINE Execution(World& world, Mode how)
+      : outer_call(std::exchange(world.callback.current, &call)), mode(how) {
+    environment = &world;
+    needs_care = world.game.is_watched();
+  }
+  Execution(const Execution&) = delete;
+  Execution& operator=(const Execution&) = delete;
+  SPELLVM_INLINE ~Execution() { world().callback.current = outer_call; }
+
+  // An execution that has stopped can begin again, with any strand.
+  SPELLVM_INLINE void begin(Cast& cast, Strand& by, Frame* in, const Cell* from) {
+    const LinkedSpell& spell = cast.spell();
+    strand = &by;
+    call.cast = &cast;
+    call.is_eventful = false;
+    ip = from;
+    cells = spell.cells;
+    sites = spell.sites;
+    set_frame(in);
+    spaces[static_cast<size_t>(Space::Constant)] = spell.constants;
+    spaces[static_cast<size_t>(Space::Root)] = cast.slots();
+  }
+
+  static Execution& of(Run& run) { return static_cast<Execution&>(run); }
+  World& world() const { return *static_cast<World*>(environment); }
+  Cast& cast() const { return *call.cast; }
+
+  Call call{nullptr};  // All of its ops and queries use this one record.
+  Call* outer_call;    // It began inside this callback.
+  Strand* strand;      // For an `on` or a `defer`, this is the strand that declared it.
+  CleanUpBudget* clean_up = nullptr;
+  int64_t fuel_paid_to;  // This much fuel was left when it last paid.
+  Flicks caught_up = 0;  // By this much it has brought overdue `every` steps nearer to the present.
+  Mode mode;
+  bool needs_care;  // Its calls of the game are watched.
+};
+
+// Gives the first slot of an operand of the instruction at which a strand waits.
+inline Slot* operand_of(Strand& strand, Operand operand) {
+  Frame* frame = space_of(operand) == Space::Root ? &strand.cast().instance.root : strand.frame();
+  return frame->outer(hops_of(operand))->slots() + index_of(operand);
+}
+
+// ---- Paying ----
+
+// One instruction may ask for any amount, as range(1e15) does. So much beyond its fuel is counted without question.
+constexpr int64_t kUsualOverdraft = 1000;
+
+int64_t limit_overdraft(const Execution& run, const Family& family, int64_t spent);
+
+SPELLVM_INLINE void pay(World& world, Execution& run) {
+  const int64_t fuel = run.fuel();
+  auto spent = static_cast<int64_t>(static_cast<uint64_t>(run.fuel_paid_to - fuel) / kCellSize);
+  Family& family = run.cast().family();
+  if (SPELLVM_RARELY(fuel < -kUsualOverdraft * kCellSize)) spent = limit_overdraft(run, family, spent);
+  run.fuel_paid_to = fuel;
+  world.budget.charge(family, spent);
+  run.cast().spell().entry->instructions += static_cast<uint64_t>(spent);
+  if (SPELLVM_RARELY(run.clean_up != nullptr)) run.clean_up->left -= spent;
+}
+
+SPELLVM_INLINE void give_fuel(Execution& run, int64_t instructions) {
+  run.fuel_paid_to = instructions * kCellSize;
+  run.set_fuel(run.fuel_paid_to);
+}
+
+int64_t left_for_clean_up(const World& world, const CleanUpBudget& clean_up, const Family& family);
+
+SPELLVM_INLINE void refuel(World& world, Execution& run) {
+  const Family& family = world.budget.update(run.cast().family());
+  if (run.mode == Execution::Mode::Strand) return give_fuel(run, world.budget.left_for_strand(family));
+  if (run.clean_up == nullptr) return give_fuel(run, world.budget.left_for_block(family));
+  give_fuel(run, world.budget.capped(left_for_clean_up(world, *run.clean_up, family)));
+}
+
+// Counts work that the world did for a cast, where it is past the allowance. Any execution in progress has paid.
+// Returns false, with the world's error set, if that takes the cast's family past the hard limit.
+bool charge_past_allowance(World& world, Cast& cast, uint64_t work);
+
+SPELLVM_INLINE bool charge_work(World& world, Cast& cast, uint64_t work) {
+  return !SPELLVM_RARELY(work > kWorkAllowance) || charge_past_allowance(world, cast, work);
+}
+
+// ---- Running ----
+
+// Interprets it on the fuel that it has. If `must_check`, it fails at the start when it is already past the hard limit.
+SPELLVM_INLINE void interpret_and_pay(World& world, Execution& run, Execution* outer, const Routine* must_check) {
+  SPELLVM_ASSERT(outer == nullptr || outer->fuel() == outer->fuel_paid_to);
+  SPELLVM_ASSERT(run.cast().is_busy || run.cast().stage == Stage::Proposed);
+  world.in_progress.execution = &run;
+  if (must_check == nullptr || spend(run, 1 + must_check->work)) interpret(run);
+  pay(world, run);
+  world.in_progress.execution = outer;
+}
+
+SPELLVM_INLINE void execute(World& world, Execution& run, const Routine* must_check) {
+  refuel(world, run);
+  interpret_and_pay(world, run, world.in_progress.execution, must_check);
+}
+
+// Other code is about to run in the middle of this execution's step.
+void interrupt(Execution& run);
+// That code is done. Returns false if the execution must stop because its cast has ended.
+bool go_on(Execution& run);
+
+template <class Others>
+SPELLVM_INLINE bool let_others_run(Execution& run, Others others) {
+  interrupt(run);
+  others();
+  return go_on(run);
+}
+
+// After a callback that may or may not have called the world.
+SPELLVM_INLINE bool go_on_if_interrupted(Execution& run) { return !run.call.is_eventful || go_on(run); }
+
+}  // namespace spellvm

@@ -1,0 +1,139 @@
+// The game, as a world sees it: the callbacks that belong to no op, and the record of a callback in progress.
+#pragma once
+
+#include <spellvm/spellvm.h>
+
+#include "vm/maths/float_modes.h"
+#include "vm/sim/command.h"
+
+namespace spellvm {
+
+// One callback in progress. It says on whose behalf the callback runs, and takes its answer.
+struct Call {
+  SPELLVM_INLINE explicit Call(Cast* by, const Command* attempt = nullptr) : cast(by), request(attempt) {}
+
+  Cast* cast;
+  const Command* request;  // If there is no cast, this is the one that does not exist yet, or null.
+  // This is the site of the op or query that is being called, or of the op whose thing is being released.
+  const CallSite* site = nullptr;
+  uint64_t handle = 0;  // An op that makes a handle has its id here.
+  Type returns = Type::Nothing;
+  // The callback did more than answer, or may have. Whoever made it must then look at all that could have changed.
+  bool is_eventful = false;
+  bool is_declined = false;
+  bool has_failed = false;
+  // The rest are set only where they apply, since filling them would slow every call.
+  uint32_t ordinal;        // With the position, it makes an op's key.
+  uint32_t open_position;  // It stands in for the position of an open site.
+  // For an op that makes a handle, the answer is the game's value. A list is not yet on any account.
+  Slot result[3];
+  uint64_t removals;  // For an op that makes an entity, this many removals had been reported before it.
+  Message* failure;   // It is null if there was no memory for the message.
+
+  uint32_t position() const { return site->instruction != nullptr ? site->position : open_position; }
+};
+
+// Sees all that passes between a world and its game: a recording being written, or one being replayed.
+class Tape {
+ public:
+  virtual void commanded(const Command& command) = 0;
+  virtual void ticked() = 0;
+  virtual void bound(const Binding& binding) = 0;
+  virtual void loaded(const Pack& pack) = 0;
+  // The callback has returned or, in a replay, is to be played.
+  virtual void exchange(Call& call) = 0;
+
+ protected:
+  ~Tape() = default;
+};
+
+class Game {
+ public:
+  explicit Game(const spell_config& config) : user(config.user) {
+    if (config.engine == nullptr) return;
+    release = config.engine->release;
+    alive = config.engine->alive;
+  }
+
+  decltype(spell_engine::release) release = nullptr;
+  decltype(spell_engine::alive) alive = nullptr;
+  void* user;
+
+  // Whether anything must be done around each callback: a trace, a tape, or a change of floating-point modes.
+  bool is_watched() const { return is_watched_; }
+
+  Tape* tape() const { return tape_; }
+  void set_tape(Tape* tape) {
+    tape_ = tape;
+    update();
+  }
+
+  void set_listener(uint32_t kinds, spell_listener listener, void* listener_user) {
+    listener_ = listener;
+    listener_user_ = listener_user;
+    listener_kinds_ = listener != nullptr ? kinds : 0;
+    update();
+  }
+
+  bool wants_notice(uint32_t kind) const { return (notice_kinds_ & kind) != 0; }
+  void tell_listener(const spell_notice& notice) const {
+    if ((listener_kinds_ & notice.kind) != 0) listener_(listener_user_, &notice);
+  }
+
+  // For the length of one of the game's calls, this puts the default floating-point modes in place of the game's own.
+  class OurModes {
+   public:
+    SPELLVM_INLINE explicit OurModes(Game& game) : game_(game), outer_(game.modes_) {
+      const FloatModes modes = float_modes();
+      if (SPELLVM_RARELY((modes | outer_) != 0)) game.switch_modes(modes, 0);
+    }
+    OurModes(const OurModes&) = delete;
+    OurModes& operator=(const OurModes&) = delete;
+    SPELLVM_INLINE ~OurModes() {
+      if (SPELLVM_RARELY((game_.modes_ | outer_) != 0)) game_.switch_modes(outer_, game_.modes_);
+    }
+
+   private:
+    Game& game_;
+    FloatModes outer_;
+  };
+
+  // For the length of a callback, this puts the game's own back.
+  class TheirModes {
+   public:
+    explicit TheirModes(const Game& game) : modes_(game.modes_) {
+      if (modes_ != 0) set_float_modes(modes_);
+    }
+    TheirModes(const TheirModes&) = delete;
+    TheirModes& operator=(const TheirModes&) = delete;
+    ~TheirModes() {
+      if (modes_ != 0) set_float_modes(0);
+    }
+
+   private:
+    FloatModes modes_;
+  };
+
+ private:
+  SPELLVM_COLD void switch_modes(FloatModes remembered, FloatModes in_force) {
+    modes_ = remembered;
+    set_float_modes(in_force);
+    update();
+  }
+
+  // A listener may act on any notice, and a replay may listen to others than the game did. So a tape has them all made.
+  void update() {
+    notice_kinds_ = tape_ != nullptr ? uint32_t{SPELL_NOTICES_ALL} : listener_kinds_;
+    is_watched_ = modes_ != 0 || wants_notice(SPELL_NOTICE_OP | SPELL_NOTICE_OP_DONE | SPELL_NOTICE_RELEASE);
+  }
+
+  bool is_watched_ = false;
+  uint32_t notice_kinds_ = 0;
+  uint32_t listener_kinds_ = 0;
+  FloatModes modes_ = 0;  // These are the game's while it is calling us, and otherwise the defaults.
+  Tape* tape_ = nullptr;
+  spell_listener listener_ = nullptr;
+  void* listener_user_ = nullptr;
+};
+
+}  // namespace spellvm

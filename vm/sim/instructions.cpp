@@ -1,0 +1,293 @@
+// The instructions that are about more than a strand's own frames. Each returns false if the run must stop.
+#include "vm/sim/blocks.h"
+#include "vm/sim/callbacks.h"
+#include "vm/sim/casting.h"
+#include "vm/sim/delivery.h"
+#include "vm/sim/lifetime.h"
+#include "vm/sim/notices.h"
+#include "vm/sim/owners.h"
+#include "vm/sim/owning.h"
+#include "vm/sim/running.h"
+
+namespace spellvm {
+namespace {
+
+// A `cast` step counts as much as an op of the game.
+constexpr int64_t kCastCost = 20;
+
+SPELLVM_INLINE Slot* operand(const Execution& run, const Decoded& instruction, size_t which) {
+  return run.at(instruction.operands[which]);
+}
+
+bool check_time(Execution& run, double seconds) {
+  return is_finite(seconds) || run.fail("a time is infinite or not a number");
+}
+
+bool check_not_deferred(Execution& run) {
+  return run.mode != Execution::Mode::Defer || run.fail("a defer cannot fork or finish");
+}
+
+SPELLVM_INLINE bool spend_past_allowance(Execution& run, uint64_t work) {
+  return !SPELLVM_RARELY(work > kWorkAllowance) || !run.world().counts_all_work ||
+         spend(run, work_past_allowance(work));
+}
+
+// ---- Questions ----
+
+bool elapsed(Execution& run, const Decoded& instruction) {
+  operand(run, instruction, 0)->number = to_seconds(run.world().scheduler.now() - run.cast().started);
+  return true;
+}
+
+bool tick_length(Execution& run, const Decoded& instruction) {
+  operand(run, instruction, 0)->number = to_seconds(run.world().scheduler.tick_length());
+  return true;
+}
+
+bool running(Execution& run, const Decoded& instruction) {
+  uint64_t work = 0;
+  const Entity owner = operand(run, instruction, 1)->bits;
+  operand(run, instruction, 0)->number = count_tagged(run.world(), owner, operand(run, instruction, 2)->bits, work);
+  return spend_past_allowance(run, work);
+}
+
+bool cooldown_left(Execution& run, const Decoded& instruction) {
+  const World& world = run.world();
+  const Flicks left =
+      world.cooldowns.left(world.scheduler.now(), run.cast().caster(), operand(run, instruction, 1)->bits);
+  operand(run, instruction, 0)->number = to_seconds(left);
+  return true;
+}
+
+// ---- Things and logs ----
+
+bool stop(Execution& run, const Decoded& instruction) {
+  stop_thing(run.world(), run.cast(), instruction.type, operand(run, instruction, 0)->bits);
+  return go_on_if_interrupted(run);
+}
+
+bool log_value(Execution& run, const Decoded& instruction) {
+  const Slot* value = operand(run, instruction, 1);
+  if (is_list(instruction.type) && !spend(run, length_of(value->list, item_of(instruction.type)))) return false;
+  if (!is_finite(value, instruction.type)) return run.fail("the value to log is infinite or not a number");
+  notify_log(run, instruction);
+  return go_on_if_interrupted(run);
+}
+
+// ---- `every`. Its schedule is two slots: the instant of the next pass, and the period. ----
+
+bool schedule(Execution& run, const Decoded& instruction) {
+  const double first_seconds = operand(run, instruction, 1)->number;
+  const double period_seconds = operand(run, instruction, 2)->number;
+  if (!check_time(run, first_seconds) || !check_time(run, period_seconds)) return false;
+  const Flicks first = to_flicks(first_seconds);
+  const Flicks period = to_flicks(period_seconds);
+  if (period <= 0) return run.fail("every needs a period of more than zero seconds");
+  Slot* slots = operand(run, instruction, 0);
+  slots[0].bits = static_cast<uint64_t>(run.world().scheduler.now() + first);
+  slots[1].bits = static_cast<uint64_t>(period);
+  // A schedule that begins in the past has fallen behind by its own choice, so making that up earns it nothing.
+  if (SPELLVM_RARELY(first < 0)) run.caught_up = std::max(run.caught_up + first, -kEndOfTime);
+  return true;
+}
+
+// After a long tick, an `every` may be over its budget for many ticks. It is no runaway while it gains on the clock.
+void note_catching_up(Execution& run, uint64_t lag, uint64_t period) {
+  World& world = run.world();
+  const auto gain = static_cast<Flicks>(std::min({lag, period, uint64_t{kLongestWait}}));
+  run.caught_up = std::min(run.caught_up + gain, kEndOfTime);
+  Family& family = run.cast().family();
+  const bool is_gaining = run.caught_up > world.scheduler.tick_length();
+  if (world.budget.is_runaway(family) && is_gaining && world.counts_all_work) family.ticks_over = 0;
+}
+
+bool wait_scheduled(Execution& run, const Decoded& instruction) {
+  if (!check_may_wait(run)) return false;
+  Slot* slots = operand(run, instruction, 0);
+  const Flicks now = run.world().scheduler.now();
+  const uint64_t due = std::exchange(slots[0].bits, slots[0].bits + slots[1].bits);
+  if (static_cast<Flicks>(due) <= now) {
+    note_catching_up(run, static_cast<uint64_t>(now) - due, slots[1].bits);
+    return true;
+  }
+  run.result.bits = static_cast<uint64_t>(std::min(static_cast<Flicks>(due) - now, kLongestWait));
+  return run.halt(Stop::Sleep);
+}
+
+// ---- Strands and exits ----
+
+bool start_strand(Execution& run, const Decoded& instruction) {
+  World& world = run.world();
+  if (!check_not_deferred(run)) return false;
+  ChildStrand* child = may_nest(world) ? create_child(world, run.cast(), *instruction.callee, nullptr) : nullptr;
+  if (child == nullptr) return run.halt(Stop::Failed);
+  pass_arguments(run, instruction, child->frame());
+  return let_others_run(run, [&] {
+    const Deeper nested(world.in_progress.nesting);
+    start_fork(world, *child);
+  });
+}
+
+bool branch(Execution& run, const Decoded& /*unused*/) { return check_may_wait(run) && run.halt(Stop::Branching); }
+
+bool finish(Execution& run, const Decoded& instruction) {
+  if (!check_not_deferred(run)) return false;
+  end_cast(run.world(), run.cast(), instruction.operands[0] != 0 ? Stage::Cancelled : Stage::Finished);
+  return run.halt(Stop::Ended);
+}
+
+void push_exit(Strand& strand, Exit& exit) { exit.below = std::exchange(strand.details->exits, &exit); }
+
+bool defer(Execution& run, const Decoded& instruction) {
+  void* block = run.world().allocate(run.account(), sizeof(Exit), kExitWords);
+  if (block == nullptr) return run.halt(Stop::Failed);
+  push_exit(*run.strand, *new (block) Exit{nullptr, run.frame(), &instruction});
+  return true;
+}
+
+bool on(Execution& run, const Decoded& instruction) {
+  World& world = run.world();
+  const Entity subject = operand(run, instruction, 2)->bits;
+  EventHandler* handler =
+      create_handler(world, *run.strand, run.frame(), instruction, subject, world.scheduler.next_order());
+  if (handler == nullptr) return run.halt(Stop::Failed);
+  push_exit(*run.strand, *handler);
+  return spend_past_allowance(run, 2 * world.events.add(world.heap, *handler));
+}
+
+bool leave(Execution& run, const Decoded& instruction) {
+  return let_others_run(
+      run, [&] { undo_exits(run.world(), *run.strand, run.frame(), instruction.operands[0], false, run.clean_up); });
+}
+
+// ---- Events and other casts ----
+
+bool wait_for(Execution& run, const Decoded& instruction) {
+  World& world = run.world();
+  const Signature& signature = *instruction.signature;
+  const bool is_timed = signature.has(Signature::kTimed);
+  Slot* state = operand(run, instruction, 0);
+  const Entity subject = state[0].bits;
+  const double seconds = is_timed ? state[1].number : 0;
+  if (!check_may_wait(run) || !check_time(run, seconds)) return false;
+  state[2].bits = 0;
+  const Flicks timeout = is_timed ? to_flicks(seconds) : 0;
+  if (is_timed && timeout <= 0) return true;
+  const bool has_subject = !signature.has(Signature::kAnySubject) && signature.name.hash != world.names.recast;
+  const bool can_come = !has_subject || is_alive(world, subject, &run.cast(), nullptr);
+  if (!go_on_if_interrupted(run)) return false;
+  if (!can_come) return true;
+
+  Strand& strand = *run.strand;
+  Waiter* waiter = create_waiter(world, strand, run.frame(), instruction, subject, world.scheduler.next_order());
+  if (waiter == nullptr) return run.halt(Stop::Failed);
+  world.events.add(world.heap, *waiter);
+  strand.timer = nullptr;
+  if (is_timed && !world.scheduler.wait_for_time(world.heap, strand, timeout)) {
+    remove_waiter(world, strand);
+    return run.run_out();
+  }
+  strand.waiting = Waiting::Event;
+  return run.halt(Stop::Listening);
+}
+
+// Copies arguments out of the cast, under the names of the instruction's signature.
+SPELLVM_INLINE bool collect(Execution& run, const Decoded& instruction, std::span<const Argument> arguments,
+                            const Fields& fields) {
+  if (SPELLVM_RARELY(fields.failed())) return run.halt(Stop::Failed);
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const Type type = arguments[i].type;
+    const Slot* source = run.at(arguments[i].operand);
+    fields[i].name = instruction.signature->fields[i].name.hash;
+    fields[i].value.type = type;
+    if (SPELLVM_RARELY(is_list(type)) && !spend(run, length_of(source->list, item_of(type)))) return false;
+    if (!transfer(run.world(), nullptr, fields[i].value.slots, source, type)) return run.halt(Stop::Failed);
+  }
+  return true;
+}
+
+bool emit(Execution& run, const Decoded& instruction) {
+  const Fields fields(run.world(), instruction.arguments.size());
+  if (!collect(run, instruction, instruction.arguments, fields)) return false;
+  Event event{instruction.signature->name.hash, operand(run, instruction, 1)->bits, fields.span()};
+  return let_others_run(run, [&] { deliver(run.world(), event); });
+}
+
+bool cast(Execution& run, const Decoded& instruction) {
+  const std::span<const Argument> arguments = instruction.arguments;
+  const Fields fields(run.world(), arguments.size() - 3);
+  if (!collect(run, instruction, arguments.subspan(3), fields)) return false;
+  const Command request{.name = operand(run, instruction, 1)->bits,
+                        .subject = run.at(arguments[0].operand)->bits,
+                        .target = run.at(arguments[1].operand)->bits,
+                        .point = load_vec3(run.at(arguments[2].operand)),
+                        .host_value = run.cast().host_value(),
+                        .fields = fields.span()};
+  run.limit -= kCastCost * kCellSize;
+  return let_others_run(run, [&] {
+    uint64_t id = 0;
+    const bool started = start_cast(run.world(), request, &run.cast(), id) == SPELL_OK;
+    operand(run, instruction, 0)->bits = started ? 1 : 0;
+  });
+}
+
+bool cancel(Execution& run, const Decoded& instruction) {
+  return let_others_run(run, [&] {
+    uint64_t work = 0;
+    cancel_tagged(run.world(), operand(run, instruction, 1)->bits, operand(run, instruction, 0)->bits, &run.cast(),
+                  work);
+    charge_work(run.world(), run.cast(), work);
+  });
+}
+
+bool set_own_cooldown(Execution& run, const Decoded& instruction) {
+  const double seconds = operand(run, instruction, 1)->number;
+  if (!check_time(run, seconds)) return false;
+  return set_cooldown(run.world(), run.cast().caster(), operand(run, instruction, 0)->bits, to_flicks(seconds)) ||
+         run.halt(Stop::Failed);
+}
+
+using WorldInstruction = bool (*)(Execution& run, const Decoded& instruction);
+
+template <WorldInstruction kInstruction>
+bool asking(Run& run, const Decoded& instruction) {
+  return kInstruction(Execution::of(run), instruction);
+}
+
+// The compiler keeps these out of formulas, but a pack may come from elsewhere.
+template <WorldInstruction kInstruction>
+bool changing(Run& base, const Decoded& instruction) {
+  Execution& run = Execution::of(base);
+  if (SPELLVM_RARELY(run.mode == Execution::Mode::Formula)) return run.fail("a formula cannot change anything");
+  return kInstruction(run, instruction);
+}
+
+}  // namespace
+
+InstructionFunction world_function_for(Opcode opcode) {
+  switch (opcode) {
+    case Opcode::Elapsed: return asking<elapsed>;
+    case Opcode::TickLength: return asking<tick_length>;
+    case Opcode::Running: return asking<running>;
+    case Opcode::CooldownLeft: return asking<cooldown_left>;
+    case Opcode::Stop: return changing<stop>;
+    case Opcode::Log: return changing<log_value>;
+    case Opcode::Schedule: return changing<schedule>;
+    case Opcode::WaitScheduled: return changing<wait_scheduled>;
+    case Opcode::Fork: return changing<start_strand>;
+    case Opcode::Parallel:
+    case Opcode::Race: return changing<branch>;
+    case Opcode::Finish: return changing<finish>;
+    case Opcode::Defer: return changing<defer>;
+    case Opcode::On: return changing<on>;
+    case Opcode::Leave: return changing<leave>;
+    case Opcode::WaitFor: return changing<wait_for>;
+    case Opcode::Emit: return changing<emit>;
+    case Opcode::Cast: return changing<cast>;
+    case Opcode::Cancel: return changing<cancel>;
+    case Opcode::SetCooldown: return changing<set_own_cooldown>;
+    default: SPELLVM_ASSERT(!"the interpreter runs every other opcode itself"); return nullptr;
+  }
+}
+
+}  // namespace spellvm

@@ -1,0 +1,133 @@
+#include "vm/sim/lifetime.h"
+
+#include <cstddef>
+
+#include "vm/sim/blocks.h"
+#include "vm/sim/delivery.h"
+#include "vm/sim/notices.h"
+#include "vm/sim/owning.h"
+
+namespace spellvm {
+namespace {
+
+static_assert(offsetof(Cast, instance) + sizeof(Instance) == sizeof(Cast), "the root frame's slots must follow it");
+
+// Cleaning these up takes about as long as making them did, which has been counted. So only a great many count again.
+uint64_t work_of_clean_up(const Cast& cast) { return (cast.strands() * 2 + cast.guarded_things) / 8; }
+
+// Undoes a strand's exits, and frees the frames that are its own.
+SPELLVM_NOINLINE void leave_frames(World& world, Strand& strand, bool cancelled, CleanUpBudget* clean_up) {
+  StrandDetails& details = *strand.details;
+  const Routine& base = unwind(world, strand, details.frame, strand.position(), cancelled, clean_up);
+  if (details.kind != StrandKind::Main) world.free_frame(*details.cast->account(), base, details.frame);
+}
+
+SPELLVM_NOINLINE void clean_up_details(World& world, Cast& cast) {
+  CleanUpBudget budget{world.budget.family_limit()};
+  const bool cancelled = cast.was_cut_short();
+  while (ChildStrand* child = cast.children().last()) finish_child(world, *child, cancelled, &budget);
+  stop_waiting(world, cast);
+  if (cast.exits() != nullptr || cast.frame()->has(Frame::kCalled)) leave_frames(world, cast, cancelled, &budget);
+}
+
+SPELLVM_INLINE void free_cast(World& world, Cast& cast) {
+  LinkedSpell& spell = cast.spell();
+  if (SPELLVM_RARELY(spell.has_root_lists)) world.drop_lists(*cast.account(), spell.routines[0], &cast.instance.root);
+  if (CastExtras* extras = cast.extras(); extras != nullptr && extras->family != nullptr) {
+    if (--extras->family->casts == 0) world.heap.destroy(extras->family);
+  }
+  if (--spell.casts == 0) world.spells.note_less_use(spell);
+  SPELLVM_ASSERT(cast.account()->words == kCastWords + spell.root_memory);
+  world.free(nullptr, &cast, cast_size(spell, cast.extras() != nullptr), kCastWords + spell.root_memory);
+}
+
+}  // namespace
+
+bool join_family(World& world, Cast& cast, Cast& relative) {
+  SharedFamily*& family = relative.extras()->family;
+  if (family == nullptr) {
+    family = world.heap.create<SharedFamily>();
+    if (family == nullptr) return world.run_out();
+    static_cast<Family&>(*family) = relative.own_family;
+  }
+  cast.extras()->family = family;
+  ++family->casts;
+  return true;
+}
+
+SPELLVM_NOINLINE void discard_cast(World& world, Cast& cast) {
+  SPELLVM_ASSERT(cast.stage == Stage::Proposed);
+  free_cast(world, cast);
+}
+
+ChildStrand* create_child(World& world, Cast& cast, const Routine& routine, Strand* parent) {
+  CastExtras& extras = *cast.extras();
+  if (extras.strands >= world.config.strands) {
+    world.error.set("the cast has more strands than the limit of ", world.config.strands);
+    return nullptr;
+  }
+  void* block = world.allocate(cast.account(), sizeof(ChildStrand), kChildStrandWords);
+  if (block == nullptr) return nullptr;
+  const Frame header = parent != nullptr ? Frame{{parent->frame()}, {0}, parent->frame()->depth, 0} : Frame{};
+  Frame* frame = world.create_frame(*cast.account(), routine, header);
+  if (frame == nullptr) {
+    world.free(cast.account(), block, sizeof(ChildStrand), kChildStrandWords);
+    return nullptr;
+  }
+  auto* child = new (block) ChildStrand;
+  child->serial = world.casts.add_child_strand();
+  child->details = &child->own_details;
+  child->own_details.cast = &cast;
+  child->own_details.frame = frame;
+  child->own_details.stopped_at = cast.spell().offset_of(routine.entry);
+  child->own_details.kind = parent != nullptr ? StrandKind::Branch : StrandKind::Fork;
+  child->parent = parent;
+  if (parent != nullptr) parent->details->branches.push(child);
+  extras.children.push(child);
+  ++extras.strands;
+  return child;
+}
+
+void finish_child(World& world, ChildStrand& child, bool cancelled, CleanUpBudget* clean_up) {
+  Cast& cast = child.cast();
+  SPELLVM_ASSERT(cast.is_busy && child.own_details.branches.empty());
+  stop_waiting(world, child);
+  leave_frames(world, child, cancelled, clean_up);
+  if (!child.things.empty()) release_things(world, cast, child, cancelled);
+  if (child.parent != nullptr) child.parent->details->branches.remove(&child);
+  cast.extras()->children.remove(&child);
+  --cast.extras()->strands;
+  world.casts.remove_child_strand();
+  world.free(cast.account(), &child, sizeof(ChildStrand), kChildStrandWords);
+}
+
+void end_cast(World& world, Cast& cast, Stage outcome) {
+  if (cast.has_ended()) return;
+  world.casts.end(world.heap, world.scheduler.now(), cast, outcome);
+  if (!cast.is_busy) clean_up(world, cast);
+}
+
+SPELLVM_COLD void fail_cast(World& world, Cast& cast, Frame* frame, const Cell* at) {
+  SPELLVM_ASSERT(cast.is_busy);
+  end_cast(world, cast, Stage::Failed);
+  notify_error(world, &cast, frame, at);
+}
+
+SPELLVM_NOINLINE void clean_up(World& world, Cast& cast) {
+  SPELLVM_ASSERT(cast.has_ended() && !cast.is_busy);
+  if (SPELLVM_RARELY(world.in_progress.nesting >= world.config.nesting)) return world.scheduler.postpone(cast);
+  const Deeper nested(world.in_progress.nesting);
+  cast.is_busy = true;
+  charge_work(world, cast, work_of_clean_up(cast));
+  if (cast.details != nullptr) {
+    clean_up_details(world, cast);
+  } else {
+    world.scheduler.unschedule(world.heap, cast);
+  }
+  if (!cast.things.empty()) release_things(world, cast, cast, cast.was_cut_short());
+  if (SPELLVM_RARELY(world.game.wants_notice(SPELL_NOTICE_END))) notify(world, SPELL_NOTICE_END, &cast);
+  world.casts.remove(cast);
+  free_cast(world, cast);
+}
+
+}  // namespace spellvm

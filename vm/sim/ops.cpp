@@ -1,0 +1,264 @@
+#include "vm/sim/ops.h"
+
+#include "vm/sim/notices.h"
+
+namespace spellvm {
+namespace {
+
+const Slot* word_of(const Execution& run, const CallSite::Source& source) {
+  return source.is_fixed ? &source.value : run.at(source.operand);
+}
+
+void write_handle(ArgumentForm form, std::byte* place, spell_handle handle) {
+  if (form == ArgumentForm::Struct) {
+    *reinterpret_cast<spell_handle*>(place) = handle;
+    return;
+  }
+  auto& value = *reinterpret_cast<spell_value*>(place);
+  value.id = handle.id;
+  value.host_value = handle.host_value;
+}
+
+// The listener that heard of the op may have ended a handle that the op is given.
+void refresh_handles(const World& world, const CallSite& site, std::byte* arguments) {
+  const auto refresh = [&](spell_value& value) { value.host_value = export_handle(world.things, value.id).host_value; };
+  for (const CallSite::Source* source : site.conversions) {
+    if (item_of(source->type) != Type::Handle) continue;
+    std::byte* place = arguments + source->offset;
+    if (site.binding->form == ArgumentForm::Struct) {
+      write_handle(ArgumentForm::Struct, place,
+                   export_handle(world.things, reinterpret_cast<spell_handle*>(place)->id));
+      continue;
+    }
+    auto& value = *reinterpret_cast<spell_value*>(place);
+    if (!is_list(source->type)) refresh(value);
+    for (const spell_value& item : std::span(value.items, value.count)) refresh(const_cast<spell_value&>(item));
+  }
+}
+
+SPELLVM_COLD bool refuse_number(Execution& run, const Decoded& host, size_t word) {
+  const Field* field = host.signature->fields.data();
+  while (word >= width_of(field->type)) word -= width_of((field++)->type);
+  return run.fail("\"", field->name.view(), "\" of ", host.signature->name.view(), " is infinite or not a number");
+}
+
+// It goes in the spell's order, so that the error is the same however the game has bound the op.
+bool check_arguments(Execution& run, const Decoded& host) {
+  for (size_t i = 0; i < host.words.size(); ++i) {
+    const Argument& word = host.words[i];
+    if (word.type == Type::Number && !is_finite(*run.at(word.operand))) return refuse_number(run, host, i);
+  }
+  for (size_t i = 0; i < host.words.size(); ++i) {
+    const Argument& word = host.words[i];
+    if (!is_list(word.type)) continue;
+    const Slot* list = run.at(word.operand);
+    if (!spend(run, length_of(list->list, item_of(word.type)))) return false;
+    if (!is_finite(list, word.type)) return refuse_number(run, host, i);
+  }
+  return true;
+}
+
+// A copy of a call's arguments as they were when it began, in the binding's order. It holds on to the spell's lists,
+// since a handler may change the variable that one came from while the game still looks at it.
+class ArgumentWords {
+ public:
+  ArgumentWords(Execution& run, const CallSite& site)
+      : run_(run), site_(site), words_(run.world().scratch, site.sources.size()) {
+    for (size_t i = 0; i < words_.span().size(); ++i) {
+      words_[i] = *word_of(run, site.sources[i]);
+      if (is_held(i)) share(words_[i].list);
+    }
+  }
+  ArgumentWords(const ArgumentWords&) = delete;
+  ArgumentWords& operator=(const ArgumentWords&) = delete;
+  ~ArgumentWords() {
+    for (size_t i = 0; i < words_.span().size(); ++i) {
+      if (is_held(i)) run_.world().drop(run_.account(), words_[i].list);
+    }
+  }
+
+  bool failed() const { return words_.failed(); }
+  const Slot* data() const { return words_.data(); }
+
+ private:
+  bool is_held(size_t i) const {
+    return site_.instruction != nullptr && is_list(site_.sources[i].type) && !site_.sources[i].is_fixed;
+  }
+
+  Execution& run_;
+  const CallSite& site_;
+  Borrowed<Slot> words_;
+};
+
+// It writes the arguments to a copy of the site's, and tells the listener and the tape.
+bool call_with_care(Execution& run, const CallSite& site) {
+  World& world = run.world();
+  const Binding& binding = *site.binding;
+  const ArgumentWords words(run, site);
+  if (words.failed()) return run.run_out();
+  Exporter exporter = world.exporter();
+  auto* arguments = reinterpret_cast<std::byte*>(exporter.array<Slot>(binding.arguments_size / sizeof(Slot)).data());
+  if (arguments != nullptr && binding.invoke != nullptr) {
+    std::memcpy(arguments, site.arguments, binding.arguments_size);
+    write_arguments(run, site, arguments, &exporter);
+  }
+
+  const auto create_thing = [&] {
+    if (site.instruction != nullptr && !binding.takes_lists) return create_thing_at_site(run, site);
+    return world.things.create_open(world, owner_of_new_thing(run, site), binding, flags_for_new_thing(run, site),
+                                    site.position, words.data());
+  };
+  return call_game(run, site, site.result_kind, create_thing, [&] {
+    Call& call = run.call;
+    call.is_eventful = true;
+    call.result[0] = call.result[1] = call.result[2] = {};
+    if (site.is_op && world.game.wants_notice(SPELL_NOTICE_OP)) {
+      notify_op(world, call, words.data());
+      if (!exporter.failed() && binding.invoke != nullptr) refresh_handles(world, site, arguments);
+      call.removals = world.in_progress.removals;
+    }
+    if (exporter.failed()) fail_call(world, call, "out of memory");
+    call_watched(world, call, [&] {
+      if (binding.invoke != nullptr && !exporter.failed()) binding.invoke(binding, &world.callback, arguments, call);
+    });
+  });
+}
+
+// A list that the game gave goes on the cast's account now, or fails the call.
+void count_answer(World& world, Call& call) {
+  List*& list = call.result[0].list;
+  if (world.count_again(call.cast->account(), list)) return;
+  list = nullptr;
+  if (!call.has_failed) fail_call(world, call, world.error.view());
+}
+
+// Settles what an op that can make a thing has made, and turns the game's answer into the spell's result.
+bool complete_thing(World& world, Call& call, const CallSite& site, Thing* thing) {
+  const bool is_handle = site.result_kind == ResultKind::Handle;
+  const uint64_t answer = call.result[0].bits;
+  const bool is_made = !call.has_failed && !std::exchange(call.is_declined, false) && (is_handle || answer != 0);
+  if (is_handle) call.result[0].bits = is_made || site.is_cosmetic ? call.handle : 0;
+  if (thing != nullptr && (!is_made || thing->has(kThingIsGone))) {
+    discard_thing(world, *thing);
+  } else if (thing != nullptr) {
+    thing->flags &= ~kThingIsPending;
+    if (is_handle) {
+      thing->host_value = answer;
+    } else {
+      world.things.index_entity(world.heap, *thing, answer);
+    }
+  }
+  // A removal that was reported before the op returned could not be matched with its entity, so the game is asked.
+  if (is_made && !is_handle && SPELLVM_RARELY(world.in_progress.removals != call.removals) &&
+      !is_alive(world, answer, call.cast, nullptr)) {
+    forget_thing(world, Type::Entity, answer);
+  }
+  return is_made;
+}
+
+// Returns false if the cast must fail. An error in a cosmetic op is only reported.
+SPELLVM_COLD bool survive_failure(Execution& run, const CallSite& site) {
+  run.call.is_declined = false;
+  if (site.result_kind == ResultKind::List) run.world().replace(run.account(), run.call.result[0], nullptr);
+  take_failure(run.world(), run.call);
+  if (!site.is_cosmetic) return run.halt(Stop::Failed);
+  notify_error(run.world(), &run.cast(), site.instruction != nullptr ? run.frame() : nullptr, run.ip);
+  return true;
+}
+
+SPELLVM_INLINE void invoke_by_name(const Binding& binding, spell_call* handle, const void* arguments, Call& call) {
+  call.result[0] = call.result[1] = call.result[2] = {};
+  const auto callback = reinterpret_cast<spell_callback>(binding.function);
+  callback(binding.user, handle, static_cast<const spell_value*>(arguments),
+           static_cast<uint32_t>(binding.parameters.size()));
+}
+
+}  // namespace
+
+SPELLVM_NOINLINE bool convert_arguments(Execution& run, const CallSite& site, std::byte* arguments, Exporter* lists) {
+  World& world = run.world();
+  const ArgumentForm form = site.binding->form;
+  for (const CallSite::Source* source : site.conversions) {
+    Slot word = *word_of(run, *source);
+    std::byte* place = arguments + source->offset;
+    if (source->type == Type::String) {
+      write_string(form, place, world.texts.hand_out(word.bits));
+    } else if (source->type == Type::Handle) {
+      write_handle(form, place, export_handle(world.things, word.bits));
+    } else if (is_list(source->type)) {
+      SPELLVM_ASSERT(form == ArgumentForm::Values && lists != nullptr);
+      lists->write(*reinterpret_cast<spell_value*>(place), source->type, &word);
+    } else {
+      if (source->type == Type::Number && !is_finite(word)) return false;
+      if (source->type == Type::Bool) word.bits = word.bits != 0 ? 1 : 0;
+      std::memcpy(place, &word, sizeof word);
+    }
+  }
+  return true;
+}
+
+bool refuse_thing(Execution& run, Thing* unindexed) {
+  World& world = run.world();
+  const bool is_guarded = (run.call.site->thing_flags & kThingIsOutsideGuards) == 0;
+  run.call.handle = 0;
+  if (unindexed != nullptr) {
+    discard_thing(world, *unindexed);
+    return run.run_out();
+  }
+  if (is_guarded && run.cast().guarded_things >= world.config.things) {
+    return run.fail("the cast owns more things than the limit of ", world.config.things);
+  }
+  return run.halt(Stop::Failed);
+}
+
+SPELLVM_NOINLINE bool finish_call(Execution& run, const CallSite& site, Thing* thing) {
+  World& world = run.world();
+  Call& call = run.call;
+  const bool is_list_answer = site.result_kind == ResultKind::List;
+  if (is_list_answer) count_answer(world, call);
+  const bool can_make = site.result_kind == ResultKind::Handle || site.result_kind == ResultKind::OwnedEntity;
+  const bool is_made = can_make && complete_thing(world, call, site, thing);
+  if (SPELLVM_RARELY(world.game.wants_notice(SPELL_NOTICE_OP_DONE)) && site.is_op) notify_op_done(world, call, is_made);
+  if (const uint64_t handle = std::exchange(call.handle, 0); handle != 0 && is_made) keep_within_limits(world, handle);
+  if (SPELLVM_RARELY(call.has_failed) && !survive_failure(run, site)) return false;
+
+  uint32_t length = 0;
+  if (is_list_answer) {
+    length = length_of(call.result[0].list, item_of(site.returns));
+    Slot unwanted = {};
+    world.replace(run.account(), site.result_words > 0 ? *run.at(site.result) : unwanted, call.result[0].list);
+    world.drop(run.account(), unwanted.list);
+  } else if (site.result_words > 0) {
+    copy_plain(run.at(site.result), call.result, site.returns);
+  }
+  // A call that the game made itself counts toward no budget.
+  if (site.instruction == nullptr) return true;
+  return go_on_if_interrupted(run) && (!is_list_answer || spend(run, length));
+}
+
+SPELLVM_NOINLINE bool perform_with_care(Run& base, HostCall& entry) {
+  Execution& run = Execution::of(base);
+  const auto& site = static_cast<CallSite&>(entry);
+  if (run.mode == Execution::Mode::Formula && site.is_op) return run.fail("a formula cannot perform an op");
+  return check_arguments(run, *site.instruction) && call_with_care(run, site);
+}
+
+bool perform_for_game(World& world, Cast& cast, const Binding& binding, Slot* words) {
+  Execution run(world, Execution::Mode::Strand);
+  run.begin(cast, cast, &cast.instance.root, cast.spell().cells);
+  run.spaces[static_cast<size_t>(Space::Frame)] = words;
+  run.call.open_position = kNoPosition;
+  return call_with_care(run, *binding.open_site);
+}
+
+Callee callee_by_name(spell_callback callback, void* user) {
+  if (callback == nullptr) return {ArgumentForm::Values, [](const Binding&, spell_call*, const void*, Call&) {}};
+  return {ArgumentForm::Values,
+          invoke_by_name,
+          {perform<invoke_by_name, ResultKind::Plain>, perform<invoke_by_name, ResultKind::List>,
+           perform<invoke_by_name, ResultKind::Handle>, perform<invoke_by_name, ResultKind::OwnedEntity>},
+          reinterpret_cast<void (*)()>(callback),
+          user};
+}
+
+}  // namespace spellvm

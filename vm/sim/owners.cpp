@@ -1,0 +1,100 @@
+#include "vm/sim/owners.h"
+
+#include "vm/sim/delivery.h"
+#include "vm/sim/lifetime.h"
+#include "vm/sim/owning.h"
+
+namespace spellvm {
+namespace {
+
+constexpr uint64_t kWorkOfGroup = 2;
+constexpr uint64_t kWorkOfCancel = 2;
+
+// It needs no memory, but looks through all the groups for each cast.
+template <class IsChosen>
+SPELLVM_COLD void cancel_one_by_one(World& world, Entity owner, const Cast* spared, IsChosen is_chosen) {
+  const uint64_t newest = world.casts.last_serial();
+  for (;;) {
+    Cast* oldest = nullptr;
+    world.casts.for_each_group(owner, [&](Cast& first) {
+      Cast* cast = &first == spared ? first.links.next : &first;
+      if (cast != nullptr && is_chosen(cast->spell()) && (oldest == nullptr || cast->id() < oldest->id()))
+        oldest = cast;
+    });
+    if (oldest == nullptr || oldest->id() > newest) return;
+    end_cast(world, *oldest, Stage::Cancelled);
+  }
+}
+
+// Cancels the casts that are live now and whose spell is chosen, the oldest first. Their clean-ups may start and end
+// others, so they are remembered by id.
+template <class IsChosen>
+void cancel_owned(World& world, Entity owner, const Cast* spared, uint64_t& work, IsChosen is_chosen) {
+  size_t count = 0;
+  work += kWorkOfGroup * world.casts.for_each_group(owner, [&](Cast& first) {
+    if (is_chosen(first.spell())) count += first.group_size;
+  });
+  work += kWorkOfCancel * count;
+  if (count == 0) return;
+  const Borrowed<uint64_t> ids(world.scratch, count);
+  if (ids.failed()) return cancel_one_by_one(world, owner, spared, is_chosen);
+
+  uint64_t* next = ids.data();
+  world.casts.for_each_group(owner, [&](Cast& first) {
+    if (!is_chosen(first.spell())) return;
+    for (const Cast* cast : LinkedList<Cast>(&first)) *next++ = cast->id();
+  });
+  std::sort(ids.data(), next);
+  for (const uint64_t id : ids.span()) {
+    Cast* cast = world.casts.find(id);
+    if (cast != nullptr && cast != spared) end_cast(world, *cast, Stage::Cancelled);
+  }
+}
+
+}  // namespace
+
+uint32_t count_tagged(const World& world, Entity owner, Name tag, uint64_t& work) {
+  uint32_t count = 0;
+  work += kWorkOfGroup * world.casts.for_each_group(owner, [&](Cast& first) {
+    if (first.spell().has_tag(tag)) count += first.group_size;
+  });
+  return count;
+}
+
+void cancel_tagged(World& world, Entity owner, Name tag, const Cast* spared, uint64_t& work) {
+  cancel_owned(world, owner, spared, work, [&](const LinkedSpell& spell) { return spell.has_tag(tag); });
+}
+
+Cast* find_running(const World& world, const LinkedSpell& spell, Entity owner, Entity caster, uint64_t& work) {
+  SPELLVM_ASSERT(spell.recast != Recast::Stack);
+  Cast* oldest = nullptr;
+  uint64_t casts_passed = 0;
+  work += world.casts.for_each_group(owner, [&](Cast& first) {
+    if (first.spell().name != spell.name) return;
+    Cast* cast = &first;
+    for (; cast != nullptr && spell.code->per_caster && cast->caster() != caster; cast = cast->links.next)
+      ++casts_passed;
+    if (cast != nullptr && (oldest == nullptr || cast->id() < oldest->id())) oldest = cast;
+  });
+  work += casts_passed / 4;
+  return oldest;
+}
+
+void remove_entity(World& world, Entity entity) {
+  ++world.in_progress.removals;
+  forget_thing(world, Type::Entity, entity);
+  uint64_t uncounted = 0;
+  cancel_owned(world, entity, nullptr, uncounted, [](const LinkedSpell& spell) { return !spell.code->outlives_owner; });
+  wake_waiters_of(world, entity);
+  world.cooldowns.drop_all_of(world.heap, entity);
+}
+
+void close_world(World& world) {
+  world.is_closed = true;
+  for (uint64_t next = 0; Cast* cast = world.casts.first_from(next);) {
+    next = cast->id() + 1;
+    end_cast(world, *cast, Stage::Cancelled);
+  }
+}
+
+}  // namespace spellvm

@@ -1,0 +1,19 @@
+// Asking about the casts that an entity owns, and ending them. Each function adds to `work` what it looked through.
+#pragma once
+
+#include "vm/sim/world.h"
+
+namespace spellvm {
+
+uint32_t count_tagged(const World& world, Entity owner, Name tag, uint64_t& work);
+void cancel_tagged(World& world, Entity owner, Name tag, const Cast* spared, uint64_t& work);
+
+// Gives the oldest cast that a new one, by this caster, would be a recast of.
+Cast* find_running(const World& world, const LinkedSpell& spell, Entity owner, Entity caster, uint64_t& work);
+
+void remove_entity(World& world, Entity entity);
+
+// Cancels every cast, the oldest first, and refuses new ones.
+void close_world(World& world);
+
+}  // namespace spellvm

@@ -1,0 +1,185 @@
+// The clock, and the queues in which strands wait. It says which strand is next, and runs none: running.h does that.
+#pragma once
+
+#include "vm/sim/cast.h"
+#include "vm/sim/deadlines.h"
+
+namespace spellvm {
+
+// Strands in the order of their coming. It points into itself, so a copy is only good for copying back.
+class StrandQueue {
+ public:
+  bool empty() const { return head_.next == &head_; }
+  // These two need a queue that is not empty.
+  Strand& first() const { return *static_cast<Strand*>(head_.next); }
+  Strand& last() const { return *static_cast<Strand*>(head_.previous); }
+
+  SPELLVM_INLINE void push(Strand& strand) {
+    QueueLinks* newest = std::exchange(head_.previous, &strand);
+    strand.previous = newest;
+    strand.next = &head_;
+    newest->next = &strand;
+  }
+
+  SPELLVM_INLINE static void remove(Strand& strand) {
+    strand.previous->next = strand.next;
+    strand.next->previous = strand.previous;
+  }
+
+  // Moves all of another queue's strands to the end of this one.
+  SPELLVM_INLINE void take_all(StrandQueue& other) {
+    if (other.empty()) return;
+    other.head_.next->previous = head_.previous;
+    head_.previous->next = other.head_.next;
+    other.head_.previous->next = &head_;
+    head_.previous = other.head_.previous;
+    other.head_ = {&other.head_, &other.head_};
+  }
+
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (QueueLinks* next = head_.next; next != &head_; next = next->next) visit(*static_cast<Strand*>(next));
+  }
+
+ private:
+  QueueLinks head_{&head_, &head_};
+};
+
+// Strands that are due at one instant, the oldest first. Many waits share a timer, so most of them never touch the heap
+// of deadlines. Its `order` is at most its first strand's serial. A wait for several frames has a timer to itself.
+struct Timer : Deadline {
+  StrandQueue strands;
+};
+
+// Invariants: a strand that waits for Seconds or Frames, or for an Event with a timeout, is in its timer's queue. One
+// that waits for the NextFrame, or is Held, Paused or Woken, is in one of the queues here. No other is in any queue. No
+// timer is empty, except the one that is ringing.
+class Scheduler {
+ public:
+  // The time is that of the wait that is being resumed, and between ticks that of the latest tick's end.
+  const Flicks& now() const { return now_; }
+  Flicks tick_length() const { return tick_length_; }
+  uint64_t tick() const { return tick_; }
+
+  // Listeners and waits for several frames are numbered in the order in which they begin.
+  uint64_t last_order() const { return last_order_; }
+  uint64_t next_order() { return ++last_order_; }
+
+  // A save is loaded into an empty scheduler with this.
+  void set_clock(Flicks now, Flicks tick_length, uint64_t tick, uint64_t last_order);
+
+  // ---- Beginning and ending waits. Those that return a bool return false if memory ran out. ----
+
+  SPELLVM_INLINE bool wait_for_time(Heap& heap, Strand& strand, Flicks length) {
+    SPELLVM_ASSERT(length > 0);
+    const uint32_t lane = Deadlines::lane_for(length);
+    auto* timer = static_cast<Timer*>(timers_.newest_in(lane));
+    if (timer == nullptr || timer->due != now_ + length || timer->strands.last().serial > strand.serial) {
+      timer = add_timer(heap, timers_, now_ + length, strand.serial, lane);
+      if (SPELLVM_RARELY(timer == nullptr)) return false;
+    }
+    timer->strands.push(strand);
+    strand.timer = timer;
+    strand.waiting = Waiting::Seconds;
+    return true;
+  }
+
+  bool wait_for_frames(Heap& heap, Strand& strand, int64_t frames, uint64_t order);
+
+  SPELLVM_INLINE void wait_for_next_frame(Strand& strand) { enqueue(next_frame_, strand, Waiting::NextFrame); }
+  void hold(Strand& strand) { enqueue(held_, strand, Waiting::Held); }
+  void pause(Strand& strand) { enqueue(paused_, strand, Waiting::Paused); }
+  void wake(Strand& strand) { enqueue(woken_, strand, Waiting::Woken); }
+
+  // Takes the strand out of whatever queue it is in.
+  SPELLVM_INLINE void unschedule(Heap& heap, Strand& strand) {
+    if (strand.waiting != Waiting::No) leave_queue(heap, strand);
+  }
+
+  // The clean-up of this ended cast waits until no strand is running.
+  void postpone(Cast& cast) { postponed_.push(&cast); }
+
+  // ---- The parts of a tick. Each `take` gives a strand that is in no queue any more, or null when none is left. ----
+
+  // What waits for the next frame, and what the budgets held back, is now due. What begins to wait from here on is not.
+  SPELLVM_INLINE void begin_tick(Flicks length) {
+    ++tick_;
+    tick_length_ = length;
+    this_frame_.take_all(next_frame_);
+    resuming_.take_all(held_);
+    resuming_.take_all(paused_);
+  }
+
+  Strand* take_held() { return take_first(resuming_); }
+
+  // Sets the clock to the wait's own instant, not the tick's end, so that chained waits never drift.
+  SPELLVM_INLINE Strand* take_due(Heap& heap, Flicks until) {
+    if (SPELLVM_RARELY(!has_next_ringing()) && !ring_next(heap, until)) return nullptr;
+    return take_first(ringing_->strands);
+  }
+
+  bool has_due(Flicks until) const { return timers_.first() != nullptr && timers_.first()->due <= until; }
+  void advance_to(Flicks end) { now_ = end; }
+
+  // A wait for several frames that is due now began before any wait for one, so these come first.
+  Strand* take_due_after_frames(Heap& heap);
+  bool has_due_after_frames() const {
+    return frame_timers_.first() != nullptr && frame_timers_.first()->due <= static_cast<int64_t>(tick_);
+  }
+
+  SPELLVM_INLINE Strand* take_due_this_frame() { return take_first(this_frame_); }
+
+  bool has_held() const { return !resuming_.empty(); }
+  bool has_due_this_frame() const { return !this_frame_.empty(); }
+  SPELLVM_INLINE bool has_put_off_work() const { return !woken_.empty() || !postponed_.empty(); }
+  Strand* take_woken() { return take_first(woken_); }
+  Cast* take_postponed();
+
+  // The strands that wait for the NextFrame, are Held, or are Paused.
+  const StrandQueue& queue_of(Waiting waiting) const;
+
+ private:
+  SPELLVM_INLINE static void enqueue(StrandQueue& queue, Strand& strand, Waiting waiting) {
+    strand.waiting = waiting;
+    queue.push(strand);
+  }
+
+  // The strands of a long queue are rarely in the cache, so the next one is fetched while this one runs.
+  SPELLVM_INLINE static Strand* take_first(StrandQueue& queue) {
+    if (queue.empty()) return nullptr;
+    Strand& strand = queue.first();
+    const auto following = reinterpret_cast<uintptr_t>(strand.next);
+    SPELLVM_PREFETCH(reinterpret_cast<const void*>(following + sizeof(Cast) / 2));
+    SPELLVM_PREFETCH(reinterpret_cast<const void*>(following + sizeof(Cast)));
+    StrandQueue::remove(strand);
+    return &strand;
+  }
+
+  // Whether the first strand of the ringing timer is the oldest of all that are due now.
+  SPELLVM_INLINE bool has_next_ringing() const {
+    if (ringing_ == nullptr || ringing_->strands.empty()) return false;
+    const Deadline* other = timers_.first();
+    return other == nullptr || other->due != now_ || other->order > ringing_->strands.first().serial;
+  }
+
+  bool ring_next(Heap& heap, Flicks until);
+  static Timer* add_timer(Heap& heap, Deadlines& deadlines, int64_t due, uint64_t order, uint32_t lane);
+  void leave_queue(Heap& heap, Strand& strand);
+
+  Flicks now_ = 0;
+  Flicks tick_length_ = 0;
+  uint64_t tick_ = 0;
+  uint64_t last_order_ = 0;
+  Timer* ringing_ = nullptr;  // Its strands are being resumed, and it is out of timers_.
+  StrandQueue next_frame_;
+  StrandQueue this_frame_;
+  StrandQueue held_;
+  StrandQueue paused_;
+  StrandQueue resuming_;
+  StrandQueue woken_;
+  LinkedList<Cast> postponed_;
+  Deadlines timers_;
+  Deadlines frame_timers_;  // These are due at a tick's number.
+};
+
+}  // namespace spellvm

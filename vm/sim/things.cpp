@@ -1,0 +1,105 @@
+#include "vm/sim/things.h"
+
+#include <cstring>
+
+namespace spellvm {
+namespace {
+
+uint32_t kept_size(const List* list, Type type) {
+  return std::min(length_of(list, item_of(type)), kMostKeptItems) * item_size(item_of(type));
+}
+
+uint32_t kept_words(const List* list, Type type) {
+  return sizeof(List) / sizeof(Slot) + (kept_size(list, type) + 7) / 8;
+}
+
+}  // namespace
+
+void Thing::copy_arguments(Slot* arguments) const {
+  const Slot* next = words();
+  for (const CallSite::Source& source : site->sources) *arguments++ = source.is_fixed ? source.value : *next++;
+}
+
+Thing* Things::create_open(Memory& memory, Strand& strand, const Binding& binding, uint8_t flags, uint32_t position,
+                           const Slot* arguments) {
+  const CallSite& site = *binding.open_site;
+  uint32_t list_words = 0;
+  for (size_t i = 0; i < binding.words; ++i) {
+    if (is_list(site.sources[i].type)) list_words += kept_words(arguments[i].list, site.sources[i].type);
+  }
+  const size_t size = sizeof(Thing) + sizeof(Thing::OpenThingTail) + (binding.words + list_words) * sizeof(Slot);
+  Thing* thing = create(memory, strand.cast(), strand, site, flags, size, words_of(site) + list_words);
+  if (thing == nullptr) return nullptr;
+  thing->tail() = {position, list_words};
+
+  // Sharing the cast's lists would let a cosmetic thing change what the memory guard counts, so it copies them.
+  auto* room = reinterpret_cast<Slot*>(&thing->tail() + 1);
+  for (size_t i = 0; i < binding.words; ++i) {
+    const Type type = site.sources[i].type;
+    thing->words()[i] = arguments[i];
+    if (!is_list(type)) continue;
+    const uint32_t bytes = kept_size(arguments[i].list, type);
+    List* copy = thing->words()[i].list = new (room) List{1, bytes, bytes};
+    if (bytes > 0) std::memcpy(copy->bytes(), arguments[i].list->bytes(), bytes);
+    room += kept_words(arguments[i].list, type);
+  }
+  return thing;
+}
+
+uint64_t Things::queue_for(const Cast& cast, const Thing& thing) {
+  return mix(mix(cast.id(), thing.position()), thing.has(kThingIsCosmetic) ? 1 : 0);
+}
+
+// A thing that finds no memory for its place is never pushed out, but the allowance still limits it.
+void Things::start_queues(Memory& memory, Cast& cast) {
+  cast.has_thing_queues = true;
+  const uint32_t kept = cast.extras() != nullptr ? cast.extras()->kept_handles : 0;
+  const Borrowed<Thing*> all(memory.scratch, cast.cosmetic_things + kept);
+  size_t count = 0;
+  const auto gather = [&](const Strand& strand) {
+    for (Thing* thing : strand.things) {
+      const bool belongs =
+          thing->has(kThingIsOutsideGuards) && !thing->has(kThingIsPending) && !thing->has(kThingIsEntity);
+      if (belongs && count < all.span().size()) all[count++] = thing;
+    }
+  };
+  gather(cast);
+  for (const ChildStrand* child : cast.children()) gather(*child);
+  std::sort(all.data(), all.data() + count, [](const Thing* a, const Thing* b) { return a->id < b->id; });
+  for (Thing* thing : all.span().first(count)) join_queue(memory.heap, cast, *thing);
+}
+
+void Things::join_queue(Heap& heap, const Cast& cast, Thing& thing) {
+  auto* entry = thing.has(kThingIsQueued) ? nullptr : heap.create<QueueEntry>();
+  if (entry == nullptr) return;
+  entry->queue = queue_for(cast, thing);
+  entry->id = thing.id;
+  thing.flags |= kThingIsQueued;
+  // A thing that was made inside another's callback joins before that older one does.
+  const LinkedList<QueueEntry> queue(queues_.find(entry->queue));
+  QueueEntry* previous = queue.last();
+  while (previous != nullptr && previous->id > entry->id) previous = queue.before(previous);
+  queues_.insert_after(heap, queue.first(), previous, entry);
+  queue_entries_.add(heap, entry);
+}
+
+SPELLVM_NOINLINE void Things::leave_queue(Heap& heap, const Thing& thing) {
+  QueueEntry* entry = queue_entries_.find(thing.id);
+  queue_entries_.remove(entry);
+  queues_.remove(queues_.find(entry->queue), entry);
+  heap.destroy(entry);
+}
+
+Thing* Things::oldest_beside(const Cast& cast, const Thing& thing) const {
+  const QueueEntry* first = queues_.find(queue_for(cast, thing));
+  return first != nullptr ? find_handle(first->id) : nullptr;
+}
+
+void Things::shrink(Heap& heap) {
+  handles_.shrink(heap);
+  entities_.shrink(heap);
+  queues_.shrink(heap);
+  queue_entries_.shrink(heap);
+}
+
+}  // namespace spellvm

@@ -1,0 +1,134 @@
+#include "vm/state/state_writer.h"
+
+namespace spellvm {
+
+StateWriter::StateWriter(World& world, Purpose purpose)
+    : out(world.allocator),
+      world_(world),
+      encoder_(world, out, purpose),
+      casts_(world, encoder_),
+      rows_(world.allocator) {}
+
+void StateWriter::write(SaveSection section) {
+  out.clear();
+  switch (section) {
+    case SaveSection::Clock: return write_clock();
+    case SaveSection::Casts: return write_casts();
+    case SaveSection::Queues: return write_queues();
+    case SaveSection::Cooldowns: return write_cooldowns();
+    case SaveSection::Commands: return write_commands();
+    case SaveSection::Spells: return write_spells();
+    case SaveSection::Texts: return write_texts();
+    case SaveSection::Ops: return write_ops();
+  }
+}
+
+void StateWriter::add_row(const CooldownRow& row) {
+  if (!rows_.push(row)) out.fail();
+}
+
+void StateWriter::write_clock() {
+  const Scheduler& scheduler = world_.scheduler;
+  for (const int64_t number : {scheduler.now(), scheduler.tick_length(), world_.budget.spent()}) {
+    out.number(static_cast<uint64_t>(number));
+  }
+  for (const uint64_t number :
+       {scheduler.tick(), world_.casts.last_serial(), scheduler.last_order(), world_.things.last_handle()}) {
+    out.number(number);
+  }
+  out.word(world_.seed);
+  out.number(world_.is_closed ? 1 : 0);
+}
+
+void StateWriter::write_casts() {
+  rows_.clear();
+  out.number(world_.casts.size());
+  world_.casts.for_each([&](Cast* cast) {
+    casts_.write(*cast);
+    if (Casts::shows_start(*cast, world_.scheduler.now()))
+      add_row({cast->caster(), cast->spell().name, cast->rank + 1, 0});
+  });
+}
+
+// Each queue is the serials of its strands, and then 0.
+void StateWriter::write_queues() {
+  for (const Waiting waiting : {Waiting::NextFrame, Waiting::Held, Waiting::Paused}) {
+    world_.scheduler.queue_of(waiting).for_each([&](const Strand& strand) { out.number(strand.serial); });
+    out.number(0);
+  }
+}
+
+// The rows for one caster and spell are joined into one. Adding the same rows twice therefore does no harm.
+void StateWriter::write_cooldowns() {
+  const Flicks now = world_.scheduler.now();
+  world_.casts.for_each_start_record(now, [&](const StartCounts::Count& count) {
+    add_row({count.caster, count.spell, count.starts, 0});
+  });
+  for (const Cooldown* cooldown : world_.cooldowns.running()) {
+    if (cooldown->due > now) add_row({cooldown->caster, cooldown->spell, 0, cooldown->due - now});
+  }
+  std::sort(rows_.begin(), rows_.end(), [](const CooldownRow& a, const CooldownRow& b) {
+    return a.caster != b.caster ? a.caster < b.caster : a.spell < b.spell;
+  });
+  size_t count = 0;
+  for (const CooldownRow& row : rows_) {
+    if (count == 0 || rows_[count - 1].caster != row.caster || rows_[count - 1].spell != row.spell)
+      rows_[count++] = row;
+    CooldownRow& joined = rows_[count - 1];
+    joined.starts = std::max(joined.starts, row.starts);
+    joined.left = std::max(joined.left, row.left);
+  }
+  rows_.truncate(count);
+
+  out.number(count);
+  for (const CooldownRow& row : rows_) {
+    out.number(row.caster);
+    out.word(row.spell);
+    out.number(row.starts);
+    out.number(static_cast<uint64_t>(row.left));
+  }
+}
+
+void StateWriter::write_commands() {
+  out.number(world_.commands.size());
+  for (const QueuedCommand* queued : world_.commands.all()) encoder_.command(queued->command);
+}
+
+void StateWriter::write_spells() {
+  Vector<Code> codes(world_.allocator);
+  for (const LinkedSpell* spell : casts_.spells) {
+    if (!codes.push(*spell->code)) out.fail();
+  }
+  write_pack(out, codes.span());
+}
+
+void StateWriter::write_texts() {
+  Vector<Name>& texts = casts_.texts;
+  std::sort(texts.begin(), texts.end());
+  texts.truncate(static_cast<size_t>(std::unique(texts.begin(), texts.end()) - texts.begin()));
+  out.number(texts.size());
+  for (const Name text : texts) encoder_.name(text);
+}
+
+// This says what the things' arguments are, so that they can be matched by name with the ops of the game that loads
+// them.
+void StateWriter::write_ops() {
+  out.number(casts_.bindings.size());
+  for (const Binding* binding : casts_.bindings) encoder_.binding(*binding);
+}
+
+void write_save(World& world, ByteWriter& file) {
+  StateWriter writer(world, Purpose::Keep);
+  ByteWriter sections(world.allocator);
+  const auto add = [&](SaveSection section) {
+    writer.write(section);
+    write_section(sections, section, writer.out);
+  };
+  std::for_each(std::begin(StateWriter::kSimulated), std::end(StateWriter::kSimulated), add);
+  std::for_each(std::begin(StateWriter::kCarried), std::end(StateWriter::kCarried), add);
+  if (sections.failed()) file.fail();
+  write_header(file, FileKind::Save);
+  write_block(file, sections.bytes());
+}
+
+}  // namespace spellvm

@@ -1,0 +1,6 @@
+support_sources = files(
+  'arena.cpp',
+  'heap.cpp',
+  'message.cpp',
+  'serial_index.cpp',
+)

@@ -16,8 +16,8 @@ spell_status reject(World& world, Call& call, spell_status status) {
 }
 
 spell_status check_result_type(World& world, Call& call, spell_type given) {
-  if (given == static_cast<spell_type>(call.returns)) return SPELL_OK;
-  return reject(world, call, world.refuse(SPELL_INVALID, "the callback's result must be ", type_name(call.returns)));
+  if (given == static_cast<spell_type>(call.returns())) return SPELL_OK;
+  return reject(world, call, world.refuse(SPELL_INVALID, "the callback's result must be ", type_name(call.returns())));
 }
 
 // A list has been found to fit the cast's account, but only goes on it when the callback is over.
@@ -31,10 +31,10 @@ void set_result(World& world, Call& call, const Value& value) {
 
 SPELLVM_NOINLINE spell_status return_any_value(World& world, Call& call, const spell_value& result) {
   spell_status status = check_result_type(world, call, result.type);
-  if (status != SPELL_OK || call.returns == Type::Nothing) return status;
-  Value value = word_value(Type::Handle, result.host_value);
+  if (status != SPELL_OK || call.returns() == Type::Nothing) return status;
+  Value value;
   Account* account = call.cast != nullptr ? call.cast->account() : nullptr;
-  if (call.handle == 0) status = import_value(world, world.texts, account, result, value);
+  status = import_value(world, world.texts, account, result, value);
   if (status != SPELL_OK) return reject(world, call, status);
   set_result(world, call, value);
   return SPELL_OK;
@@ -50,11 +50,13 @@ const spell_context* spell_call_context(spell_call* call) {
 spell_status spell_return(spell_call* call, const spell_value* result) {
   Call* current = call_of(call);
   if (current == nullptr || result == nullptr) return SPELL_INVALID;
-  if (result->type == static_cast<spell_type>(current->returns)) {
-    Slot word;
-    const bool is_new_handle = result->type == SPELL_HANDLE && current->handle != 0;
-    if (import_simple_value(*result, word) || is_new_handle) {
-      current->result[0].bits = is_new_handle ? result->host_value : word.bits;
+  if (result->type == static_cast<spell_type>(current->returns())) {
+    if (Slot word; import_simple_value(*result, word)) {
+      current->result[0] = word;
+      return SPELL_OK;
+    }
+    if (current->makes_handle()) {
+      current->result[0].bits = result->host_value;
       return SPELL_OK;
     }
   }
@@ -67,7 +69,7 @@ spell_status spell_return_entities(spell_call* call, const spell_entity* entitie
   World& world = *call->world;
   const spell_status status = check_result_type(world, *current, SPELL_LIST | SPELL_ENTITY);
   if (status != SPELL_OK) return status;
-  Value value{current->returns};
+  Value value{current->returns()};
   if (count > 0) {
     List* list = world.create_list(current->cast->account(), uint64_t{count} * sizeof(spell_entity));
     if (list == nullptr) return reject(world, *current, SPELL_NO_MEMORY);
@@ -81,9 +83,9 @@ spell_status spell_return_entities(spell_call* call, const spell_entity* entitie
 
 spell_status spell_decline(spell_call* call) {
   Call* current = call_of(call);
-  if (current == nullptr || current->returns != Type::Handle || current->handle == 0) return SPELL_INVALID;
+  if (current == nullptr || !current->makes_handle()) return SPELL_INVALID;
   current->is_declined = true;
-  current->is_eventful = true;
+  current->make_eventful();
   return SPELL_OK;
 }
 

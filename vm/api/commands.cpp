@@ -15,25 +15,29 @@ constexpr bool kQueued = true;
 
 // Gives `use` the game's fields in the VM's form, unless one of them is malformed.
 template <class Use>
-SPELLVM_INLINE spell_status with_fields(World& world, const spell_field* given, uint32_t count, Use use) {
-  if (count > 0) {
-    if (SPELLVM_RARELY(given == nullptr)) return invalid(&world, "there is a count of fields, but no fields");
-    collect_texts(world);
-  }
+SPELLVM_NOINLINE spell_status with_fields(World& world, const spell_field* given, uint32_t count, Use use) {
+  if (given == nullptr && count > 0) return invalid(&world, "there is a count of fields, but no fields");
+  collect_texts(world);
   const Fields fields(world, count);
-  if (SPELLVM_RARELY(fields.failed())) return SPELL_NO_MEMORY;
+  if (fields.failed()) return SPELL_NO_MEMORY;
   for (NamedValue& field : fields.span()) {
     field.name = given->name;
-    const spell_value& value = (given++)->value;
-    if (Slot word; import_simple_value(value, word)) {
-      field.value.type = static_cast<Type>(value.type);
-      field.value.slots[0] = word;
-    } else if (const spell_status status = import_value(world, world.texts, nullptr, value, field.value);
-               status != SPELL_OK) {
-      return status;
-    }
+    const spell_status status = import_value(world, world.texts, nullptr, (given++)->value, field.value);
+    if (status != SPELL_OK) return status;
   }
   return use(fields.span());
+}
+
+// Most calls have a few numbers and entities. This returns false for the others, which need with_fields().
+SPELLVM_INLINE bool import_simple_fields(const spell_field* given, uint32_t count, FewFields& fields) {
+  if (count == 0) return true;
+  if (SPELLVM_RARELY(given == nullptr || count > kFewFields)) return false;
+  for (uint32_t i = 0; i < count; ++i) {
+    Slot word;
+    if (SPELLVM_RARELY(!import_simple_value(given[i].value, word))) return false;
+    fields.set(i, given[i].name, static_cast<Type>(given[i].value.type), word);
+  }
+  return true;
 }
 
 spell_status submit_with_fields(World& world, Command command, const spell_field* given, uint32_t count,
@@ -103,18 +107,42 @@ SPELLVM_INLINE bool is_unheard_in_callback(const World& world, spell_name event,
          !world.events.has_listeners(event, from);
 }
 
+SPELLVM_INLINE spell_status send_fields(World& world, spell_name event, spell_entity from, std::span<NamedValue> heard,
+                                        spell_field* fields) {
+  spell_status status = SPELL_OK;
+  if (is_plain_call(world)) {
+    status = send_event(world, event, from, heard);
+    finish_outermost_command(world);
+  } else if (!is_unheard_in_callback(world, event, from)) {
+    Value ignored;
+    status = submit(world, {.kind = Kind::Send, .name = event, .subject = from, .fields = heard}, ignored);
+  }
+  return write_back(world, heard, fields) ? status : world.no_memory();
+}
+
+SPELLVM_NOINLINE spell_status cast_with_any_params(World& world, const spell_request& request, spell_cast_id& id) {
+  Value result;
+  const spell_status status =
+      submit_with_fields(world, command_for(Kind::Cast, kNow, request), request.params, request.param_count, result);
+  id = result.slots[0].bits;
+  return status;
+}
+
 }  // namespace
 
 spell_status spell_cast(spell_world* world, const spell_request* request, spell_cast_id* cast) {
   uint64_t id = 0;
   spell_status status = check_request(world, request);
   if (status == SPELL_OK) {
-    status = with_fields(
-        *world, request->params, request->param_count, [&](std::span<NamedValue> fields) SPELLVM_INLINE_LAMBDA {
-          Command command = command_for(Kind::Cast, kNow, *request);
-          command.fields = fields;
-          return submit_with(*world, command, [&] { return start_cast(*world, command, nullptr, id); });
-        });
+    if (FewFields params;
+        is_plain_call(*world) && import_simple_fields(request->params, request->param_count, params)) {
+      Command command = command_for(Kind::Cast, kNow, *request);
+      command.fields = params.first(request->param_count);
+      status = cast_by_game(*world, command, id);
+      finish_outermost_command(*world);
+    } else {
+      status = cast_with_any_params(*world, *request, id);
+    }
   }
   if (cast != nullptr) *cast = id;
   return status;
@@ -183,12 +211,11 @@ spell_status spell_name_entity(spell_world* world, spell_entity entity, const ch
 
 spell_status spell_send(spell_world* world, spell_name event, spell_entity from, spell_field* fields, uint32_t count) {
   if (world == nullptr) return SPELL_INVALID;
-  return with_fields(*world, fields, count, [&](std::span<NamedValue> heard) SPELLVM_INLINE_LAMBDA -> spell_status {
-    if (is_unheard_in_callback(*world, event, from)) return SPELL_OK;
-    const Command command{.kind = Kind::Send, .name = event, .subject = from, .fields = heard};
-    const spell_status status = submit_with(*world, command, [&] { return send_event(*world, command); });
-    return write_back(*world, heard, fields) ? status : world->no_memory();
-  });
+  if (FewFields heard; import_simple_fields(fields, count, heard)) {
+    return send_fields(*world, event, from, heard.first(count), fields);
+  }
+  return with_fields(*world, fields, count,
+                     [=](std::span<NamedValue> heard) { return send_fields(*world, event, from, heard, fields); });
 }
 
 spell_status spell_queue_send(spell_world* world, spell_name event, spell_entity from, const spell_field* fields,

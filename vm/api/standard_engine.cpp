@@ -12,35 +12,34 @@ template <class Result, class Args>
 using Typed = Result (*)(void* user, spell_call* call, const Args* args);
 
 template <class Result, class Args>
-SPELLVM_INLINE void invoke_typed(const Binding& binding, spell_call* handle, const void* arguments, Call& call) {
-  const auto callback = reinterpret_cast<Typed<Result, Args>>(binding.function);
+SPELLVM_INLINE void invoke_typed(const CallSite& site, spell_call* handle, const void* arguments, Call& call) {
+  const auto callback = reinterpret_cast<Typed<Result, Args>>(site.function);
   const auto* args = static_cast<const Args*>(arguments);
   if constexpr (std::is_void_v<Result>) {
     call.result[0].list = nullptr;  // A query for a list may leave it at that.
-    callback(binding.user, handle, args);
+    callback(site.user, handle, args);
   } else if constexpr (std::is_same_v<Result, double>) {
-    call.result[0].number = callback(binding.user, handle, args);
-    check_answer(*handle->world, call, is_finite(call.result[0]));
+    call.result[0].number = callback(site.user, handle, args);
+    check_answer(handle, is_finite(call.result[0]));
   } else if constexpr (std::is_same_v<Result, int32_t>) {
-    call.result[0].bits = callback(binding.user, handle, args) != 0 ? 1 : 0;
+    call.result[0].bits = callback(site.user, handle, args) != 0 ? 1 : 0;
   } else {
-    call.result[0].bits = callback(binding.user, handle, args);
+    call.result[0].bits = callback(site.user, handle, args);
   }
 }
 
-SPELLVM_INLINE void invoke_position(const Binding& binding, spell_call* handle, const void* arguments, Call& call) {
-  const auto callback = reinterpret_cast<decltype(spell_engine::position)>(binding.function);
+SPELLVM_INLINE void invoke_position(const CallSite& site, spell_call* handle, const void* arguments, Call& call) {
+  const auto callback = reinterpret_cast<decltype(spell_engine::position)>(site.function);
   spell_vec3 given = {};
-  callback(binding.user, handle, static_cast<const spell_entity_args*>(arguments), &given);
+  callback(site.user, handle, static_cast<const spell_entity_args*>(arguments), &given);
   store_vec3(call.result, import_vec3(given));
-  check_answer(*handle->world, call, is_finite(given));
+  check_answer(handle, is_finite(given));
 }
 
-SPELLVM_INLINE void invoke_alive(const Binding& binding, spell_call* handle, const void* arguments, Call& call) {
+SPELLVM_INLINE void invoke_alive(const CallSite& site, spell_call* handle, const void* arguments, Call& call) {
   const bool is_some = static_cast<const spell_entity_args*>(arguments)->entity != 0;
   call.result[0].bits = is_some ? 1 : 0;
-  if (is_some && binding.function != nullptr)
-    invoke_typed<int32_t, spell_entity_args>(binding, handle, arguments, call);
+  if (is_some && site.function != nullptr) invoke_typed<int32_t, spell_entity_args>(site, handle, arguments, call);
 }
 
 constexpr spell_value constant(spell_type type, double number = 0) {
@@ -49,6 +48,26 @@ constexpr spell_value constant(spell_type type, double number = 0) {
   value.number = number;
   return value;
 }
+
+// A struct has at most this many words that a site can simply copy. Knowing that spares code that could never run.
+template <class Args>
+constexpr size_t kPlainWords = std::min(sizeof(Args) / sizeof(Slot), CallSite::kFewWords);
+template <>
+constexpr size_t kPlainWords<spell_sfx_args> = 0;
+template <>
+constexpr size_t kPlainWords<spell_stat_args> = 1;
+template <>
+constexpr size_t kPlainWords<spell_deal_damage_args> = 2;
+template <>
+constexpr size_t kPlainWords<spell_add_stat_args> = 2;
+template <>
+constexpr size_t kPlainWords<spell_spawn_fx_args> = 3;
+template <>
+constexpr size_t kPlainWords<spell_modify_stat_args> = 3;
+template <>
+constexpr size_t kPlainWords<spell_move_fx_args> = 0;
+template <>
+constexpr size_t kPlainWords<spell_attach_fx_args> = 0;
 
 class Binder {
  public:
@@ -59,13 +78,14 @@ class Binder {
   // It does nothing if the game has left the callback null.
   template <ResultKind kKind = ResultKind::Plain, class Result, class Args>
   void add(Typed<Result, Args> callback, const char* name, uint32_t flags, spell_type returns, Parameters parameters) {
-    if (callback != nullptr) add_as<invoke_typed<Result, Args>, kKind>(callback, name, flags, returns, parameters);
+    if (callback != nullptr)
+      add_as<invoke_typed<Result, Args>, kKind, kPlainWords<Args>>(callback, name, flags, returns, parameters);
   }
 
-  template <Callee::Invoke kInvoke, ResultKind kKind = ResultKind::Plain, class Function>
+  template <Callee::Invoke kInvoke, ResultKind kKind = ResultKind::Plain, size_t kWords = 1, class Function>
   void add_as(Function* callback, const char* name, uint32_t flags, spell_type returns, Parameters parameters) {
-    Callee callee{ArgumentForm::Struct, kInvoke, {}, reinterpret_cast<void (*)()>(callback), world_.game.user};
-    callee.perform[static_cast<size_t>(kKind)] = perform<kInvoke, kKind>;
+    const Callee callee{ArgumentForm::Struct, kInvoke, choose_routine<kInvoke, kKind, kWords>,
+                        reinterpret_cast<void (*)()>(callback), world_.game.user};
     const spell_signature signature{
         sizeof(spell_signature), name, parameters.begin(), static_cast<uint32_t>(parameters.size()), returns, flags};
     succeeded_ = world_.bindings.add(signature, callee) == SPELL_OK && succeeded_;

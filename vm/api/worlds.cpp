@@ -80,11 +80,14 @@ const char* spell_last_error(const spell_world* world) {
 
 spell_status spell_tick(spell_world* world, double seconds) {
   if (!is_finite(seconds)) return invalid(world, "the tick's length is infinite or not a number");
-  const spell_status status = check_idle(world);
+  spell_status status = check_idle(world);
   if (status != SPELL_OK) return status;
   collect_texts(*world);
-  const Command command{.kind = Command::Kind::Tick, .seconds = seconds};
-  return submit_with(*world, command, [&] { return tick(*world, command); });
+  if (Value ignored; !is_plain_call(*world))
+    return submit(*world, {.kind = Command::Kind::Tick, .seconds = seconds}, ignored);
+  status = tick(*world, seconds);
+  finish_outermost_command(*world);
+  return status;
 }
 
 spell_status spell_listen(spell_world* world, uint32_t kinds, spell_listener listener, void* user) {

@@ -19,6 +19,11 @@ constexpr Flicks kEndOfTime = 4'000'000'000'000'000'000;
 
 // The seconds are finite.
 inline Flicks to_flicks(double seconds) {
+  // For the usual lengths, converting to a whole number already rounds down.
+  if (seconds >= 0 && seconds <= kLongestSeconds) {
+    const double half_up = seconds * kFlicksPerSecond + 0.5;
+    return static_cast<Flicks>(half_up);
+  }
   return static_cast<Flicks>(
       std::floor(std::clamp(seconds, -kLongestSeconds, kLongestSeconds) * kFlicksPerSecond + 0.5));
 }

@@ -375,7 +375,7 @@ SPELLVM_INLINE Next call(Machine& m) {
                          : open_frame(m, callee.atomic_class, Frame::kCalled | Frame::kAtomic);
   if (SPELLVM_RARELY(frame == nullptr)) return Next::General;
   if (counted) environment.count(*m.run.account(), callee.memory);
-  zero_slots(frame->slots(), counted ? callee.slots : std::max(callee.slots, kSmallestFrame));
+  zero_slots(frame->slots(), callee.slots);
   m.run.set_frame(m.frame());
   pass_arguments(m.run, *m.ip->decoded, frame);
   m.limit -= callee.work * kCellSize;
@@ -479,6 +479,14 @@ SPELLVM_INLINE Next sleep_for_slot(Machine& m) {
   if (SPELLVM_RARELY(!is_usual)) return Next::General;
   m.run.result.bits = static_cast<uint64_t>(to_flicks(seconds));
   return wait<Stop::Sleep>(m);
+}
+
+// Begins an `every` whose first pass is one period away. The constant is the period in flicks.
+SPELLVM_INLINE Next schedule(Machine& m) {
+  if (SPELLVM_RARELY(m.frame()->has(Frame::kAtomic))) return Next::General;
+  m.slots[m.ip->a].bits = static_cast<uint64_t>(*m.environment().now) + m.ip->constant.bits;
+  m.slots[m.ip->a + 1] = m.ip->constant;
+  return Next::Fall;
 }
 
 // The two slots hold the instant of the next pass, and the period.

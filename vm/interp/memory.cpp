@@ -68,20 +68,6 @@ bool Memory::make_writable(Account* account, List*& list, uint64_t more) {
   return true;
 }
 
-void Memory::stop_counting(Account* account, const List* list) {
-  if (list != nullptr) refund(account, list_words(list->capacity));
-}
-
-bool Memory::count_again(Account* account, List* list) {
-  if (list == nullptr || charge(account, list_words(list->capacity))) return true;
-  free_uncounted(list);
-  return false;
-}
-
-void Memory::free_uncounted(List* list) {
-  if (list != nullptr) heap.free(list, sizeof(List) + list->capacity);
-}
-
 Frame* Memory::create_any_frame(Account& account, const Routine& routine, const Frame& header) {
   const bool is_atomic = header.has(Frame::kAtomic);
   const uint64_t atomic_words = is_atomic && routine.is_large ? routine.memory : 0;
@@ -103,6 +89,7 @@ Frame* Memory::create_any_frame(Account& account, const Routine& routine, const 
 }
 
 void Memory::free_any_frame(Account& account, const Routine& routine, Frame* frame) {
+  drop_lists(account, routine, frame);
   if (!frame->has(Frame::kAtomic)) return free(&account, frame, Heap::size_of(routine.counted_class), routine.memory);
   if (routine.is_large) large_atomic_words_ -= routine.memory;
   heap.free(frame, Heap::size_of(routine.atomic_class));

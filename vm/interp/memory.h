@@ -14,11 +14,10 @@
 namespace spellvm {
 
 // Most frames are small, and for those a call of memset would cost more than the stores.
-SPELLVM_INLINE void zero_slots(Slot* slots, uint32_t count) {
-  uint32_t done = 0;
-  for (; done + kSmallestFrame <= count; done += kSmallestFrame)
-    std::memset(slots + done, 0, kSmallestFrame * sizeof(Slot));
-  for (; done < count; ++done) slots[done].bits = 0;
+SPELLVM_INLINE void zero_slots(Slot* slots, size_t count) {
+  if (count == 0) return;
+  slots[0].bits = 0;
+  for (size_t end = count; end >= 2; end -= 2) std::memset(slots + end - 2, 0, 2 * sizeof(Slot));
 }
 
 // What a list counts toward the memory guard.
@@ -92,26 +91,44 @@ class Memory {
   }
 
   // A callback's answer is not counted until the callback is over, because a replay only learns of it then.
-  void stop_counting(Account* account, const List* list);
+  void stop_counting(Account* account, const List* list) {
+    if (list != nullptr) refund(account, list_words(list->capacity));
+  }
   // If the list does not fit, this frees it and returns false.
-  bool count_again(Account* account, List* list);
-  void free_uncounted(List* list);
+  bool count_again(Account* account, List* list) {
+    if (list == nullptr || charge(account, list_words(list->capacity))) return true;
+    free_uncounted(list);
+    return false;
+  }
+  void free_uncounted(List* list) {
+    if (list != nullptr) heap.free(list, sizeof(List) + list->capacity);
+  }
 
   // Gives a zeroed frame, or null. An atomic frame is gone before the strand next stops, so the guards do not count it.
   SPELLVM_INLINE Frame* create_frame(Account& account, const Routine& routine, const Frame& header) {
-    const bool is_usual = header.has(Frame::kAtomic) && !SPELLVM_RARELY(routine.is_large);
-    void* block = is_usual ? heap.reuse(routine.atomic_class, routine.atomic_class * sizeof(Slot)) : nullptr;
-    if (block == nullptr) return create_any_frame(account, routine, header);
+    const bool is_counted = !header.has(Frame::kAtomic);
+    const size_t size_class = is_counted ? routine.counted_class : routine.atomic_class;
+    const bool is_usual = !routine.is_large && (!is_counted || has_room(account, routine.memory));
+    void* block = is_usual ? heap.reuse(size_class, size_class * sizeof(Slot)) : nullptr;
+    if (SPELLVM_RARELY(block == nullptr)) return create_any_frame(account, routine, header);
+    if (is_counted) count(account, routine.memory);
     auto* frame = new (block) Frame(header);
-    zero_slots(frame->slots(), std::max(routine.slots, kSmallestFrame));
+    zero_slots(frame->slots(), routine.slots);
     return frame;
   }
 
   SPELLVM_INLINE void free_frame(Account& account, const Routine& routine, Frame* frame) {
-    drop_lists(account, routine, frame);
-    if (!frame->has(Frame::kAtomic) || SPELLVM_RARELY(routine.is_large)) return free_any_frame(account, routine, frame);
-    heap.recycle(frame, routine.atomic_class, routine.atomic_class * sizeof(Slot));
+    if (SPELLVM_RARELY(routine.is_large || routine.slots > routine.plain_slots))
+      return free_any_frame(account, routine, frame);
+    const bool is_counted = !frame->has(Frame::kAtomic);
+    if (is_counted) refund(&account, routine.memory);
+    const size_t size_class = is_counted ? routine.counted_class : routine.atomic_class;
+    heap.recycle(frame, size_class, size_class * sizeof(Slot));
   }
+
+  // These two do the same for any frame, and are not inline.
+  Frame* create_any_frame(Account& account, const Routine& routine, const Frame& header);
+  void free_any_frame(Account& account, const Routine& routine, Frame* frame);
 
   SPELLVM_INLINE void drop_lists(Account& account, const Routine& routine, Frame* frame) {
     for (uint32_t i = routine.plain_slots; i < routine.slots; ++i) drop(&account, frame->slots()[i].list);
@@ -149,8 +166,6 @@ class Memory {
  private:
   SPELLVM_COLD bool refuse(const Account* account, uint64_t words);
   void free_list(Account* account, List* list);
-  Frame* create_any_frame(Account& account, const Routine& routine, const Frame& header);
-  void free_any_frame(Account& account, const Routine& routine, Frame* frame);
 
   uint64_t large_atomic_words_ = 0;
 };

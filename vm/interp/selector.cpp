@@ -247,6 +247,14 @@ class Selector {
     return Handler::ReturnWordS + one_source(0, Type::Number, cell_.a);
   }
 
+  Handler schedule() {
+    const bool is_usual = is_constant(operand(1)) && operand(1) == operand(2) && std::isfinite(constant_number(1));
+    if (!is_usual || to_flicks(constant_number(1)) <= 0) return call_out(Handler::CallOut);
+    cell_.a = near_slot(0);
+    cell_.constant.bits = static_cast<uint64_t>(to_flicks(constant_number(1)));
+    return Handler::Schedule;
+  }
+
   Handler wait() {
     if (decoded_.opcode == Opcode::Wait && is_near(operand(0))) {
       cell_.a = near_slot(0);
@@ -338,6 +346,7 @@ class Selector {
         cell_.a = near_slot(0);
         cell_.b = static_cast<uint16_t>(threaded_.random_slot());
         return Handler::Random;
+      case Opcode::Schedule: return schedule();
       case Opcode::WaitScheduled: cell_.a = near_slot(0); return Handler::WaitScheduled;
       case Opcode::WaitForever: return Handler::WaitForever;
       case Opcode::Call:

@@ -67,12 +67,15 @@ struct Routine {
   uint32_t memory;         // What a frame counts toward the memory guard, in words.
   uint32_t work;           // What making a frame counts toward the budget.
   bool has_exits;
+  bool is_small;  // It has no lists and few slots, so as a block it can have its frame on the C stack.
   bool is_large;  // Its frames are not of an exact Heap class, and only the general path makes and frees them.
 };
 
 // An atomic frame has room for at least this many slots, so that a call can zero them without a loop.
 constexpr uint32_t kSmallestFrame = 8;
 constexpr uint32_t kSmallestFrameClass = Heap::class_of(sizeof(Frame) + kSmallestFrame * sizeof(Slot));
+
+constexpr uint32_t kMostSlotsOnStack = 16;
 
 // Some instructions go through something whose length a spell controls, such as their fields or an entity's spells.
 // This much of that work is part of the instruction. Each unit beyond it counts as one more instruction.
@@ -91,6 +94,8 @@ struct Held {
 // Returns false if the run must stop.
 using InstructionFunction = bool (*)(Run& run, const Decoded& decoded);
 
+constexpr size_t kFewFields = 6;
+
 // An instruction as the general path reads it. Its list operands are numbered after the plain slots of their frames.
 struct Decoded : Instruction {
   const Routine* routine = nullptr;
@@ -105,6 +110,7 @@ struct Decoded : Instruction {
   uint32_t extra_work = 0;  // Instructions that it counts beyond its own.
   Held held;                // What that handler may expect.
   bool starts_loop = false;
+  bool has_simple_fields = false;  // Its signature has at most kFewFields, and each is one plain slot.
 };
 
 // The flags of the frame that a Call or Evaluate makes.

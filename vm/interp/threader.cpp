@@ -119,6 +119,7 @@ class Threader {
     routine.memory = 2 + stored_slots;
     routine.work = stored_slots / 16;
     routine.has_exits = std::any_of(function.instructions.begin(), function.instructions.end(), adds_exit);
+    routine.is_small = function.lists == 0 && routine.slots <= kMostSlotsOnStack;
     routine.is_large = routine.atomic_class > Heap::kExactClasses;
   }
 
@@ -150,6 +151,11 @@ class Threader {
     return static_cast<uint32_t>(std::min<uint64_t>(work_past_allowance(work), UINT32_MAX));
   }
 
+  static bool are_simple(std::span<const Field> fields) {
+    const auto is_one_slot = [](const Field& field) { return !is_list(field.type) && width_of(field.type) == 1; };
+    return fields.size() <= kFewFields && std::all_of(fields.begin(), fields.end(), is_one_slot);
+  }
+
   void resolve(const Routine& routine) {
     const Function& function = *routine.function;
     const Instruction* instruction = function.instructions.data();
@@ -170,6 +176,7 @@ class Threader {
       for (Argument& argument : arguments)
         argument.operand = resolved(function, argument.operand, is_list(argument.type));
       decoded.arguments = arguments;
+      decoded.has_simple_fields = decoded.signature != nullptr && are_simple(decoded.signature->fields);
       decoded.extra_work = extra_work_of(decoded);
       if (decoded.opcode == Opcode::Host) decoded.site = threaded_.site_count++;
       if (decoded.callee != nullptr || decoded.opcode == Opcode::Host) split_into_words(decoded);

@@ -11,13 +11,11 @@
 
 namespace spellvm {
 
-struct Binding;
 struct Call;
 struct CallSite;
 
 // What a call leaves behind, which decides what must be done around the callback.
 enum class ResultKind : uint8_t { Plain, List, Handle, OwnedEntity };
-constexpr size_t kResultKinds = 4;
 
 // How a callback takes its arguments: as the struct of a typed callback, or as an array of spell_value.
 enum class ArgumentForm : uint8_t { Struct, Values };
@@ -25,12 +23,12 @@ enum class ArgumentForm : uint8_t { Struct, Values };
 // How to reach one of the game's functions.
 struct Callee {
   // Calls it with arguments in its own form, and leaves its answer in the call.
-  using Invoke = void (*)(const Binding& binding, spell_call* handle, const void* arguments, Call& call);
+  using Invoke = void (*)(const CallSite& site, spell_call* handle, const void* arguments, Call& call);
 
   ArgumentForm form = ArgumentForm::Values;
   Invoke invoke = nullptr;  // A cosmetic op that was left unbound has none.
-  // For each ResultKind, the call routine with `invoke` built in. One that is missing means perform_with_care().
-  HostCall::Perform perform[kResultKinds] = {};
+  // Gives the copy of the call routine that suits a site and has `invoke` built in. Without it, there is none.
+  HostCall::Perform (*choose_routine)(const CallSite& site) = nullptr;
   void (*function)() = nullptr;  // Only `invoke` knows its real type.
   void* user = nullptr;
 };

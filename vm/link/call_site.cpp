@@ -42,7 +42,12 @@ CallSite* allocate_site(Heap& heap, const Binding& binding) {
   BlockCutter cutter(site + 1);
   site->binding = &binding;
   site->block_size = static_cast<uint32_t>(size);
-  site->arguments = cutter.cut<std::byte>(binding.arguments_size).data();
+  site->function = binding.function;
+  site->user = binding.user;
+  site->parameter_count = static_cast<uint32_t>(binding.parameters.size());
+  site->op = to_string(binding.name);
+  site->is_bound = binding.invoke != nullptr;
+  cutter.cut<std::byte>(binding.arguments_size);
   site->copies = cutter.cut<CallSite::Copy>(words);
   site->varying = cutter.cut<Operand>(words);
   site->conversions = cutter.cut<const Source*>(words);
@@ -68,7 +73,8 @@ void list_sources(CallSite& site, SourceOf source_of) {
   Source* next = site.sources.data();
   for (const Parameter& parameter : site.binding->parameters) {
     if (form == ArgumentForm::Values) {
-      reinterpret_cast<spell_value*>(site.arguments + parameter.offset)->type = static_cast<spell_type>(parameter.type);
+      reinterpret_cast<spell_value*>(site.arguments() + parameter.offset)->type =
+          static_cast<spell_type>(parameter.type);
     }
     for (uint32_t word = 0; word < width_of(parameter.type); ++word, ++next) {
       *next = source_of(parameter, word);
@@ -87,9 +93,9 @@ void plan_arguments(CallSite& site, const Texts& texts) {
     const bool is_plain = source.type == Type::Number || source.type == Type::Entity;
     if (!source.is_fixed) site.varying[varying++] = source.operand;
     if (source.is_fixed && is_plain) {
-      std::memcpy(site.arguments + source.offset, &source.value, sizeof(Slot));
+      std::memcpy(site.arguments() + source.offset, &source.value, sizeof(Slot));
     } else if (source.is_fixed && source.type == Type::String && texts.is_kept(source.value.bits)) {
-      write_string(site.binding->form, site.arguments + source.offset, texts.find(source.value.bits));
+      write_string(site.binding->form, site.arguments() + source.offset, texts.find(source.value.bits));
     } else if (is_plain && hops_of(source.operand) == 0) {
       site.copies[copies++] = {index_of(source.operand), source.offset, space_of(source.operand),
                                source.type == Type::Number};
@@ -100,16 +106,19 @@ void plan_arguments(CallSite& site, const Texts& texts) {
   site.copies = site.copies.first(copies);
   site.conversions = site.conversions.first(conversions);
   site.varying = site.varying.first(varying);
+  std::copy_n(site.copies.begin(), std::min(copies, CallSite::kFewWords), site.first_copies);
 }
 
 // `flags` are Signature::Flags.
 void plan_result(CallSite& site, uint8_t flags, bool is_kept, bool is_wanted) {
   site.returns = site.binding->returns;
-  site.result_words = is_wanted ? width_of(site.returns) : 0;
-  site.is_op = (flags & Signature::kQuery) == 0;
+  site.result_words = static_cast<uint8_t>(is_wanted ? width_of(site.returns) : 0);
+  site.result_slot = index_of(site.result);
+  site.ops = (flags & Signature::kQuery) == 0 ? 1 : 0;
+  site.care = kCareWhenWatched | (site.is_op() ? kCareInFormula : 0);
   site.is_cosmetic = (flags & Signature::kCosmetic) != 0;
-  const bool is_owned = site.is_op && (flags & Signature::kOwned) != 0;
-  const bool makes_handle = site.is_op && site.returns == Type::Handle;
+  const bool is_owned = site.is_op() && (flags & Signature::kOwned) != 0;
+  const bool makes_handle = site.is_op() && site.returns == Type::Handle;
   if (makes_handle) {
     site.result_kind = ResultKind::Handle;
   } else if (is_owned) {
@@ -120,6 +129,9 @@ void plan_result(CallSite& site, uint8_t flags, bool is_kept, bool is_wanted) {
 
   is_kept = is_kept || !is_owned;
   site.makes_thing = !is_kept || (makes_handle && is_wanted);
+  site.thing_size = static_cast<uint32_t>(kThingBytes + site.varying.size() * sizeof(Slot));
+  site.thing_words = kThingWords + site.binding->words;
+  site.thing_flags = kThingIsPending;
   if (!makes_handle) site.thing_flags |= kThingIsEntity;
   if (is_kept) site.thing_flags |= kThingIsOutsideGuards | kThingIsKept;
   if (site.is_cosmetic) site.thing_flags |= kThingIsOutsideGuards | kThingIsCosmetic;
@@ -146,9 +158,9 @@ CallSite* create_site(Heap& heap, const Texts& texts, const Binding& binding, co
   plan_arguments(*site, texts);
   plan_result(*site, host.signature->flags, host.operands[2] != 0, host.type != Type::Nothing);
 
-  const HostCall::Perform own = binding.perform[static_cast<size_t>(site->result_kind)];
-  const bool is_usual = own != nullptr && !binding.takes_lists && space_of(site->result) == Space::Frame;
-  site->perform = is_usual ? own : perform_with_care;
+  const bool is_usual =
+      binding.choose_routine != nullptr && !binding.takes_lists && space_of(site->result) == Space::Frame;
+  site->perform = site->own_routine = is_usual ? binding.choose_routine(*site) : perform_with_care;
   return site;
 }
 
@@ -161,7 +173,7 @@ CallSite* create_open_site(Heap& heap, const Texts& texts, const Binding& bindin
   list_sources(*site, [&](const Parameter&, uint32_t) { return Source{.operand = place(Space::Frame, slot++)}; });
   plan_arguments(*site, texts);
   plan_result(*site, binding.flags, false, true);
-  site->perform = perform_with_care;
+  site->perform = site->own_routine = perform_with_care;
   return site;
 }
 

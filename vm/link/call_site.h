@@ -11,7 +11,7 @@ namespace spellvm {
 constexpr uint32_t kNoPosition = UINT32_MAX;
 
 // What the world needs to know of a thing. Saves hold the first four numbers.
-enum ThingFlags : uint8_t {
+enum ThingFlags : uint16_t {
   kThingIsEntity = 1,
   // No guard and no checksum counts a thing that is cosmetic or kept, so it makes no difference when it ends.
   kThingIsOutsideGuards = 2,
@@ -23,14 +23,22 @@ enum ThingFlags : uint8_t {
   kThingIsPending = 32,  // Its op has not returned.
   kThingIsGone = 64,     // The game ended it while it was pending.
   kThingIsQueued = 128,  // It is in its step's queue: see Things.
+  kThingIsOpen = 256,    // Its site is a binding's open site.
 };
 
-// One block holds a site and all that it points to.
+// The reasons for which a call needs more care than its site's own routine takes.
+enum Care : uint8_t { kCareWhenWatched = 1, kCareInFormula = 2 };
+
+// One block holds a site, then its callback's arguments, then the arrays that it points to. The arguments are in the
+// callback's own form. The constants among them are filled in once, and each call writes the rest.
 struct CallSite : HostCall {
+  // There is a copy of the call routine for each number of words up to this.
+  static constexpr size_t kFewWords = 4;
+
   // A word of an argument that goes to the callback as it is.
   struct Copy {
     uint32_t slot;
-    uint32_t offset;  // Where it goes in `arguments`.
+    uint32_t offset;  // Where it goes among the arguments.
     Space space;
     bool is_number;
   };
@@ -39,35 +47,53 @@ struct CallSite : HostCall {
   struct Source {
     Slot value;       // If the word is fixed, this is it.
     Operand operand;  // If it is not, it lies here.
-    uint32_t offset;  // Where it goes in `arguments`.
+    uint32_t offset;  // Where it goes among the arguments.
     Type type;        // Each word of a vec3 is a Number.
     bool is_fixed;
   };
 
+  std::byte* arguments() const { return reinterpret_cast<std::byte*>(const_cast<CallSite*>(this) + 1); }
+
+  // What every call reads comes first, with some of the binding's fields, which are one load further away.
+  void (*function)();
+  void* user;
+  uint32_t parameter_count;
+  uint32_t ops;  // What a call adds to its cast's count of ops: 1, or 0 for a query.
+  uint32_t result_slot;
+  uint8_t result_words;  // It is 0 if the spell does not want the result.
+  uint8_t care;          // Those of the Care flags that apply to this site.
+  Type returns;
+  ResultKind result_kind;
+  Copy first_copies[kFewWords];
+
+  // These are about the thing that a call makes, if it does.
+  uint32_t thing_size;
+  uint32_t thing_words;  // What it counts toward the memory guard, without its lists.
+  uint16_t thing_flags;
+  bool makes_thing;
+  bool is_cosmetic;
+  bool is_bound;  // A cosmetic op may have been left unbound, and then the game has nothing to release.
+  spell_string op;
+
   const Binding* binding;
-  // The callback's arguments in its own form. The constants are filled in once, and each call writes the rest.
-  std::byte* arguments;
   std::span<Copy> copies;
   // These need more than a copy: strings, bools, handles, lists, and whatever lies in an outer frame.
   std::span<const Source*> conversions;
   // A thing keeps only the words that are not fixed. These are their operands.
   std::span<Operand> varying;
-  std::span<Source> sources;  // Every word, in the binding's order.
-
+  std::span<Source> sources;   // Every word, in the binding's order.
   const Decoded* instruction;  // A binding's open site has none.
+  Perform own_routine;         // While a callback looks at the arguments and calls the world, `perform` is another.
   uint32_t position;
   Operand result;
-  uint32_t result_words;  // 0 if the spell does not want the result.
   uint32_t block_size;
-  Type returns;
-  ResultKind result_kind;
-  bool is_op;
-  bool is_cosmetic;
-  bool makes_thing;
-  uint8_t thing_flags;
-  // A callback may be looking at `arguments`, so a call from inside it must use a copy.
-  bool is_in_use;
+
+  bool is_op() const { return ops != 0; }
 };
+
+// What the memory guard counts for a thing beside its arguments, in words, and how many bytes its record takes.
+constexpr uint32_t kThingWords = 10;
+constexpr uint32_t kThingBytes = 64;
 
 // These two give null if memory ran out.
 CallSite* create_site(Heap& heap, const Texts& texts, const Binding& binding, const Threaded& spell,

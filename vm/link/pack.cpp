@@ -120,6 +120,8 @@ bool prepare(SharedSpell& shared, ByteWriter& stored) {
   spell.name = code.name.hash;
   spell.digest = digest_of(stored.bytes());
   spell.owner = code.owner;
+  spell.owner_slot = code.owner == Owner::Target ? kTargetSlot : kCasterSlot;
+  spell.owner_mask = code.owner == Owner::None ? 0 : UINT64_MAX;
   spell.recast = code.recast;
   spell.has_start_formulas = code.requirement != 0 || code.cooldown != 0;
   for (const Decoded& decoded : spell.instructions) note_needs(spell, decoded);

@@ -18,6 +18,8 @@ struct PreparedSpell : Threaded {
 
   Name name = 0;
   uint64_t digest = 0;
+  uint64_t owner_mask = 0;  // A cast's owner is its slot owner_slot, masked with this.
+  uint32_t owner_slot = 0;
   Owner owner = Owner::Caster;
   Recast recast = Recast::Stack;
   bool has_variables = false;

@@ -79,6 +79,27 @@ class Fields {
   Borrowed<NamedValue> items_;
 };
 
+// Room on the C stack for a few fields that hold no lists, and so need no freeing.
+class FewFields {
+ public:
+  SPELLVM_INLINE FewFields() {}  // NOLINT(modernize-use-equals-default): the items are left for set() to fill.
+
+  SPELLVM_INLINE void set(size_t index, Name name, Type type, Slot word) {
+    items_[index].name = name;
+    items_[index].value.type = type;
+    items_[index].value.is_changed = false;
+    items_[index].value.slots[0] = word;
+  }
+
+  NamedValue& operator[](size_t index) { return items_[index]; }
+  std::span<NamedValue> first(size_t count) { return {items_, count}; }
+
+ private:
+  union {
+    NamedValue items_[kFewFields];
+  };
+};
+
 // ---- From the game's form ----
 
 inline spell_vec3 export_vec3(const Slot* slots) { return {slots[0].number, slots[1].number, slots[2].number}; }

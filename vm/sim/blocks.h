@@ -12,14 +12,53 @@ SPELLVM_INLINE bool may_nest(World& world) {
   return !SPELLVM_RARELY(world.in_progress.nesting >= world.config.nesting) || refuse_nesting(world);
 }
 
-// Deals with a handler or a defer that failed, was cut short, or has exits of its own.
-void finish_block(World& world, Execution& run, Frame* base);
+// The frame of a handler, a defer or a formula, for the length of a scope. A small one lies on the C stack.
+class BlockFrame {
+ public:
+  SPELLVM_INLINE BlockFrame(World& world, Cast& cast, const Routine& routine, Frame* parent, uint16_t depth)
+      : world_(world), cast_(cast), routine_(routine), frame_(&on_stack_.header) {
+    const Frame header{{parent}, {0}, depth, Frame::kAtomic};
+    if (SPELLVM_RARELY(!routine.is_small)) {
+      frame_ = world.create_any_frame(*cast.account(), routine, header);
+      return;
+    }
+    on_stack_.header = header;
+    constexpr size_t kHalf = kMostSlotsOnStack / 2;
+    std::memset(on_stack_.slots, 0, kHalf * sizeof(Slot));
+    if (routine.slots > kHalf) std::memset(on_stack_.slots + kHalf, 0, kHalf * sizeof(Slot));
+  }
+  BlockFrame(const BlockFrame&) = delete;
+  BlockFrame& operator=(const BlockFrame&) = delete;
+  SPELLVM_INLINE ~BlockFrame() {
+    if (SPELLVM_RARELY(frame_ != &on_stack_.header) && frame_ != nullptr)
+      world_.free_any_frame(*cast_.account(), routine_, frame_);
+  }
 
-// The caller owns the frame. An error fails the cast.
-SPELLVM_INLINE void run_block(World& world, Execution& run, Strand& strand, const Routine& block, Frame* frame) {
-  run.begin(*strand.details->cast, strand, frame, block.entry);
-  execute(world, run, &block);
-  if (SPELLVM_RARELY(run.stop != Stop::Returned || block.has_exits)) finish_block(world, run, frame);
+  // Past a guard it gives null, and the world's error is set.
+  Frame* get() const { return frame_; }
+
+ private:
+  World& world_;
+  Cast& cast_;
+  const Routine& routine_;
+  Frame* frame_;
+  struct {
+    Frame header;
+    Slot slots[kMostSlotsOnStack];
+  } on_stack_;
+};
+
+// Deals with a handler or a defer that failed, was cut short, or has exits of its own.
+void finish_block(World& world, Execution& run);
+
+// Runs a handler or a defer. An error fails the cast.
+SPELLVM_INLINE void run_block(World& world, Execution::Mode mode, Cast& cast, Strand& strand, const Routine& block,
+                              Frame* frame, CleanUpBudget* clean_up) {
+  Execution run(world, mode);
+  run.clean_up = clean_up;
+  run.begin(cast, strand, frame, block.entry);
+  execute(world, run, mode, &block);
+  if (SPELLVM_RARELY(run.stop != Stop::Returned || block.has_exits)) finish_block(world, run);
 }
 
 // Returns false on an error, which is left in the world's for the caller to report.
@@ -28,8 +67,7 @@ bool run_formula(World& world, Cast& cast, Strand& strand, uint32_t function, Sl
 // Undoes up to `count` of the frame's exits, the latest first.
 void undo_exits(World& world, Strand& strand, Frame* frame, uint32_t count, bool cancelled, CleanUpBudget* clean_up);
 
-// Undoes the exits of the frames from `frame` down to their base, and frees all but the base. Gives the base's routine.
-const Routine& unwind(World& world, Strand& strand, Frame*& frame, const Cell* at, bool cancelled,
-                      CleanUpBudget* clean_up);
+// Undoes the exits of the frames from `frame` down to their base, and frees all but the base.
+void unwind(World& world, Strand& strand, Frame*& frame, const Cell* at, bool cancelled, CleanUpBudget* clean_up);
 
 }  // namespace spellvm

@@ -26,7 +26,6 @@ struct Waiter;
 constexpr uint64_t kCastWords = 24;
 constexpr uint64_t kChildStrandWords = 14;
 constexpr uint64_t kExitWords = 10;
-constexpr uint64_t kThingWords = 10;
 
 // A `defer` or an `on`, to be undone when its list of steps is left. That of an `on` is an EventHandler.
 struct Exit {
@@ -79,7 +78,10 @@ struct StrandDetails {
 // One line of activity. A waiting strand is in at most one queue, which `waiting` implies: see Scheduler.
 struct Strand : QueueLinks {
   uint64_t serial = 0;  // Serials order all of a world's strands by age.
-  Timer* timer;         // It is set while the strand waits for a time, for several frames, or for an event.
+  union {
+    Timer* timer;         // It is set while the strand waits for a time, for several frames, or for an event.
+    const Strand* ahead;  // While it waits for the next frame, this one was some places behind it. It is only a hint.
+  };
   LinkedList<Thing> things;
   StrandDetails* details = nullptr;
   Waiting waiting = Waiting::No;
@@ -97,6 +99,7 @@ struct Strand : QueueLinks {
 // A fork or a branch.
 struct ChildStrand : Strand {
   uint32_t branch = 0;
+  const Routine* routine;
   StrandDetails own_details;
   ListLinks<ChildStrand> links;  // It is in its cast's list, the oldest first.
   ListLinks<ChildStrand> sibling_links;
@@ -114,7 +117,7 @@ struct SharedFamily : Family {
 // A cast has these, at the end of its block, if its spell is not simple, or if it has a relative, a host value or a
 // point that its root frame has no slots for.
 struct CastExtras : StrandDetails {
-  SharedFamily* family = nullptr;
+  Family* family;  // It is the cast's own, or a SharedFamily.
   LinkedList<ChildStrand> children = {};
   uint64_t host_value = 0;
   maths::Vec3 unread_point = {};
@@ -151,7 +154,8 @@ struct Cast : Strand {
   const Code& code() const { return *spell().code; }
   Account* account() { return &instance.account; }
   CastExtras* extras() const { return static_cast<CastExtras*>(details); }
-  Family& family() { return details != nullptr && extras()->family != nullptr ? *extras()->family : own_family; }
+  Family& family() { return details != nullptr ? *extras()->family : own_family; }
+  SharedFamily* shared_family() { return &family() != &own_family ? static_cast<SharedFamily*>(&family()) : nullptr; }
   uint64_t host_value() const { return details != nullptr ? extras()->host_value : 0; }
   uint32_t strands() const { return details != nullptr ? extras()->strands : 1; }
   LinkedList<ChildStrand> children() const {
@@ -161,7 +165,7 @@ struct Cast : Strand {
   Slot* slots() const { return reinterpret_cast<Slot*>(const_cast<Cast*>(this) + 1); }
   Entity caster() const { return slots()[kCasterSlot].bits; }
   Entity target() const { return slots()[kTargetSlot].bits; }
-  Entity owner() const { return owner_of(spell(), caster(), target()); }
+  Entity owner() const { return slots()[spell().owner_slot].bits & spell().owner_mask; }
   uint64_t key() const { return owner(); }
 
   maths::Vec3 point() const {
@@ -175,8 +179,7 @@ struct Cast : Strand {
   }
 
   static Entity owner_of(const PreparedSpell& spell, Entity caster, Entity target) {
-    if (spell.owner == Owner::Caster) return caster;
-    return spell.owner == Owner::Target ? target : 0;
+    return (spell.owner_slot == kCasterSlot ? caster : target) & spell.owner_mask;
   }
 };
 

@@ -5,8 +5,9 @@
 
 namespace spellvm {
 
-// `starter` is the cast whose step this is, or null for the game. `id` is set unless the cast is refused.
-spell_status start_cast(World& world, const Command& request, Cast* starter, uint64_t& id);
+// `id` is set unless the cast is refused.
+spell_status cast_by_game(World& world, const Command& request, uint64_t& id);
+spell_status cast_by_step(World& world, const Command& request, Cast& starter);
 
 spell_status can_cast(World& world, const Command& request);
 

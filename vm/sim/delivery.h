@@ -11,6 +11,11 @@ struct Event {
   std::span<NamedValue> fields;     // Handlers change them in place.
   uint64_t to_cast = 0;             // Only `recast` has this.
   const Field* mistyped = nullptr;  // A listener wanted this field, which was sent with another type.
+
+  // Delivery keeps these.
+  NamedValue** index = nullptr;   // If there are many fields, this has them all by name, and then by position.
+  uint32_t work_passed_over = 0;  // The work of skipping the listeners that could not hear the event.
+  int32_t moved_to_sender = 0;
 };
 
 // Runs the event's handlers, and then wakes the strands that wait for it. Any execution in progress has paid.

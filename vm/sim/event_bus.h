@@ -91,9 +91,12 @@ class EventBus {
 
     // Gives null after the last.
     SPELLVM_INLINE Listener* take() {
-      const bool is_second = next_[1] != nullptr && (next_[0] == nullptr || next_[1]->is_before(*next_[0]));
-      Listener*& next = next_[is_second ? 1 : 0];
-      return next != nullptr ? std::exchange(next, next->links.next) : nullptr;
+      Listener* taken = next_[0];
+      if (SPELLVM_RARELY(next_[1] != nullptr) && (taken == nullptr || next_[1]->is_before(*taken))) {
+        return std::exchange(next_[1], next_[1]->links.next);
+      }
+      if (taken != nullptr) next_[0] = taken->links.next;
+      return taken;
     }
 
    private:

@@ -22,10 +22,6 @@ SPELLVM_COLD int64_t limit_overdraft(const Execution& run, const Family& family,
   return std::min(spent, allowed + kUsualOverdraft);
 }
 
-int64_t left_for_clean_up(const World& world, const CleanUpBudget& clean_up, const Family& family) {
-  return world.counts_all_work ? std::min(clean_up.left, world.budget.left_for_clean_ups(family)) : clean_up.left;
-}
-
 SPELLVM_COLD bool charge_past_allowance(World& world, Cast& cast, uint64_t work) {
   if (!world.counts_all_work) return true;
   Family& family = world.budget.update(cast.family());
@@ -36,15 +32,10 @@ SPELLVM_COLD bool charge_past_allowance(World& world, Cast& cast, uint64_t work)
   return !world.budget.is_past_hard_limit(family) || refuse_past_hard_limit(world);
 }
 
-SPELLVM_NOINLINE void interrupt(Execution& run) {
-  pay(run.world(), run);
-  run.call.is_eventful = true;
-}
-
 SPELLVM_NOINLINE bool go_on(Execution& run) {
   run.call.is_eventful = false;
-  if (SPELLVM_RARELY(run.fuel() != run.fuel_paid_to)) pay(run.world(), run);
-  refuel(run.world(), run);
+  if (run.fuel() != run.fuel_paid_to) pay(run.world(), run);
+  refuel(run.world(), run, run.mode);
   return !run.cast().has_ended() || run.mode == Execution::Mode::Defer || run.halt(Stop::Ended);
 }
 

@@ -23,7 +23,8 @@ struct Execution : Run {
   SPELLVM_INLINE Execution(World& world, Mode how)
       : outer_call(std::exchange(world.callback.current, &call)), mode(how) {
     environment = &world;
-    needs_care = world.game.is_watched();
+    care = (world.game.is_watched() ? kCareWhenWatched : 0) | (how == Mode::Formula ? kCareInFormula : 0);
+    thing_flags = how == Mode::Defer ? kThingIsFromDefer : 0;
   }
   Execution(const Execution&) = delete;
   Execution& operator=(const Execution&) = delete;
@@ -34,7 +35,7 @@ struct Execution : Run {
     const LinkedSpell& spell = cast.spell();
     strand = &by;
     call.cast = &cast;
-    call.is_eventful = false;
+    call.is_eventful = call.is_declined = call.has_failed = call.has_diverted_site = false;
     ip = from;
     cells = spell.cells;
     sites = spell.sites;
@@ -47,14 +48,16 @@ struct Execution : Run {
   World& world() const { return *static_cast<World*>(environment); }
   Cast& cast() const { return *call.cast; }
 
-  Call call{nullptr};  // All of its ops and queries use this one record.
-  Call* outer_call;    // It began inside this callback.
-  Strand* strand;      // For an `on` or a `defer`, this is the strand that declared it.
+  Call call;         // All of its ops and queries use this one record.
+  Call* outer_call;  // It began inside this callback.
+  Strand* strand;    // For an `on` or a `defer`, this is the strand that declared it.
+  Family* family;    // It is the cast's, as of the latest refuelling.
   CleanUpBudget* clean_up = nullptr;
   int64_t fuel_paid_to;  // This much fuel was left when it last paid.
   Flicks caught_up = 0;  // By this much it has brought overdue `every` steps nearer to the present.
   Mode mode;
-  bool needs_care;  // Its calls of the game are watched.
+  uint8_t care;          // Those of the Care flags that apply to it.
+  uint16_t thing_flags;  // It gives these to the things that it makes.
 };
 
 // Gives the first slot of an operand of the instruction at which a strand waits.
@@ -70,29 +73,32 @@ constexpr int64_t kUsualOverdraft = 1000;
 
 int64_t limit_overdraft(const Execution& run, const Family& family, int64_t spent);
 
-SPELLVM_INLINE void pay(World& world, Execution& run) {
+SPELLVM_INLINE void pay(World& world, Execution& run, bool may_be_clean_up = true) {
   const int64_t fuel = run.fuel();
   auto spent = static_cast<int64_t>(static_cast<uint64_t>(run.fuel_paid_to - fuel) / kCellSize);
-  Family& family = run.cast().family();
-  if (SPELLVM_RARELY(fuel < -kUsualOverdraft * kCellSize)) spent = limit_overdraft(run, family, spent);
+  if (SPELLVM_RARELY(fuel < -kUsualOverdraft * kCellSize)) spent = limit_overdraft(run, *run.family, spent);
   run.fuel_paid_to = fuel;
-  world.budget.charge(family, spent);
+  world.budget.charge(*run.family, spent);
   run.cast().spell().entry->instructions += static_cast<uint64_t>(spent);
-  if (SPELLVM_RARELY(run.clean_up != nullptr)) run.clean_up->left -= spent;
+  if (may_be_clean_up && run.clean_up != nullptr) run.clean_up->left -= spent;
 }
 
-SPELLVM_INLINE void give_fuel(Execution& run, int64_t instructions) {
+SPELLVM_INLINE void give_fuel(Execution& run, Family& family, int64_t instructions) {
+  run.family = &family;
   run.fuel_paid_to = instructions * kCellSize;
   run.set_fuel(run.fuel_paid_to);
 }
 
-int64_t left_for_clean_up(const World& world, const CleanUpBudget& clean_up, const Family& family);
+SPELLVM_INLINE int64_t left_for_clean_up(const World& world, const CleanUpBudget& clean_up, const Family& family) {
+  return world.counts_all_work ? std::min(clean_up.left, world.budget.left_for_clean_ups(family)) : clean_up.left;
+}
 
-SPELLVM_INLINE void refuel(World& world, Execution& run) {
-  const Family& family = world.budget.update(run.cast().family());
-  if (run.mode == Execution::Mode::Strand) return give_fuel(run, world.budget.left_for_strand(family));
-  if (run.clean_up == nullptr) return give_fuel(run, world.budget.left_for_block(family));
-  give_fuel(run, world.budget.capped(left_for_clean_up(world, *run.clean_up, family)));
+SPELLVM_INLINE void refuel(World& world, Execution& run, Execution::Mode mode) {
+  Family& family = world.budget.update(run.cast().family());
+  if (mode == Execution::Mode::Strand) return give_fuel(run, family, world.budget.left_for_strand(family));
+  const bool is_clean_up = mode == Execution::Mode::Defer && run.clean_up != nullptr;
+  if (!is_clean_up) return give_fuel(run, family, world.budget.left_for_block(family));
+  give_fuel(run, family, world.budget.capped(left_for_clean_up(world, *run.clean_up, family)));
 }
 
 // Counts work that the world did for a cast, where it is past the allowance. Any execution in progress has paid.
@@ -106,28 +112,35 @@ SPELLVM_INLINE bool charge_work(World& world, Cast& cast, uint64_t work) {
 // ---- Running ----
 
 // Interprets it on the fuel that it has. If `must_check`, it fails at the start when it is already past the hard limit.
-SPELLVM_INLINE void interpret_and_pay(World& world, Execution& run, Execution* outer, const Routine* must_check) {
+SPELLVM_INLINE void interpret_and_pay(World& world, Execution& run, Execution::Mode mode, Execution* outer,
+                                      const Routine* must_check) {
+  SPELLVM_ASSERT(mode == run.mode);
   SPELLVM_ASSERT(outer == nullptr || outer->fuel() == outer->fuel_paid_to);
   SPELLVM_ASSERT(run.cast().is_busy || run.cast().stage == Stage::Proposed);
   world.in_progress.execution = &run;
   if (must_check == nullptr || spend(run, 1 + must_check->work)) interpret(run);
-  pay(world, run);
+  pay(world, run, mode == Execution::Mode::Defer);
   world.in_progress.execution = outer;
 }
 
-SPELLVM_INLINE void execute(World& world, Execution& run, const Routine* must_check) {
-  refuel(world, run);
-  interpret_and_pay(world, run, world.in_progress.execution, must_check);
+// The mode is the execution's own. Callers give it as a constant, so that what it decides costs nothing.
+SPELLVM_INLINE void execute(World& world, Execution& run, Execution::Mode mode, const Routine* must_check) {
+  refuel(world, run, mode);
+  interpret_and_pay(world, run, mode, world.in_progress.execution, must_check);
 }
 
 // Other code is about to run in the middle of this execution's step.
-void interrupt(Execution& run);
+SPELLVM_INLINE void interrupt(Execution& run) {
+  pay(run.world(), run);
+  run.call.make_eventful();
+}
+
 // That code is done. Returns false if the execution must stop because its cast has ended.
 bool go_on(Execution& run);
 
 template <class Others>
 SPELLVM_INLINE bool let_others_run(Execution& run, Others others) {
-  interrupt(run);
+  pay(run.world(), run);
   others();
   return go_on(run);
 }

@@ -8,29 +8,72 @@
 
 namespace spellvm {
 
-// One callback in progress. It says on whose behalf the callback runs, and takes its answer.
+// A callback that is no op or query has one of these as its site, which only says what it must answer.
+inline constexpr CallSite kNoAnswer = {};
+inline constexpr CallSite kYesOrNo = [] {
+  CallSite site = {};
+  site.returns = Type::Bool;
+  return site;
+}();
+
+// One callback in progress. It says on whose behalf the callback runs, and takes its answer. A field is set only where
+// it applies, since filling them all would slow every call.
 struct Call {
-  SPELLVM_INLINE explicit Call(Cast* by, const Command* attempt = nullptr) : cast(by), request(attempt) {}
+  // An execution has one record for all of its ops and queries.
+  Call() = default;
+  // This makes one for any other callback.
+  SPELLVM_INLINE explicit Call(Cast* by, const CallSite& answer = kNoAnswer, const Command* attempt = nullptr)
+      : cast(by),
+        site(&answer),
+        is_eventful(true),
+        is_declined(false),
+        has_failed(false),
+        has_diverted_site(false),
+        about(nullptr),
+        request(attempt),
+        handle(0) {}
 
   Cast* cast;
-  const Command* request;  // If there is no cast, this is the one that does not exist yet, or null.
-  // This is the site of the op or query that is being called, or of the op whose thing is being released.
-  const CallSite* site = nullptr;
-  uint64_t handle = 0;  // An op that makes a handle has its id here.
-  Type returns = Type::Nothing;
+  const CallSite* site;
   // The callback did more than answer, or may have. Whoever made it must then look at all that could have changed.
-  bool is_eventful = false;
-  bool is_declined = false;
-  bool has_failed = false;
-  // The rest are set only where they apply, since filling them would slow every call.
-  uint32_t ordinal;        // With the position, it makes an op's key.
-  uint32_t open_position;  // It stands in for the position of an open site.
+  bool is_eventful;
+  bool is_declined;
+  bool has_failed;
+  bool has_diverted_site;  // See divert_site().
+  uint32_t ordinal;        // With the position, it makes an op's key. It is only set once the call is eventful.
   // For an op that makes a handle, the answer is the game's value. A list is not yet on any account.
   Slot result[3];
-  uint64_t removals;  // For an op that makes an entity, this many removals had been reported before it.
-  Message* failure;   // It is null if there was no memory for the message.
+  const CallSite* about;   // A release or a notice has here the site of the op that it is about, if any.
+  const Command* request;  // If there is no cast, this is the one that does not exist yet, or null.
+  uint64_t handle;         // An op that makes a handle has its id here.
+  uint64_t removals;       // An op that makes an entity has here how many removals had been reported before it.
+  Message* failure;        // It is null if there was no memory for the message.
+  uint32_t open_position;  // It stands in for the position of an open site.
 
-  uint32_t position() const { return site->instruction != nullptr ? site->position : open_position; }
+  Type returns() const { return site->returns; }
+  bool is_op_or_query() const { return site->binding != nullptr; }
+  bool makes_handle() const { return site->result_kind == ResultKind::Handle; }
+
+  // Gives the site of the op or query that the callback is or is about, or null.
+  const CallSite* op_site() const { return is_op_or_query() ? site : about; }
+  uint32_t position() const { return op_site()->instruction != nullptr ? op_site()->position : open_position; }
+  uint32_t op_ordinal() const { return is_eventful ? ordinal : cast->instance.ops_performed; }
+
+  SPELLVM_INLINE void make_eventful() {
+    ordinal = op_ordinal();
+    is_eventful = true;
+  }
+
+  // The callback is about to call the world, which may come to the same site again while the callback still looks at
+  // the site's arguments. So until the callback is over, that site is performed with care, on a copy of them.
+  void divert_site() {
+    if (site->perform == perform_with_care) return;
+    const_cast<CallSite*>(site)->perform = perform_with_care;
+    has_diverted_site = true;
+  }
+  void restore_site() {
+    if (std::exchange(has_diverted_site, false)) const_cast<CallSite*>(site)->perform = site->own_routine;
+  }
 };
 
 // Sees all that passes between a world and its game: a recording being written, or one being replayed.

@@ -138,7 +138,7 @@ bool finish(Execution& run, const Decoded& instruction) {
 
 void push_exit(Strand& strand, Exit& exit) { exit.below = std::exchange(strand.details->exits, &exit); }
 
-bool defer(Execution& run, const Decoded& instruction) {
+SPELLVM_INLINE bool defer(Execution& run, const Decoded& instruction) {
   void* block = run.world().allocate(run.account(), sizeof(Exit), kExitWords);
   if (block == nullptr) return run.halt(Stop::Failed);
   push_exit(*run.strand, *new (block) Exit{nullptr, run.frame(), &instruction});
@@ -191,42 +191,56 @@ bool wait_for(Execution& run, const Decoded& instruction) {
   return run.halt(Stop::Listening);
 }
 
-// Copies arguments out of the cast, under the names of the instruction's signature.
-SPELLVM_INLINE bool collect(Execution& run, const Decoded& instruction, std::span<const Argument> arguments,
-                            const Fields& fields) {
-  if (SPELLVM_RARELY(fields.failed())) return run.halt(Stop::Failed);
+// Copies an instruction's last arguments out of the cast, under the names of its signature.
+bool collect(Execution& run, const Decoded& instruction, const Fields& fields) {
+  if (fields.failed()) return run.halt(Stop::Failed);
+  const std::span<const Argument> arguments = instruction.arguments.last(fields.span().size());
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Type type = arguments[i].type;
     const Slot* source = run.at(arguments[i].operand);
-    fields[i].name = instruction.signature->fields[i].name.hash;
-    fields[i].value.type = type;
-    if (SPELLVM_RARELY(is_list(type)) && !spend(run, length_of(source->list, item_of(type)))) return false;
+    fields[i] = {instruction.signature->fields[i].name.hash, {type}};
+    if (is_list(type) && !spend(run, length_of(source->list, item_of(type)))) return false;
     if (!transfer(run.world(), nullptr, fields[i].value.slots, source, type)) return run.halt(Stop::Failed);
   }
   return true;
 }
 
-bool emit(Execution& run, const Decoded& instruction) {
-  const Fields fields(run.world(), instruction.arguments.size());
-  if (!collect(run, instruction, instruction.arguments, fields)) return false;
-  Event event{instruction.signature->name.hash, operand(run, instruction, 1)->bits, fields.span()};
+using UseFields = bool (*)(Execution& run, const Decoded& instruction, std::span<NamedValue> fields);
+
+template <UseFields kUse>
+SPELLVM_NOINLINE bool with_any_fields(Execution& run, const Decoded& instruction) {
+  const Fields fields(run.world(), instruction.signature->fields.size());
+  return collect(run, instruction, fields) && kUse(run, instruction, fields.span());
+}
+
+// Gives `kUse` the fields that an Emit or a Cast sends.
+template <UseFields kUse>
+bool with_fields(Execution& run, const Decoded& instruction) {
+  if (SPELLVM_RARELY(!instruction.has_simple_fields)) return with_any_fields<kUse>(run, instruction);
+  const std::span<const Field> names = instruction.signature->fields;
+  const std::span<const Argument> arguments = instruction.arguments.last(names.size());
+  FewFields fields;
+  for (size_t i = 0; i < names.size(); ++i)
+    fields.set(i, names[i].name.hash, names[i].type, *run.at(arguments[i].operand));
+  return kUse(run, instruction, fields.first(names.size()));
+}
+
+SPELLVM_INLINE bool emit(Execution& run, const Decoded& instruction, std::span<NamedValue> fields) {
+  Event event{instruction.signature->name.hash, operand(run, instruction, 1)->bits, fields};
   return let_others_run(run, [&] { deliver(run.world(), event); });
 }
 
-bool cast(Execution& run, const Decoded& instruction) {
+SPELLVM_INLINE bool cast(Execution& run, const Decoded& instruction, std::span<NamedValue> fields) {
   const std::span<const Argument> arguments = instruction.arguments;
-  const Fields fields(run.world(), arguments.size() - 3);
-  if (!collect(run, instruction, arguments.subspan(3), fields)) return false;
   const Command request{.name = operand(run, instruction, 1)->bits,
                         .subject = run.at(arguments[0].operand)->bits,
                         .target = run.at(arguments[1].operand)->bits,
                         .point = load_vec3(run.at(arguments[2].operand)),
                         .host_value = run.cast().host_value(),
-                        .fields = fields.span()};
+                        .fields = fields};
   run.limit -= kCastCost * kCellSize;
   return let_others_run(run, [&] {
-    uint64_t id = 0;
-    const bool started = start_cast(run.world(), request, &run.cast(), id) == SPELL_OK;
+    const bool started = cast_by_step(run.world(), request, run.cast()) == SPELL_OK;
     operand(run, instruction, 0)->bits = started ? 1 : 0;
   });
 }
@@ -282,8 +296,8 @@ InstructionFunction world_function_for(Opcode opcode) {
     case Opcode::On: return changing<on>;
     case Opcode::Leave: return changing<leave>;
     case Opcode::WaitFor: return changing<wait_for>;
-    case Opcode::Emit: return changing<emit>;
-    case Opcode::Cast: return changing<cast>;
+    case Opcode::Emit: return changing<with_fields<emit>>;
+    case Opcode::Cast: return changing<with_fields<cast>>;
     case Opcode::Cancel: return changing<cancel>;
     case Opcode::SetCooldown: return changing<set_own_cooldown>;
     default: SPELLVM_ASSERT(!"the interpreter runs every other opcode itself"); return nullptr;

@@ -15,27 +15,31 @@ static_assert(offsetof(Cast, instance) + sizeof(Instance) == sizeof(Cast), "the 
 // Cleaning these up takes about as long as making them did, which has been counted. So only a great many count again.
 uint64_t work_of_clean_up(const Cast& cast) { return (cast.strands() * 2 + cast.guarded_things) / 8; }
 
-// Undoes a strand's exits, and frees the frames that are its own.
-SPELLVM_NOINLINE void leave_frames(World& world, Strand& strand, bool cancelled, CleanUpBudget* clean_up) {
+// Ends a strand's wait, undoes its exits, and frees the frames that it has called. It has details.
+SPELLVM_INLINE void leave_frames(World& world, Strand& strand, bool cancelled, CleanUpBudget* clean_up) {
   StrandDetails& details = *strand.details;
-  const Routine& base = unwind(world, strand, details.frame, strand.position(), cancelled, clean_up);
-  if (details.kind != StrandKind::Main) world.free_frame(*details.cast->account(), base, details.frame);
+  stop_waiting(world, strand);
+  if (details.frame->has(Frame::kCalled)) {
+    unwind(world, strand, details.frame, strand.position(), cancelled, clean_up);
+  } else if (details.exits != nullptr) {
+    undo_exits(world, strand, details.frame, UINT32_MAX, cancelled, clean_up);
+  }
 }
 
-SPELLVM_NOINLINE void clean_up_details(World& world, Cast& cast) {
+SPELLVM_NOINLINE void clean_up_strands(World& world, Cast& cast) {
+  charge_work(world, cast, work_of_clean_up(cast));
+  if (cast.details == nullptr) return world.scheduler.unschedule(world.heap, cast);
   CleanUpBudget budget{world.budget.family_limit()};
   const bool cancelled = cast.was_cut_short();
   while (ChildStrand* child = cast.children().last()) finish_child(world, *child, cancelled, &budget);
-  stop_waiting(world, cast);
-  if (cast.exits() != nullptr || cast.frame()->has(Frame::kCalled)) leave_frames(world, cast, cancelled, &budget);
+  leave_frames(world, cast, cancelled, &budget);
 }
 
 SPELLVM_INLINE void free_cast(World& world, Cast& cast) {
   LinkedSpell& spell = cast.spell();
   if (SPELLVM_RARELY(spell.has_root_lists)) world.drop_lists(*cast.account(), spell.routines[0], &cast.instance.root);
-  if (CastExtras* extras = cast.extras(); extras != nullptr && extras->family != nullptr) {
-    if (--extras->family->casts == 0) world.heap.destroy(extras->family);
-  }
+  if (SharedFamily* family = cast.shared_family(); family != nullptr && --family->casts == 0)
+    world.heap.destroy(family);
   if (--spell.casts == 0) world.spells.note_less_use(spell);
   SPELLVM_ASSERT(cast.account()->words == kCastWords + spell.root_memory);
   world.free(nullptr, &cast, cast_size(spell, cast.extras() != nullptr), kCastWords + spell.root_memory);
@@ -44,11 +48,12 @@ SPELLVM_INLINE void free_cast(World& world, Cast& cast) {
 }  // namespace
 
 bool join_family(World& world, Cast& cast, Cast& relative) {
-  SharedFamily*& family = relative.extras()->family;
+  SharedFamily* family = relative.shared_family();
   if (family == nullptr) {
     family = world.heap.create<SharedFamily>();
     if (family == nullptr) return world.run_out();
     static_cast<Family&>(*family) = relative.own_family;
+    relative.extras()->family = family;
   }
   cast.extras()->family = family;
   ++family->casts;
@@ -76,6 +81,7 @@ ChildStrand* create_child(World& world, Cast& cast, const Routine& routine, Stra
   }
   auto* child = new (block) ChildStrand;
   child->serial = world.casts.add_child_strand();
+  child->routine = &routine;
   child->details = &child->own_details;
   child->own_details.cast = &cast;
   child->own_details.frame = frame;
@@ -91,8 +97,8 @@ ChildStrand* create_child(World& world, Cast& cast, const Routine& routine, Stra
 void finish_child(World& world, ChildStrand& child, bool cancelled, CleanUpBudget* clean_up) {
   Cast& cast = child.cast();
   SPELLVM_ASSERT(cast.is_busy && child.own_details.branches.empty());
-  stop_waiting(world, child);
   leave_frames(world, child, cancelled, clean_up);
+  world.free_frame(*cast.account(), *child.routine, child.own_details.frame);
   if (!child.things.empty()) release_things(world, cast, child, cancelled);
   if (child.parent != nullptr) child.parent->details->branches.remove(&child);
   cast.extras()->children.remove(&child);
@@ -118,12 +124,9 @@ SPELLVM_NOINLINE void clean_up(World& world, Cast& cast) {
   if (SPELLVM_RARELY(world.in_progress.nesting >= world.config.nesting)) return world.scheduler.postpone(cast);
   const Deeper nested(world.in_progress.nesting);
   cast.is_busy = true;
-  charge_work(world, cast, work_of_clean_up(cast));
-  if (cast.details != nullptr) {
-    clean_up_details(world, cast);
-  } else {
-    world.scheduler.unschedule(world.heap, cast);
-  }
+  const bool has_only_things =
+      cast.details == nullptr && cast.waiting == Waiting::No && cast.guarded_things <= kWorkAllowance;
+  if (!has_only_things) clean_up_strands(world, cast);
   if (!cast.things.empty()) release_things(world, cast, cast, cast.was_cut_short());
   if (SPELLVM_RARELY(world.game.wants_notice(SPELL_NOTICE_END))) notify(world, SPELL_NOTICE_END, &cast);
   world.casts.remove(cast);

@@ -11,6 +11,13 @@ SPELLVM_INLINE size_t cast_size(const PreparedSpell& spell, bool has_extras) {
   return sizeof(Cast) + spell.root_words * sizeof(Slot) + (has_extras ? sizeof(CastExtras) : 0);
 }
 
+// Most root frames are small, and for those a call of memcpy would cost more than the copying.
+SPELLVM_INLINE void copy_words(Slot* to, std::span<const Slot> from) {
+  if (from.empty()) return;
+  to[0] = from[0];
+  for (size_t end = from.size(); end >= 2; end -= 2) std::memcpy(to + end - 2, from.data() + end - 2, 2 * sizeof(Slot));
+}
+
 // Makes a proposed cast with a family of its own. Its root frame has the spell's defaults, but for lists, and the
 // caller fills in the fixed slots. Past a guard, it gives null and sets the world's error.
 SPELLVM_INLINE Cast* create_cast(World& world, LinkedSpell& spell, bool has_extras) {
@@ -23,10 +30,10 @@ SPELLVM_INLINE Cast* create_cast(World& world, LinkedSpell& spell, bool has_extr
   cast->own_family = world.budget.new_family();
   cast->instance.account = account;
   cast->instance.root.threaded = &spell;
-  if (!spell.first_words.empty()) {
-    std::memcpy(cast->slots() + spell.fixed_slots, spell.first_words.data(), spell.first_words.size_bytes());
+  copy_words(cast->slots() + spell.fixed_slots, spell.first_words);
+  if (has_extras) {
+    cast->details = new (cast->slots() + spell.root_words) CastExtras{{cast, &cast->instance.root}, &cast->own_family};
   }
-  if (has_extras) cast->details = new (cast->slots() + spell.root_words) CastExtras{{cast, &cast->instance.root}};
   ++spell.casts;
   return cast;
 }

@@ -21,9 +21,9 @@ class Notice {
   }
 
   Notice(World& world, uint32_t kind, const Call& op) : Notice(world, kind, op.cast) {
-    call.site = op.site;
-    call.handle = op.handle;
-    call.ordinal = op.ordinal;
+    call.about = op.op_site();
+    call.handle = op.makes_handle() ? op.handle : 0;
+    call.ordinal = op.op_ordinal();
     call.open_position = op.position();
   }
 
@@ -46,7 +46,7 @@ class Notice {
   }
 
   void set_arguments(const Slot* slots) {
-    const std::span<spell_argument> arguments = exporter_.arguments(*call.site->binding, slots);
+    const std::span<spell_argument> arguments = exporter_.arguments(*call.about->binding, slots);
     fields.arguments = arguments.data();
     fields.argument_count = static_cast<uint32_t>(arguments.size());
   }
@@ -149,7 +149,7 @@ void notify_op(World& world, const Call& call, const Slot* arguments) {
 
 void notify_op_done(World& world, const Call& call, bool made_thing) {
   Notice notice(world, SPELL_NOTICE_OP_DONE, call);
-  if (call.returns != Type::Nothing) notice.set_value(call.returns, call.result);
+  if (call.returns() != Type::Nothing) notice.set_value(call.returns(), call.result);
   notice.fields.made_thing = made_thing ? 1 : 0;
   notice.send();
 }

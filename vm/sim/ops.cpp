@@ -1,6 +1,7 @@
 #include "vm/sim/ops.h"
 
 #include "vm/sim/notices.h"
+#include "vm/sim/owning.h"
 
 namespace spellvm {
 namespace {
@@ -99,27 +100,23 @@ bool call_with_care(Execution& run, const CallSite& site) {
   Exporter exporter = world.exporter();
   auto* arguments = reinterpret_cast<std::byte*>(exporter.array<Slot>(binding.arguments_size / sizeof(Slot)).data());
   if (arguments != nullptr && binding.invoke != nullptr) {
-    std::memcpy(arguments, site.arguments, binding.arguments_size);
+    std::memcpy(arguments, site.arguments(), binding.arguments_size);
     write_arguments(run, site, arguments, &exporter);
   }
 
-  const auto create_thing = [&] {
-    if (site.instruction != nullptr && !binding.takes_lists) return create_thing_at_site(run, site);
-    return world.things.create_open(world, owner_of_new_thing(run, site), binding, flags_for_new_thing(run, site),
-                                    site.position, words.data());
-  };
-  return call_game(run, site, site.result_kind, create_thing, [&] {
+  const auto make_thing = [&](Thing*& thing) { return make_any_thing(run, words.data(), thing); };
+  return call_game(run, site, site.result_kind, make_thing, [&] {
     Call& call = run.call;
-    call.is_eventful = true;
+    call.make_eventful();
     call.result[0] = call.result[1] = call.result[2] = {};
-    if (site.is_op && world.game.wants_notice(SPELL_NOTICE_OP)) {
+    if (site.is_op() && world.game.wants_notice(SPELL_NOTICE_OP)) {
       notify_op(world, call, words.data());
       if (!exporter.failed() && binding.invoke != nullptr) refresh_handles(world, site, arguments);
       call.removals = world.in_progress.removals;
     }
     if (exporter.failed()) fail_call(world, call, "out of memory");
     call_watched(world, call, [&] {
-      if (binding.invoke != nullptr && !exporter.failed()) binding.invoke(binding, &world.callback, arguments, call);
+      if (binding.invoke != nullptr && !exporter.failed()) binding.invoke(site, &world.callback, arguments, call);
     });
   });
 }
@@ -139,7 +136,7 @@ bool complete_thing(World& world, Call& call, const CallSite& site, Thing* thing
   const bool is_made = !call.has_failed && !std::exchange(call.is_declined, false) && (is_handle || answer != 0);
   if (is_handle) call.result[0].bits = is_made || site.is_cosmetic ? call.handle : 0;
   if (thing != nullptr && (!is_made || thing->has(kThingIsGone))) {
-    discard_thing(world, *thing);
+    world.things.free(world, *thing);
   } else if (thing != nullptr) {
     thing->flags &= ~kThingIsPending;
     if (is_handle) {
@@ -166,11 +163,29 @@ SPELLVM_COLD bool survive_failure(Execution& run, const CallSite& site) {
   return true;
 }
 
-SPELLVM_INLINE void invoke_by_name(const Binding& binding, spell_call* handle, const void* arguments, Call& call) {
-  call.result[0] = call.result[1] = call.result[2] = {};
-  const auto callback = reinterpret_cast<spell_callback>(binding.function);
-  callback(binding.user, handle, static_cast<const spell_value*>(arguments),
-           static_cast<uint32_t>(binding.parameters.size()));
+// Stores a list that is already on the cast's account, and says how long it is.
+SPELLVM_INLINE uint32_t store_list_answer(Execution& run, const CallSite& site) {
+  List* list = run.call.result[0].list;
+  const uint32_t length = length_of(list, item_of(site.returns));
+  if (site.result_words > 0) list = std::exchange(run.at(site.result)->list, list);
+  run.world().drop(run.account(), list);
+  return length;
+}
+
+SPELLVM_INLINE void invoke_by_name(const CallSite& site, spell_call* handle, const void* arguments, Call& call) {
+  std::memset(call.result, 0, sizeof call.result);
+  const auto callback = reinterpret_cast<spell_callback>(site.function);
+  callback(site.user, handle, static_cast<const spell_value*>(arguments), site.parameter_count);
+}
+
+HostCall::Perform choose_routine_by_name(const CallSite& site) {
+  switch (site.result_kind) {
+    case ResultKind::Plain: return choose_routine<invoke_by_name, ResultKind::Plain>(site);
+    case ResultKind::List: return perform<invoke_by_name, ResultKind::List>;
+    case ResultKind::Handle: return choose_routine<invoke_by_name, ResultKind::Handle>(site);
+    case ResultKind::OwnedEntity: break;
+  }
+  return perform<invoke_by_name, ResultKind::OwnedEntity>;
 }
 
 }  // namespace
@@ -197,37 +212,63 @@ SPELLVM_NOINLINE bool convert_arguments(Execution& run, const CallSite& site, st
   return true;
 }
 
-bool refuse_thing(Execution& run, Thing* unindexed) {
-  World& world = run.world();
-  const bool is_guarded = (run.call.site->thing_flags & kThingIsOutsideGuards) == 0;
-  run.call.handle = 0;
-  if (unindexed != nullptr) {
-    discard_thing(world, *unindexed);
-    return run.run_out();
-  }
-  if (is_guarded && run.cast().guarded_things >= world.config.things) {
-    return run.fail("the cast owns more things than the limit of ", world.config.things);
-  }
-  return run.halt(Stop::Failed);
+void refuse_answer(spell_call* handle) {
+  Call& call = *handle->current;
+  call.result[0] = call.result[1] = call.result[2] = {};
+  fail_call(*handle->world, call, kNotFinite);
 }
 
-SPELLVM_NOINLINE bool finish_call(Execution& run, const CallSite& site, Thing* thing) {
+SPELLVM_NOINLINE Thing* begin_thing(Execution& run, const Slot* words) {
+  World& world = run.world();
+  const CallSite& site = *run.call.site;
+  const auto flags = static_cast<uint16_t>(site.thing_flags | run.thing_flags);
+  if ((flags & kThingIsOutsideGuards) == 0 && run.cast().guarded_things >= world.config.things) {
+    run.fail("the cast owns more things than the limit of ", world.config.things);
+    return nullptr;
+  }
+  Strand& strand = (flags & kThingIsKept) != 0 ? run.cast() : *run.strand;
+  const bool is_open = site.instruction == nullptr || site.binding->takes_lists;
+  Thing* thing = is_open ? world.things.create_open(world, strand, *site.binding, flags, site.position, words)
+                         : world.things.create(world, strand, site, flags);
+  if (thing != nullptr && run.call.makes_handle() && !world.things.index_handle(world.heap, *thing, run.call.handle)) {
+    world.things.free(world, *std::exchange(thing, nullptr));
+    world.run_out();
+  }
+  if (thing == nullptr) {
+    run.halt(Stop::Failed);
+    return nullptr;
+  }
+  thing->born = world.scheduler.now();
+  thing->ordinal = run.instance().ops_performed;
+  for (size_t i = 0; !is_open && i < site.varying.size(); ++i) thing->words()[i] = *run.at(site.varying[i]);
+  // It may be one too many, which finish_call() looks into.
+  if ((flags & kThingIsOutsideGuards) != 0) run.call.make_eventful();
+  return thing;
+}
+
+// Nothing has changed since the list was found to fit the cast's account.
+SPELLVM_NOINLINE bool take_list_answer(Execution& run) {
+  if (const List* list = run.call.result[0].list) run.world().count(*run.account(), list_words(list->capacity));
+  return spend(run, store_list_answer(run, *run.call.site));
+}
+
+SPELLVM_NOINLINE bool finish_call(Execution& run, Thing* thing) {
   World& world = run.world();
   Call& call = run.call;
+  const CallSite& site = *call.site;
+  call.restore_site();
   const bool is_list_answer = site.result_kind == ResultKind::List;
   if (is_list_answer) count_answer(world, call);
   const bool can_make = site.result_kind == ResultKind::Handle || site.result_kind == ResultKind::OwnedEntity;
   const bool is_made = can_make && complete_thing(world, call, site, thing);
-  if (SPELLVM_RARELY(world.game.wants_notice(SPELL_NOTICE_OP_DONE)) && site.is_op) notify_op_done(world, call, is_made);
-  if (const uint64_t handle = std::exchange(call.handle, 0); handle != 0 && is_made) keep_within_limits(world, handle);
+  if (SPELLVM_RARELY(world.game.wants_notice(SPELL_NOTICE_OP_DONE)) && site.is_op())
+    notify_op_done(world, call, is_made);
+  if (is_made && call.makes_handle()) keep_within_limits(world, call.handle);
   if (SPELLVM_RARELY(call.has_failed) && !survive_failure(run, site)) return false;
 
   uint32_t length = 0;
   if (is_list_answer) {
-    length = length_of(call.result[0].list, item_of(site.returns));
-    Slot unwanted = {};
-    world.replace(run.account(), site.result_words > 0 ? *run.at(site.result) : unwanted, call.result[0].list);
-    world.drop(run.account(), unwanted.list);
+    length = store_list_answer(run, site);
   } else if (site.result_words > 0) {
     copy_plain(run.at(site.result), call.result, site.returns);
   }
@@ -239,7 +280,7 @@ SPELLVM_NOINLINE bool finish_call(Execution& run, const CallSite& site, Thing* t
 SPELLVM_NOINLINE bool perform_with_care(Run& base, HostCall& entry) {
   Execution& run = Execution::of(base);
   const auto& site = static_cast<CallSite&>(entry);
-  if (run.mode == Execution::Mode::Formula && site.is_op) return run.fail("a formula cannot perform an op");
+  if (run.mode == Execution::Mode::Formula && site.is_op()) return run.fail("a formula cannot perform an op");
   return check_arguments(run, *site.instruction) && call_with_care(run, site);
 }
 
@@ -252,13 +293,8 @@ bool perform_for_game(World& world, Cast& cast, const Binding& binding, Slot* wo
 }
 
 Callee callee_by_name(spell_callback callback, void* user) {
-  if (callback == nullptr) return {ArgumentForm::Values, [](const Binding&, spell_call*, const void*, Call&) {}};
-  return {ArgumentForm::Values,
-          invoke_by_name,
-          {perform<invoke_by_name, ResultKind::Plain>, perform<invoke_by_name, ResultKind::List>,
-           perform<invoke_by_name, ResultKind::Handle>, perform<invoke_by_name, ResultKind::OwnedEntity>},
-          reinterpret_cast<void (*)()>(callback),
-          user};
+  if (callback == nullptr) return {ArgumentForm::Values, [](const CallSite&, spell_call*, const void*, Call&) {}};
+  return {ArgumentForm::Values, invoke_by_name, choose_routine_by_name, reinterpret_cast<void (*)()>(callback), user};
 }
 
 }  // namespace spellvm

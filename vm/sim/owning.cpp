@@ -6,6 +6,9 @@
 namespace spellvm {
 namespace {
 
+// Once half of the world's allowance is used, the rest is for the casts that have no more than this.
+constexpr uint32_t kFewUnguardedThings = 16;
+
 Thing* find_thing(const World& world, Type type, uint64_t id) {
   return type == Type::Entity ? world.things.find_entity(id) : world.things.find_handle(id);
 }
@@ -15,47 +18,34 @@ SPELLVM_COLD void report_failed_release(World& world, Call& call) {
   notify_error(world, call.cast, nullptr, nullptr);
 }
 
-SPELLVM_NOINLINE void release_watched(World& world, Call& call, const spell_release_args& args, bool tells_game) {
-  if (world.game.wants_notice(SPELL_NOTICE_RELEASE)) notify_release(world, call, args);
-  call_watched(world, call, [&] {
-    if (tells_game) world.game.release(world.game.user, &world.callback, &args);
-  });
+// Readies the callback for a thing, which is about to be freed.
+SPELLVM_INLINE void describe_release(const Thing& thing, spell_reason reason, Call& call, spell_release_args& args) {
+  call.about = thing.site;
+  call.ordinal = thing.ordinal;
+  args.op = thing.site->op;
+  args.handle = {thing.id, thing.host_value};
+  args.reason = reason;
 }
 
-// The world's innermost callback is `call`. The thing is forgotten before the game hears of it, so nothing that the
-// callback does can release it again.
-SPELLVM_INLINE void release(World& world, Call& call, Thing& thing, spell_reason reason) {
-  if (SPELLVM_RARELY(thing.has(kThingIsKept))) return discard_thing(world, thing);
-  const Binding& binding = *thing.site->binding;
-  spell_release_args args{to_string(binding.name), {thing.id, thing.host_value}, 0, reason};
+// The thing is forgotten before the game hears of it, so nothing that the callback does can release it again.
+SPELLVM_NOINLINE void release_one(World& world, Thing& thing, spell_reason reason) {
+  if (thing.has(kThingIsKept)) return world.things.free(world, thing);
+  Call call(&thing.strand->cast());
+  spell_release_args args = {};
+  describe_release(thing, reason, call, args);
   if (thing.has(kThingIsEntity)) args.entity = std::exchange(args.handle, {}).id;
-  call.site = thing.site;
-  call.ordinal = thing.ordinal;
-  if (SPELLVM_RARELY(thing.is_open())) call.open_position = thing.position();
-  world.things.free(world, *call.cast, thing);
+  call.open_position = thing.position();
+  world.things.free(world, thing);
 
-  // The game made nothing for a cosmetic op that it left unbound.
-  const bool tells_game = world.game.release != nullptr && binding.invoke != nullptr;
-  if (SPELLVM_RARELY(world.game.is_watched())) {
-    release_watched(world, call, args, tells_game);
-  } else if (tells_game) {
-    world.game.release(world.game.user, &world.callback, &args);
-  }
+  if (world.game.wants_notice(SPELL_NOTICE_RELEASE)) notify_release(world, call, args);
+  call_back(world, call, [&] {
+    if (world.game.release != nullptr && call.about->is_bound)
+      world.game.release(world.game.user, &world.callback, &args);
+  });
   if (SPELLVM_RARELY(call.has_failed)) report_failed_release(world, call);
 }
 
-SPELLVM_NOINLINE void release_one(World& world, Thing& thing, spell_reason reason) {
-  Call call(&thing.strand->cast());
-  Call* outer = std::exchange(world.callback.current, &call);
-  release(world, call, thing, reason);
-  world.callback.current = outer;
-}
-
 }  // namespace
-
-SPELLVM_NOINLINE void discard_thing(World& world, Thing& thing) {
-  world.things.free(world, thing.strand->cast(), thing);
-}
 
 // Cosmetic things and kept handles are counted apart, so that a sound can never change what a gameplay op is given.
 void keep_within_limits(World& world, uint64_t handle) {
@@ -79,13 +69,25 @@ void keep_within_limits(World& world, uint64_t handle) {
   }
 }
 
-void release_things(World& world, Cast& cast, Strand& strand, bool cancelled) {
+// It does what release_one() does, with one record for all the callbacks.
+SPELLVM_NOINLINE void release_things(World& world, Cast& cast, Strand& strand, bool cancelled) {
   Call call(&cast);
+  spell_release_args args;
+  args.entity = 0;
   Call* outer = std::exchange(world.callback.current, &call);
+  const bool is_plain = !world.game.is_watched() && world.game.release != nullptr;
   do {
     Thing& thing = *strand.things.last();
-    const bool is_cancelled = cancelled && !thing.has(kThingIsFromDefer);
-    release(world, call, thing, is_cancelled ? SPELL_RELEASE_CANCELLED : SPELL_RELEASE_FINISHED);
+    const spell_reason reason =
+        cancelled && !thing.has(kThingIsFromDefer) ? SPELL_RELEASE_CANCELLED : SPELL_RELEASE_FINISHED;
+    if (SPELLVM_RARELY(!is_plain || !Things::is_usual(thing) || !thing.site->is_bound)) {
+      release_one(world, thing, reason);
+      continue;
+    }
+    describe_release(thing, reason, call, args);
+    world.things.free_usual(world, cast, strand, thing);
+    world.game.release(world.game.user, &world.callback, &args);
+    if (SPELLVM_RARELY(call.has_failed)) report_failed_release(world, call);
   } while (!strand.things.empty());
   world.callback.current = outer;
 }
@@ -105,7 +107,7 @@ void forget_thing(World& world, Type type, uint64_t id) {
     if (thing->has(kThingIsPending)) {
       thing->flags |= kThingIsGone;
     } else {
-      discard_thing(world, *thing);
+      world.things.free(world, *thing);
     }
   }
 }

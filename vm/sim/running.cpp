@@ -77,20 +77,27 @@ SPELLVM_NOINLINE void take_turns(World& world, Execution& run) {
     Strand& strand = *turn.strand;
     const bool is_new = turn.from == strand.position();
     run.begin(run.cast(), strand, strand.frame(), turn.from);
-    execute(world, run, is_new ? strand.instruction().routine : nullptr);
+    execute(world, run, Execution::Mode::Strand, is_new ? static_cast<ChildStrand&>(strand).routine : nullptr);
     note_where_it_stopped(strand, run);
   }
 }
 
-// Most strands are no branch, and have stopped to wait or because their cast is done.
+// A branch that waits for the first time lets its next sibling start.
+SPELLVM_INLINE bool has_sibling_to_start(Strand& strand) {
+  return strand.kind() == StrandKind::Branch && static_cast<ChildStrand&>(strand).parent->waiting == Waiting::Starting;
+}
+
+// Most strands have stopped to wait, or because their cast is done, and no other has its turn after them.
 SPELLVM_INLINE void after_run(World& world, Cast& cast, Strand& strand, Execution& run) {
   note_where_it_stopped(strand, run);
-  if (!SPELLVM_RARELY(strand.kind() == StrandKind::Branch)) {
+  if (run.stop == Stop::Returned) {
+    if (cast.strands() == 1) return world.casts.end(world.heap, world.scheduler.now(), cast, Stage::Finished);
+  } else if (!SPELLVM_RARELY(has_sibling_to_start(strand))) {
     if (run.stop == Stop::NextFrame) return world.scheduler.wait_for_next_frame(strand);
     if (run.stop == Stop::Sleep &&
         world.scheduler.wait_for_time(world.heap, strand, static_cast<Flicks>(run.result.bits)))
       return;
-    if (run.stop == Stop::Returned && cast.strands() == 1) return end_cast(world, cast, Stage::Finished);
+    if (run.stop == Stop::Listening) return;
   }
   take_turns(world, run);
 }
@@ -106,14 +113,15 @@ const Cell* point_after_pause(Strand& strand) {
 // The strand is due, and in no queue. No other is running, so one Execution can serve strand after strand.
 SPELLVM_INLINE void resume_with(Execution& run, World& world, Strand& strand, bool was_held) {
   Cast& cast = strand.cast();
-  const Family& family = world.budget.update(cast.family());
+  Family& family = world.budget.update(cast.family());
   if (SPELLVM_RARELY(!world.budget.may_resume(family))) return world.scheduler.hold(strand);
 
+  SPELLVM_ASSUME(!cast.is_busy);
   const KeepBusy busy(world, cast);
   strand.waiting = Waiting::No;
   run.begin(cast, strand, strand.frame(), was_held ? point_after_pause(strand) : strand.position() + 1);
-  give_fuel(run, world.budget.left_for_strand(family));
-  interpret_and_pay(world, run, nullptr, nullptr);
+  give_fuel(run, family, world.budget.left_for_strand(family));
+  interpret_and_pay(world, run, Execution::Mode::Strand, nullptr, nullptr);
   after_run(world, cast, strand, run);
 }
 
@@ -161,16 +169,16 @@ SPELLVM_NOINLINE void run_frame_waits(World& world) {
 SPELLVM_NOINLINE void start_main_strand(World& world, Cast& cast) {
   Execution run(world, Execution::Mode::Strand);
   run.begin(cast, cast, &cast.instance.root, cast.spell().cells);
-  execute(world, run, nullptr);
+  execute(world, run, Execution::Mode::Strand, nullptr);
   after_run(world, cast, cast, run);
 }
 
 void start_fork(World& world, ChildStrand& fork) {
   Execution run(world, Execution::Mode::Strand);
-  run.begin(fork.cast(), fork, fork.frame(), fork.position());
-  execute(world, run, fork.instruction().routine);
-  note_where_it_stopped(fork, run);
-  take_turns(world, run);
+  Cast& cast = *fork.own_details.cast;
+  run.begin(cast, fork, fork.own_details.frame, fork.routine->entry);
+  execute(world, run, Execution::Mode::Strand, fork.routine);
+  after_run(world, cast, fork, run);
 }
 
 SPELLVM_NOINLINE void run_woken_and_postponed(World& world) {

@@ -43,6 +43,8 @@ SPELLVM_NOINLINE void Scheduler::leave_queue(Heap& heap, Strand& strand) {
       return heap.destroy(timer);
     }
     case Waiting::NextFrame:
+      if (last_hinted_ == &strand) last_hinted_ = strand.previous;
+      return StrandQueue::remove(strand);
     case Waiting::Held:
     case Waiting::Paused:
     case Waiting::Woken: return StrandQueue::remove(strand);

@@ -14,6 +14,8 @@ class StrandQueue {
   Strand& first() const { return *static_cast<Strand*>(head_.next); }
   Strand& last() const { return *static_cast<Strand*>(head_.previous); }
 
+  QueueLinks* before_first() { return &head_; }
+
   SPELLVM_INLINE void push(Strand& strand) {
     QueueLinks* newest = std::exchange(head_.previous, &strand);
     strand.previous = newest;
@@ -86,10 +88,25 @@ class Scheduler {
 
   bool wait_for_frames(Heap& heap, Strand& strand, int64_t frames, uint64_t order);
 
-  SPELLVM_INLINE void wait_for_next_frame(Strand& strand) { enqueue(next_frame_, strand, Waiting::NextFrame); }
+  // The strands of a long queue are rarely in the cache, and following its links finds each only just in time. So each
+  // is told of one that comes some places later, for the tick to fetch beforehand.
+  SPELLVM_INLINE void wait_for_next_frame(Strand& strand) {
+    enqueue(next_frame_, strand, Waiting::NextFrame);
+    strand.ahead = &strand;
+    if (SPELLVM_RARELY(places_until_hints_ > 0)) {
+      --places_until_hints_;
+      return;
+    }
+    last_hinted_ = last_hinted_->next;
+    static_cast<Strand*>(last_hinted_)->ahead = &strand;
+  }
+
   void hold(Strand& strand) { enqueue(held_, strand, Waiting::Held); }
   void pause(Strand& strand) { enqueue(paused_, strand, Waiting::Paused); }
-  void wake(Strand& strand) { enqueue(woken_, strand, Waiting::Woken); }
+  void wake(Strand& strand) {
+    enqueue(woken_, strand, Waiting::Woken);
+    has_put_off_work_ = true;
+  }
 
   // Takes the strand out of whatever queue it is in.
   SPELLVM_INLINE void unschedule(Heap& heap, Strand& strand) {
@@ -97,7 +114,10 @@ class Scheduler {
   }
 
   // The clean-up of this ended cast waits until no strand is running.
-  void postpone(Cast& cast) { postponed_.push(&cast); }
+  void postpone(Cast& cast) {
+    postponed_.push(&cast);
+    has_put_off_work_ = true;
+  }
 
   // ---- The parts of a tick. Each `take` gives a strand that is in no queue any more, or null when none is left. ----
 
@@ -106,6 +126,8 @@ class Scheduler {
     ++tick_;
     tick_length_ = length;
     this_frame_.take_all(next_frame_);
+    last_hinted_ = next_frame_.before_first();
+    places_until_hints_ = kHintDistance;
     resuming_.take_all(held_);
     resuming_.take_all(paused_);
   }
@@ -115,7 +137,10 @@ class Scheduler {
   // Sets the clock to the wait's own instant, not the tick's end, so that chained waits never drift.
   SPELLVM_INLINE Strand* take_due(Heap& heap, Flicks until) {
     if (SPELLVM_RARELY(!has_next_ringing()) && !ring_next(heap, until)) return nullptr;
-    return take_first(ringing_->strands);
+    Strand& strand = ringing_->strands.first();
+    prefetch(strand.next);
+    StrandQueue::remove(strand);
+    return &strand;
   }
 
   bool has_due(Flicks until) const { return timers_.first() != nullptr && timers_.first()->due <= until; }
@@ -127,32 +152,46 @@ class Scheduler {
     return frame_timers_.first() != nullptr && frame_timers_.first()->due <= static_cast<int64_t>(tick_);
   }
 
-  SPELLVM_INLINE Strand* take_due_this_frame() { return take_first(this_frame_); }
+  SPELLVM_INLINE Strand* take_due_this_frame() {
+    Strand* strand = take_first(this_frame_);
+    if (strand != nullptr) prefetch(strand->ahead);
+    return strand;
+  }
 
   bool has_held() const { return !resuming_.empty(); }
   bool has_due_this_frame() const { return !this_frame_.empty(); }
-  SPELLVM_INLINE bool has_put_off_work() const { return !woken_.empty() || !postponed_.empty(); }
-  Strand* take_woken() { return take_first(woken_); }
+  SPELLVM_INLINE bool has_put_off_work() const { return has_put_off_work_; }
   Cast* take_postponed();
+  // The postponed clean-ups have all been taken.
+  Strand* take_woken() {
+    has_put_off_work_ = !woken_.empty();
+    return take_first(woken_);
+  }
 
   // The strands that wait for the NextFrame, are Held, or are Paused.
   const StrandQueue& queue_of(Waiting waiting) const;
 
  private:
+  static constexpr uint32_t kHintDistance = 12;
+
   SPELLVM_INLINE static void enqueue(StrandQueue& queue, Strand& strand, Waiting waiting) {
     strand.waiting = waiting;
     queue.push(strand);
   }
 
-  // The strands of a long queue are rarely in the cache, so the next one is fetched while this one runs.
   SPELLVM_INLINE static Strand* take_first(StrandQueue& queue) {
     if (queue.empty()) return nullptr;
     Strand& strand = queue.first();
-    const auto following = reinterpret_cast<uintptr_t>(strand.next);
-    SPELLVM_PREFETCH(reinterpret_cast<const void*>(following + sizeof(Cast) / 2));
-    SPELLVM_PREFETCH(reinterpret_cast<const void*>(following + sizeof(Cast)));
     StrandQueue::remove(strand);
     return &strand;
+  }
+
+  // Fetches what a resume touches, if this is a cast's first strand. Most are, and any address is harmless.
+  SPELLVM_INLINE static void prefetch(const QueueLinks* strand) {
+    const auto address = reinterpret_cast<uintptr_t>(strand);
+    SPELLVM_PREFETCH(reinterpret_cast<const void*>(address + 8));
+    SPELLVM_PREFETCH(reinterpret_cast<const void*>(address + 72));
+    SPELLVM_PREFETCH(reinterpret_cast<const void*>(address + sizeof(Cast) + 8));
   }
 
   // Whether the first strand of the ringing timer is the oldest of all that are due now.
@@ -172,6 +211,9 @@ class Scheduler {
   uint64_t last_order_ = 0;
   Timer* ringing_ = nullptr;  // Its strands are being resumed, and it is out of timers_.
   StrandQueue next_frame_;
+  QueueLinks* last_hinted_ = next_frame_.before_first();  // It is in next_frame_, or is its head.
+  uint32_t places_until_hints_ = kHintDistance;
+  bool has_put_off_work_ = false;  // It is true whenever a strand is woken or a clean-up is postponed.
   StrandQueue this_frame_;
   StrandQueue held_;
   StrandQueue paused_;

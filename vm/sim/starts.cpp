@@ -11,9 +11,9 @@ constexpr size_t kFewestCounts = 8;
 
 SPELLVM_NOINLINE bool StartCounts::make_room(Heap& heap, Flicks now) {
   if (instant_ != now) {
-    // Clearing takes time in proportion to the table, so one that the last instant left mostly empty is dropped.
-    if (capacity_ > kFewestCounts && size_ < capacity_ / 16) shrink(heap, now);
-    if (counts_ != nullptr) std::memset(counts_, 0, capacity_ * sizeof(Count));
+    // A checksum looks through the whole table, so one that the last instant left nearly empty is dropped.
+    if (++stamp_ == 0 || size_ < capacity_ / 64) shrink(heap, now);
+    stamp_ = std::max(stamp_, 1U);
     size_ = 0;
     instant_ = now;
   }
@@ -27,7 +27,7 @@ bool StartCounts::resize(Heap& heap, size_t capacity) {
   const std::span<Count> old(std::exchange(counts_, fresh), std::exchange(capacity_, capacity));
   shift_ = 64 - static_cast<uint32_t>(std::countr_zero(capacity));
   for (const Count& count : old) {
-    if (count.starts != 0) place_for(count.caster, count.spell) = count;
+    if (count.stamp == stamp_) place_for(count.caster, count.spell) = count;
   }
   heap.free_array(old.data(), old.size());
   return true;

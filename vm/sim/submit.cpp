@@ -71,10 +71,10 @@ spell_status stop_by_id(World& world, const Command& command, Type type) {
 spell_status obey(World& world, const Command& command, Value& result) {
   uint64_t uncounted = 0;
   switch (command.kind) {
-    case Command::Kind::Cast: return start_cast(world, command, nullptr, result.slots[0].bits);
+    case Command::Kind::Cast: return cast_by_game(world, command, result.slots[0].bits);
     case Command::Kind::CanCast: return can_cast(world, command);
-    case Command::Kind::Send: return send_event(world, command);
-    case Command::Kind::Tick: return tick(world, command);
+    case Command::Kind::Send: return send_event(world, command.name, command.subject, command.fields);
+    case Command::Kind::Tick: return tick(world, command.seconds);
     case Command::Kind::Cancel: return end_by_id(world, command.subject, Stage::Cancelled);
     case Command::Kind::Finish: return end_by_id(world, command.subject, Stage::Finished);
     case Command::Kind::StopHandle: return stop_by_id(world, command, Type::Handle);
@@ -106,27 +106,34 @@ SPELLVM_NOINLINE void run_queued_commands(World& world) {
 
 }  // namespace
 
-spell_status refuse_command(World& world) {
-  return world.refuse(SPELL_BUSY, world.in_progress.is_read_only ? "the world cannot be changed from here"
-                                                                 : "callbacks are nested too deeply");
-}
-
 spell_status refuse_field(World& world, const Field& mistyped) {
   return world.refuse(SPELL_INVALID, "the event's field \"", mistyped.name.view(), "\" must be a ",
                       type_name(mistyped.type));
 }
 
 spell_status submit(World& world, const Command& command, Value& result) {
-  return submit_with(world, command, [&]() -> spell_status {
-    if (command.is_queued) return world.commands.push(world, command) ? SPELL_OK : SPELL_NO_MEMORY;
-    return obey(world, command, result);
-  });
+  if (!takes_commands(world)) {
+    return world.refuse(SPELL_BUSY, world.in_progress.is_read_only ? "the world cannot be changed from here"
+                                                                   : "callbacks are nested too deeply");
+  }
+  const Game::OurModes modes(world.game);
+  if (Tape* tape = world.game.tape()) tape->commanded(command);
+  if (command.is_queued) return world.commands.push(world, command) ? SPELL_OK : SPELL_NO_MEMORY;
+  if (world.callback.current == nullptr) {
+    const spell_status status = obey(world, command, result);
+    finish_outermost_command(world);
+    return status;
+  }
+  if (world.in_progress.execution != nullptr) interrupt(*world.in_progress.execution);
+  if (world.callback.current->is_op_or_query()) world.callback.current->divert_site();
+  const Deeper nested(world.in_progress.commands);
+  return obey(world, command, result);
 }
 
 // It is not inlined, so that no compiler can round the seconds before the default modes are in force.
-SPELLVM_NOINLINE spell_status tick(World& world, const Command& command) {
-  const bool is_in_range = command.seconds >= 0 && command.seconds <= kLongestSeconds;
-  const Flicks length = is_in_range ? to_flicks(command.seconds) : 0;
+SPELLVM_NOINLINE spell_status tick(World& world, double seconds) {
+  const bool is_in_range = seconds >= 0 && seconds <= kLongestSeconds;
+  const Flicks length = is_in_range ? to_flicks(seconds) : 0;
   if (SPELLVM_RARELY(!is_in_range || world.scheduler.now() + length > kEndOfTime)) {
     return world.refuse(SPELL_INVALID,
                         "a tick must be from 0 to 10^9 seconds long, and the world at most 179 years old");

@@ -20,15 +20,60 @@ void Thing::copy_arguments(Slot* arguments) const {
   for (const CallSite::Source& source : site->sources) *arguments++ = source.is_fixed ? source.value : *next++;
 }
 
-Thing* Things::create_open(Memory& memory, Strand& strand, const Binding& binding, uint8_t flags, uint32_t position,
+Thing* Things::create(Memory& memory, Strand& strand, const CallSite& site, uint16_t flags, size_t size,
+                      uint64_t words) {
+  Cast& cast = strand.cast();
+  const bool is_guarded = (flags & kThingIsOutsideGuards) == 0;
+  void* block = is_guarded ? memory.allocate(cast.account(), size, words) : memory.heap.allocate(size);
+  if (block == nullptr) {
+    if (!is_guarded) memory.run_out();
+    return nullptr;
+  }
+  if (is_guarded) {
+    ++cast.guarded_things;
+  } else if ((flags & kThingIsCosmetic) != 0) {
+    ++cast.cosmetic_things;
+    cosmetic_words_ += words;
+  } else {
+    if (cast.extras() != nullptr) ++cast.extras()->kept_handles;
+    kept_words_ += words;
+  }
+  return &begin(block, strand, site, flags, 0);
+}
+
+void Things::free(Memory& memory, Thing& thing) {
+  Cast& cast = thing.strand->cast();
+  size_t size = thing.site->thing_size;
+  uint64_t words = thing.site->thing_words;
+  if (thing.is_open()) {
+    size += sizeof(Thing::OpenThingTail) + thing.tail().list_words * sizeof(Slot);
+    words += thing.tail().list_words;
+  }
+  if (thing.has(kThingIsQueued)) leave_queue(memory.heap, thing);
+  if (thing.id != 0) thing.has(kThingIsEntity) ? entities_.remove(&thing) : handles_.remove(thing.id);
+  thing.strand->things.remove(&thing);
+  if (!thing.has(kThingIsOutsideGuards)) {
+    --cast.guarded_things;
+    memory.refund(cast.account(), words);
+  } else if (thing.has(kThingIsCosmetic)) {
+    --cast.cosmetic_things;
+    cosmetic_words_ -= words;
+  } else {
+    if (cast.extras() != nullptr) --cast.extras()->kept_handles;
+    kept_words_ -= words;
+  }
+  memory.heap.free(&thing, size);
+}
+
+Thing* Things::create_open(Memory& memory, Strand& strand, const Binding& binding, uint16_t flags, uint32_t position,
                            const Slot* arguments) {
   const CallSite& site = *binding.open_site;
   uint32_t list_words = 0;
   for (size_t i = 0; i < binding.words; ++i) {
     if (is_list(site.sources[i].type)) list_words += kept_words(arguments[i].list, site.sources[i].type);
   }
-  const size_t size = sizeof(Thing) + sizeof(Thing::OpenThingTail) + (binding.words + list_words) * sizeof(Slot);
-  Thing* thing = create(memory, strand.cast(), strand, site, flags, size, words_of(site) + list_words);
+  const size_t size = site.thing_size + sizeof(Thing::OpenThingTail) + list_words * sizeof(Slot);
+  Thing* thing = create(memory, strand, site, flags | kThingIsOpen, size, site.thing_words + list_words);
   if (thing == nullptr) return nullptr;
   thing->tail() = {position, list_words};
 

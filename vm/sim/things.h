@@ -22,7 +22,7 @@ struct Thing {
   };
   Flicks born;
   uint32_t ordinal;  // How many ops its cast had performed, with its own.
-  uint8_t flags;     // ThingFlags
+  uint16_t flags;    // ThingFlags
 
   struct OpenThingTail {
     uint32_t position;
@@ -31,8 +31,8 @@ struct Thing {
 
   uint64_t key() const { return id; }
   bool has(ThingFlags flag) const { return (flags & flag) != 0; }
-  bool is_open() const { return site->instruction == nullptr; }
-  Slot* words() const { return reinterpret_cast<Slot*>(const_cast<Thing*>(this) + 1); }
+  bool is_open() const { return has(kThingIsOpen); }
+  Slot* words() const { return reinterpret_cast<Slot*>(const_cast<Thing*>(this)) + kThingBytes / sizeof(Slot); }
   OpenThingTail& tail() const { return *reinterpret_cast<OpenThingTail*>(words() + site->varying.size()); }
   uint32_t position() const { return SPELLVM_RARELY(is_open()) ? tail().position : site->position; }
   uint64_t handle_host_value() const { return has(kThingIsEntity) ? 0 : host_value; }
@@ -40,6 +40,11 @@ struct Thing {
   // Writes all the words of its op's arguments, in the binding's order.
   void copy_arguments(Slot* arguments) const;
 };
+
+static_assert(sizeof(Thing) <= kThingBytes);
+
+// A cast may have this many cosmetic things, and as many kept handles. One more pushes out the oldest from its step.
+constexpr uint32_t kMostUnguardedThings = 4096;
 
 // Invariants: a handle can be found by its id from before its op's callback, and an entity from after it. A guarded
 // thing is on its cast's account. The others count toward one of the two allowances here instead.
@@ -62,13 +67,12 @@ class Things {
 
   // Gives the strand a thing whose id and words are yet to be filled in. The site is an instruction's, and its op takes
   // no lists. Past the memory guard, it gives null and sets the memory's error.
-  SPELLVM_INLINE Thing* create(Memory& memory, Cast& cast, Strand& strand, const CallSite& site, uint8_t flags) {
-    return create(memory, cast, strand, site, flags, sizeof(Thing) + site.varying.size() * sizeof(Slot),
-                  words_of(site));
+  Thing* create(Memory& memory, Strand& strand, const CallSite& site, uint16_t flags) {
+    return create(memory, strand, site, flags, site.thing_size, site.thing_words);
   }
 
   // Does the same for any op, and copies its arguments, which are in the binding's order.
-  Thing* create_open(Memory& memory, Strand& strand, const Binding& binding, uint8_t flags, uint32_t position,
+  Thing* create_open(Memory& memory, Strand& strand, const Binding& binding, uint16_t flags, uint32_t position,
                      const Slot* arguments);
 
   // From now on the thing can be found by its id. Handles must come in the order of their ids, and may run out of
@@ -83,28 +87,55 @@ class Things {
     entities_.add(heap, &thing);
   }
 
-  SPELLVM_INLINE void free(Memory& memory, Cast& cast, Thing& thing) {
-    const CallSite& site = *thing.site;
-    size_t size = sizeof(Thing) + site.varying.size() * sizeof(Slot);
-    uint64_t words = words_of(site);
-    if (SPELLVM_RARELY(thing.is_open())) {
-      size += sizeof(Thing::OpenThingTail) + thing.tail().list_words * sizeof(Slot);
-      words += thing.tail().list_words;
+  void free(Memory& memory, Thing& thing);
+
+  // ---- Most things are owned handles with few arguments, far from every limit. These three are quicker for them. ----
+
+  SPELLVM_INLINE bool has_room_for_usual(const Memory& memory, Cast& cast, const CallSite& site,
+                                         uint32_t most_guarded) const {
+    if (!memory.heap.can_reuse(site.thing_size / sizeof(Slot)) || !handles_.has_room_for(last_handle_ + 1))
+      return false;
+    if (!site.is_cosmetic)
+      return cast.guarded_things < most_guarded && memory.has_room(*cast.account(), site.thing_words);
+    return cast.cosmetic_things < kMostUnguardedThings && !cast.has_thing_queues &&
+           cosmetic_words_ + site.thing_words <= allowance_ / 2;
+  }
+
+  // Its words, its age and its ordinal are left for the caller to fill.
+  SPELLVM_INLINE Thing& create_usual(Memory& memory, Cast& cast, Strand& strand, const CallSite& site, uint16_t flags,
+                                     uint64_t id) {
+    void* block = memory.heap.reuse(site.thing_size / sizeof(Slot), site.thing_size);
+    SPELLVM_ASSUME(block != nullptr);
+    if (site.is_cosmetic) {
+      ++cast.cosmetic_things;
+      cosmetic_words_ += site.thing_words;
+    } else {
+      ++cast.guarded_things;
+      memory.count(*cast.account(), site.thing_words);
     }
-    if (SPELLVM_RARELY(thing.has(kThingIsQueued))) leave_queue(memory.heap, thing);
-    if (thing.id != 0) thing.has(kThingIsEntity) ? entities_.remove(&thing) : handles_.remove(thing.id);
-    thing.strand->things.remove(&thing);
+    Thing& thing = begin(block, strand, site, flags, id);
+    handles_.add_with_room(id, &thing);
+    return thing;
+  }
+
+  static bool is_usual(const Thing& thing) {
+    constexpr uint16_t kUnusual = kThingIsEntity | kThingIsKept | kThingIsQueued | kThingIsOpen;
+    return (thing.flags & kUnusual) == 0;
+  }
+
+  // The thing is the strand's newest.
+  SPELLVM_INLINE void free_usual(Memory& memory, Cast& cast, Strand& strand, Thing& thing) {
+    const CallSite& site = *thing.site;
+    strand.things.remove_last(&thing);
     if (thing.has(kThingIsCosmetic)) {
       --cast.cosmetic_things;
-      cosmetic_words_ -= words;
-    } else if (!thing.has(kThingIsOutsideGuards)) {
-      --cast.guarded_things;
-      memory.refund(cast.account(), words);
+      cosmetic_words_ -= site.thing_words;
     } else {
-      if (cast.extras() != nullptr) --cast.extras()->kept_handles;
-      kept_words_ -= words;
+      --cast.guarded_things;
+      memory.refund(cast.account(), site.thing_words);
     }
-    memory.heap.free(&thing, size);
+    handles_.remove(thing.id);
+    memory.heap.free(&thing, site.thing_size);
   }
 
   // ---- Things outside the guards ----
@@ -142,37 +173,20 @@ class Things {
     static uint64_t key(const QueueEntry& entry) { return entry.id; }
   };
 
-  static uint64_t words_of(const CallSite& site) { return kThingWords + site.sources.size(); }
   static uint64_t queue_for(const Cast& cast, const Thing& thing);
   void leave_queue(Heap& heap, const Thing& thing);
 
-  SPELLVM_INLINE Thing* create(Memory& memory, Cast& cast, Strand& strand, const CallSite& site, uint8_t flags,
-                               size_t size, uint64_t words) {
-    const bool is_guarded = (flags & kThingIsOutsideGuards) == 0;
-    if (is_guarded && !memory.charge(cast.account(), words)) return nullptr;
-    void* block = memory.heap.allocate(size);
-    if (SPELLVM_RARELY(block == nullptr)) {
-      if (is_guarded) memory.refund(cast.account(), words);
-      memory.run_out();
-      return nullptr;
-    }
-    if ((flags & kThingIsCosmetic) != 0) {
-      ++cast.cosmetic_things;
-      cosmetic_words_ += words;
-    } else if (is_guarded) {
-      ++cast.guarded_things;
-    } else {
-      if (cast.extras() != nullptr) ++cast.extras()->kept_handles;
-      kept_words_ += words;
-    }
+  Thing* create(Memory& memory, Strand& strand, const CallSite& site, uint16_t flags, size_t size, uint64_t words);
+
+  SPELLVM_INLINE static Thing& begin(void* block, Strand& strand, const CallSite& site, uint16_t flags, uint64_t id) {
     auto* thing = new (block) Thing;
     thing->strand = &strand;
     thing->site = &site;
-    thing->id = 0;
+    thing->id = id;
     thing->host_value = 0;
     thing->flags = flags;
     strand.things.push(thing);
-    return thing;
+    return *thing;
   }
 
   uint64_t last_handle_ = 0;

@@ -13,7 +13,7 @@ class Validator {
  public:
   explicit Validator(const World& world) : world_(world), now_(world.scheduler.now()) {}
 
-  const char* run() {
+  const char* run(bool is_in_call) {
     const InProgress& in_progress = world_.in_progress;
     SPELLVM_CLAIM(in_progress.execution == nullptr && in_progress.nesting == 0 && in_progress.defers == 0);
     SPELLVM_CLAIM(!world_.scheduler.has_put_off_work() && !world_.scheduler.has_due(now_));
@@ -28,8 +28,7 @@ class Validator {
     uint64_t casts_of_spells = 0;
     for (const LinkedSpell* spell : world_.spells.all()) casts_of_spells += spell->casts;
     SPELLVM_CLAIM(casts_of_spells == casts_);
-    // A call of the game that is still in progress may hold lists on the world's account.
-    SPELLVM_CLAIM(in_progress.commands > 0 ? words_ <= world_.used : words_ == world_.used);
+    SPELLVM_CLAIM(is_in_call ? words_ <= world_.used : words_ == world_.used);
     return fault_;
   }
 
@@ -223,7 +222,7 @@ class Validator {
 
 }  // namespace
 
-const char* validate(const World& world) { return Validator(world).run(); }
+const char* validate(const World& world, bool is_in_call) { return Validator(world).run(is_in_call); }
 
 #ifdef SPELLVM_CHECKED
 void validate_if_checked(const World& world) {
@@ -233,7 +232,7 @@ void validate_if_checked(const World& world) {
                         world.cooldowns.size() + world.spells.all().size();
   const uint64_t call = mix(world.scheduler.tick(), mix(size, static_cast<uint64_t>(world.budget.spent())));
   if (size > kSmallWorld && call % size != 0) return;
-  if (const char* fault = validate(world)) fail_assertion(fault, __FILE__, __LINE__);
+  if (const char* fault = validate(world, true)) fail_assertion(fault, __FILE__, __LINE__);
 }
 #endif
 

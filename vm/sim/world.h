@@ -55,7 +55,7 @@ struct InProgress {
   Execution* execution = nullptr;  // The innermost that is being interpreted.
   uint32_t nesting = 0;            // Casts, forks, handlers and clean-ups inside one another.
   uint32_t defers = 0;
-  uint32_t commands = 0;
+  uint32_t commands = 0;  // The game's calls from inside callbacks.
   uint32_t visitors = 0;
   bool is_read_only = false;
   uint64_t removals = 0;  // By this count, an op can tell whether its callback reported one.

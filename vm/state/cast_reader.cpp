@@ -38,7 +38,7 @@ bool has_those_it_waits_for(Strand* strand) {
 }
 
 // Saves do not say whether a kept handle is cosmetic, but the instruction that made it does.
-bool is_cosmetic(const Cast& cast, const Binding& binding, uint8_t flags, uint32_t position) {
+bool is_cosmetic(const Cast& cast, const Binding& binding, uint16_t flags, uint32_t position) {
   if ((flags & kThingIsOutsideGuards) == 0) return false;
   if ((flags & kThingIsKept) == 0) return true;
   const std::span<const Decoded> instructions = cast.spell().instructions;
@@ -120,7 +120,7 @@ bool CastReader::read_family(Cast& cast) {
     if (oldest == nullptr) return in_.fail();
     cast.extras()->host_value = oldest->host_value();
     if (!join_family(world_, cast, *oldest)) return decoder_.out_of_room();
-    return cast.extras()->family->casts <= kLargestGuard || in_.fail();
+    return cast.shared_family()->casts <= kLargestGuard || in_.fail();
   }
   cast.extras()->host_value = in_.number();
   cast.own_family.tick -= in_.number_up_to(2);
@@ -279,7 +279,7 @@ bool CastReader::read_wait(Strand& strand) {
 }
 
 bool CastReader::read_thing(Strand& strand) {
-  const auto flags = static_cast<uint8_t>(in_.number_up_to(kSavedThingFlags));
+  const auto flags = static_cast<uint16_t>(in_.number_up_to(kSavedThingFlags));
   const bool is_entity = (flags & kThingIsEntity) != 0;
   const uint64_t id = number_in(1, is_entity ? UINT64_MAX : world_.things.last_handle());
   const Flicks born = past_instant();
@@ -303,7 +303,7 @@ bool CastReader::read_thing(Strand& strand) {
 }
 
 // Reads the op's arguments, and puts them in the order in which this game has bound them.
-Thing* CastReader::create_thing(Strand& strand, const SavedOp& op, uint8_t flags, uint32_t position) {
+Thing* CastReader::create_thing(Strand& strand, const SavedOp& op, uint16_t flags, uint32_t position) {
   const Cast& cast = strand.cast();
   const Binding& binding = *op.binding;
   const std::span<const Field> fields = op.signature.fields;

@@ -52,7 +52,7 @@ class CastReader {
   void add_listeners();
   bool read_wait(Strand& strand);
   bool read_thing(Strand& strand);
-  Thing* create_thing(Strand& strand, const SavedOp& op, uint8_t flags, uint32_t position);
+  Thing* create_thing(Strand& strand, const SavedOp& op, uint16_t flags, uint32_t position);
   bool index_handles();
 
   World& world_;

@@ -65,7 +65,7 @@ void CastWriter::write(Cast& cast) {
 // The oldest cast of a family carries it, and the others name that cast. Casts are written from the oldest on, so if
 // the one that the family remembers has gone, this one takes its place.
 void CastWriter::write_family(Cast& cast) {
-  SharedFamily* shared = cast.extras() != nullptr ? cast.extras()->family : nullptr;
+  SharedFamily* shared = cast.shared_family();
   if (shared != nullptr && world_.casts.find(shared->oldest_cast) == nullptr) shared->oldest_cast = cast.id();
   const uint64_t oldest = shared != nullptr ? shared->oldest_cast : cast.id();
   out_.number(cast.id() - oldest);

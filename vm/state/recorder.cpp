@@ -107,8 +107,8 @@ void Recorder::loaded(const Pack& pack) {
 
 void Recorder::exchange(Call& call) {
   section_.byte((call.is_declined ? kAnswerDeclined : 0) | (call.has_failed ? kAnswerFailed : 0));
-  section_.byte(static_cast<uint8_t>(call.returns));
-  encoder_.value(call.returns, call.result);
+  section_.byte(static_cast<uint8_t>(call.returns()));
+  encoder_.value(call.returns(), call.result);
   if (call.has_failed) section_.text(call.failure != nullptr ? call.failure->view() : "out of memory");
   finish(RecordSection::Answer);
 }

@@ -122,11 +122,11 @@ class Player final : public Tape {
   void answer(Call& call, Bytes bytes) {
     Decoder decoder(world_, ByteReader(bytes));
     const uint8_t flags = decoder.in.byte();
-    if (decoder.type() != call.returns) return stop(SPELL_OUT_OF_STEP);
+    if (decoder.type() != call.returns()) return stop(SPELL_OUT_OF_STEP);
     const Memory::Unguarded unguarded(world_);
-    decoder.value(call.returns, nullptr, call.result);
-    if (is_list(call.returns)) world_.stop_counting(nullptr, call.result[0].list);
-    call.is_declined = (flags & kAnswerDeclined) != 0 && call.returns == Type::Handle;
+    decoder.value(call.returns(), nullptr, call.result);
+    if (is_list(call.returns())) world_.stop_counting(nullptr, call.result[0].list);
+    call.is_declined = (flags & kAnswerDeclined) != 0 && call.returns() == Type::Handle;
     if ((flags & kAnswerFailed) != 0) fail_call(world_, call, decoder.in.text());
     if (decoder.in.failed()) stop(decoder.status);
   }

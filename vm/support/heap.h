@@ -126,6 +126,8 @@ class Heap {
     return SPELLVM_RARELY(block == nullptr) ? cut(size_class) : block;
   }
 
+  bool can_reuse(size_t size_class) const { return free_.first[size_class] != nullptr; }
+
   // Gives null if no freed block is at hand.
   SPELLVM_INLINE void* reuse(size_t size_class, size_t size) {
     SPELLVM_ASSERT(size == size_of(size_class));

@@ -22,10 +22,14 @@
 #define SPELLVM_COLD __attribute__((noinline, cold))
 #define SPELLVM_NOINLINE __attribute__((noinline))
 #define SPELLVM_RARELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
+#define SPELLVM_UNROLL _Pragma("GCC unroll 4")
 #define SPELLVM_PREFETCH(address) __builtin_prefetch(address)
+#define SPELLVM_ASSUME(condition) ((condition) ? static_cast<void>(0) : __builtin_unreachable())
 #else
 #define SPELLVM_COLD
 #define SPELLVM_NOINLINE
 #define SPELLVM_RARELY(condition) (condition)
+#define SPELLVM_UNROLL
 #define SPELLVM_PREFETCH(address) static_cast<void>(address)
+#define SPELLVM_ASSUME(condition) static_cast<void>(0)
 #endif

@@ -63,6 +63,17 @@ class LinkedList {
     (item == first_ ? first_ : links(previous).next) = next;
   }
 
+  void remove_last(T* item) {
+    SPELLVM_ASSERT(item == last());
+    T* const previous = links(item).previous;
+    if (previous == item) {
+      first_ = nullptr;
+      return;
+    }
+    links(previous).next = nullptr;
+    links(first_).previous = previous;
+  }
+
   // A loop that uses these must leave the list as it is.
   struct Iterator {
     T* item;

@@ -18,11 +18,16 @@ class UntypedSerialIndex {
 
   // The id must be higher than any before it. Returns false if memory ran out.
   [[nodiscard]] bool add(Heap& heap, uint64_t id, void* item) {
-    if (SPELLVM_RARELY(id >= end_) && !make_room(heap, id)) return false;
-    SPELLVM_ASSERT(id >= first_ && window_[id & mask_] == nullptr);
+    if (SPELLVM_RARELY(!has_room_for(id)) && !make_room(heap, id)) return false;
+    add_with_room(id, item);
+    return true;
+  }
+
+  bool has_room_for(uint64_t id) const { return id < end_; }
+  void add_with_room(uint64_t id, void* item) {
+    SPELLVM_ASSERT(id >= first_ && id < end_ && window_[id & mask_] == nullptr);
     window_[id & mask_] = item;
     ++size_;
-    return true;
   }
 
   void remove(uint64_t id) {

@@ -24,10 +24,30 @@ subdir('sim')
 subdir('state')
 subdir('api')
 
+# A folder's cold sources read files, prepare spells and keep history. No spell runs them, so they are built for size.
+for_size = get_option('optimization') in ['2', '3'] ? ['optimization=s'] : []
+
+# Crash reporters walk the stack by unwind tables, which take an eighth of the size. So the code that calls the game has
+# them, and the code that only computes does not.
+never_calls_game = []
+if host_machine.system() != 'windows' and not get_option('debug')
+  never_calls_game = cpp.get_supported_arguments('-fno-asynchronous-unwind-tables', '-fno-unwind-tables')
+endif
+
+# Each library with this option is one translation unit, so that the short calls between its files are inlined.
+one_unit = ['unity=on', 'unity_size=100']
+
 # The runtime and the compiler share this.
+format_cold_lib = static_library('spellvm-format-cold', format_cold_sources,
+  cpp_args: vm_args + never_calls_game,
+  include_directories: source_root,
+  gnu_symbol_visibility: 'inlineshidden',
+  override_options: for_size,
+  pic: true)
 format_lib = static_library('spellvm-format',
   support_sources, maths_sources, format_sources,
-  cpp_args: vm_args,
+  link_whole: format_cold_lib,
+  cpp_args: vm_args + never_calls_game,
   include_directories: source_root,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true)
@@ -65,32 +85,43 @@ aligned_jumps = cpp.first_supported_argument(
   '-Wa,-mbranches-within-32B-boundaries,-malign-branch=jcc+fused+jmp+call+ret+indirect',
   '-mbranches-within-32B-boundaries')
 
-dispatch_lib = static_library('spellvm-dispatch', dispatch_sources, threader_sources,
+dispatch_lib = static_library('spellvm-dispatch', dispatch_sources,
   cpp_args: runtime_args + dispatch_args + aligned_jumps,
   include_directories: source_root,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true)
 
+threader_lib = static_library('spellvm-threader', threader_sources,
+  cpp_args: runtime_args + never_calls_game,
+  include_directories: source_root,
+  gnu_symbol_visibility: 'inlineshidden',
+  override_options: for_size,
+  pic: true)
+
 world_args = runtime_args + (host_machine.system() == 'windows' ? ['-DSPELL_BUILDING_SHARED'] : [])
 
-# Each of these is one translation unit, so that the short calls between its files are inlined.
-one_unit = ['unity=on', 'unity_size=100']
+# Outside the dispatch loop, padding before the targets of jumps only adds to the size.
+world_args += cpp.get_supported_arguments('-fno-align-jumps', '-fno-align-labels')
+
 runtime_libs = []
+# Each part has its sources, its options and its own flags.
 foreach name, part : {
-  'link': [interp_sources + link_sources, []],
-  'sim': [sim_sources + api_sources, aligned_jumps],
-  'state': [state_sources, []],
+  'link': [interp_sources + link_sources, [], []],
+  'link-cold': [interp_cold_sources + link_cold_sources, for_size, never_calls_game],
+  'sim': [sim_sources + api_sources, [], []],
+  'state': [state_sources, [], never_calls_game],
+  'state-cold': [sim_cold_sources + state_cold_sources + api_cold_sources, for_size, []],
 }
   runtime_libs += static_library('spellvm-' + name, part[0],
-    cpp_args: world_args + part[1],
+    cpp_args: world_args + part[2],
     include_directories: [source_root, public_headers],
     gnu_symbol_visibility: 'inlineshidden',
-    override_options: one_unit,
+    override_options: one_unit + part[1],
     pic: true)
 endforeach
 
 spellvm_libs = both_libraries('spellvm',
-  link_whole: runtime_libs + [dispatch_lib, format_lib],
+  link_whole: runtime_libs + [dispatch_lib, threader_lib, format_lib],
   link_args: shared_link_args,
   version: meson.project_version(),
   install: true)

@@ -3,6 +3,7 @@
 #include "vm/sim/callbacks.h"
 #include "vm/sim/notices.h"
 #include "vm/sim/owners.h"
+#include "vm/support/sort.h"
 
 using namespace spellvm;
 
@@ -53,7 +54,7 @@ bool list_things(const World& world, Vector<ThingId>& ids) {
     if (thing->has(kThingIsKept) || thing->has(kThingIsPending)) return;
     static_cast<void>(ids.push({thing->strand->cast().id(), thing->id, thing->ordinal, thing->has(kThingIsEntity)}));
   });
-  std::sort(ids.begin(), ids.end(), [](const ThingId& a, const ThingId& b) {
+  sort_compactly(ids.begin(), ids.end(), [](const ThingId& a, const ThingId& b) {
     return a.cast != b.cast ? a.cast < b.cast : a.ordinal < b.ordinal;
   });
   return true;

@@ -1,9 +1,11 @@
 api_sources = files(
-  'basics.cpp',
   'calls.cpp',
   'commands.cpp',
-  'inspection.cpp',
   'standard_engine.cpp',
-  'state.cpp',
   'worlds.cpp',
+)
+api_cold_sources = files(
+  'basics.cpp',
+  'inspection.cpp',
+  'state.cpp',
 )

@@ -1,10 +1,12 @@
 format_sources = files(
   'bytes.cpp',
+  'text.cpp',
+)
+format_cold_sources = files(
   'file.cpp',
   'instruction.cpp',
   'pack_reader.cpp',
   'pack_writer.cpp',
-  'text.cpp',
   'verifier.cpp',
 )
 

@@ -1,8 +1,10 @@
 interp_sources = files(
-  'accumulator.cpp',
   'general.cpp',
   'lists.cpp',
   'memory.cpp',
+)
+interp_cold_sources = files(
+  'accumulator.cpp',
   'selector.cpp',
 )
 

@@ -4,6 +4,7 @@
 
 #include "vm/link/value.h"
 #include "vm/maths/float_modes.h"
+#include "vm/support/sort.h"
 
 namespace spellvm {
 namespace {
@@ -32,7 +33,7 @@ bool describe_imports(Pack& pack) {
       if (!imports.push(&import)) return false;
     }
   }
-  std::sort(imports.begin(), imports.end(), [](auto* a, auto* b) { return a->name.view() < b->name.view(); });
+  sort_compactly(imports.begin(), imports.end(), [](auto* a, auto* b) { return a->name.view() < b->name.view(); });
   const auto* end =
       std::unique(imports.begin(), imports.end(), [](auto* a, auto* b) { return a->name.hash == b->name.hash; });
   pack.imports = pack.arena.array<spell_signature>(static_cast<size_t>(end - imports.begin()));
@@ -97,13 +98,13 @@ void prepare_indexes(PreparedSpell& spell, Arena& arena) {
   const Code& code = *spell.code;
   const std::span<Name> tags = arena.array<Name>(code.tags.size());
   for (size_t i = 0; i < tags.size(); ++i) tags[i] = code.tags[i].hash;
-  std::sort(tags.begin(), tags.end());
+  sort_compactly(tags.begin(), tags.end());
   spell.sorted_tags = tags;
 
   const std::span<const Variable*> params = arena.array<const Variable*>(code.params.size());
   for (size_t i = 0; i < params.size(); ++i) params[i] = &code.params[i];
   if (params.size() > PreparedSpell::kFewParams) {
-    std::sort(params.begin(), params.end(), [](const Variable* a, const Variable* b) {
+    sort_compactly(params.begin(), params.end(), [](const Variable* a, const Variable* b) {
       return a->name.hash != b->name.hash ? a->name.hash < b->name.hash : a < b;
     });
   }

@@ -4,6 +4,7 @@
 
 #include "vm/sim/blocks.h"
 #include "vm/sim/lifetime.h"
+#include "vm/support/sort.h"
 
 namespace spellvm {
 namespace {
@@ -243,8 +244,9 @@ SPELLVM_INLINE void deliver_to(World& world, Event& event, const Listeners& list
 SPELLVM_COLD void deliver_many_fields(World& world, Event& event) {
   const Borrowed<NamedValue*> index(world.scratch, event.fields.size());
   for (size_t i = 0; i < index.span().size(); ++i) index[i] = &event.fields[i];
-  std::sort(index.span().begin(), index.span().end(),
-            [](const NamedValue* a, const NamedValue* b) { return a->name != b->name ? a->name < b->name : a < b; });
+  sort_compactly(index.span().begin(), index.span().end(), [](const NamedValue* a, const NamedValue* b) {
+    return a->name != b->name ? a->name < b->name : a < b;
+  });
   event.index = index.data();
   deliver_to<run_handler>(world, event, world.events.handlers());
   deliver_to<offer_to_waiter>(world, event, world.events.waiters());

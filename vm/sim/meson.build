@@ -20,6 +20,8 @@ sim_sources = files(
   'starts.cpp',
   'submit.cpp',
   'things.cpp',
+)
+sim_cold_sources = files(
   'validate.cpp',
   'world.cpp',
 )

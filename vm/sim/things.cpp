@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "vm/support/sort.h"
+
 namespace spellvm {
 namespace {
 
@@ -110,7 +112,7 @@ void Things::start_queues(Memory& memory, Cast& cast) {
   };
   gather(cast);
   for (const ChildStrand* child : cast.children()) gather(*child);
-  std::sort(all.data(), all.data() + count, [](const Thing* a, const Thing* b) { return a->id < b->id; });
+  sort_compactly(all.data(), all.data() + count, [](const Thing* a, const Thing* b) { return a->id < b->id; });
   for (Thing* thing : all.span().first(count)) join_queue(memory.heap, cast, *thing);
 }
 

@@ -3,6 +3,7 @@
 #include "vm/sim/branches.h"
 #include "vm/sim/delivery.h"
 #include "vm/sim/lifetime.h"
+#include "vm/support/sort.h"
 
 namespace spellvm {
 namespace {
@@ -243,8 +244,8 @@ Listener* CastReader::read_listener(Strand& strand, Frame* frame, const Decoded&
 
 // In the order of hearing, each goes at the end of its list.
 void CastReader::add_listeners() {
-  std::sort(listeners_.begin(), listeners_.end(),
-            [](const Listener* a, const Listener* b) { return a->is_before(*b); });
+  sort_compactly(listeners_.begin(), listeners_.end(),
+                 [](const Listener* a, const Listener* b) { return a->is_before(*b); });
   for (Listener* listener : listeners_) {
     if (listener->instruction->opcode == Opcode::On) {
       world_.events.add(world_.heap, static_cast<EventHandler&>(*listener));
@@ -339,7 +340,7 @@ Thing* CastReader::create_thing(Strand& strand, const SavedOp& op, uint16_t flag
 }
 
 bool CastReader::index_handles() {
-  std::sort(handles_.begin(), handles_.end(), [](const Unindexed& a, const Unindexed& b) { return a.id < b.id; });
+  sort_compactly(handles_.begin(), handles_.end(), [](const Unindexed& a, const Unindexed& b) { return a.id < b.id; });
   for (const Unindexed& handle : handles_) {
     if (world_.things.find_handle(handle.id) != nullptr) return in_.fail();
     if (!world_.things.index_handle(world_.heap, *handle.thing, handle.id)) return decoder_.out_of_room();
@@ -349,8 +350,8 @@ bool CastReader::index_handles() {
 
 bool CastReader::read_queues() {
   const auto is_older = [](const Unqueued& entry, uint64_t serial) { return entry.strand->serial < serial; };
-  std::sort(unqueued_.begin(), unqueued_.end(),
-            [&](const Unqueued& a, const Unqueued& b) { return is_older(a, b.strand->serial); });
+  sort_compactly(unqueued_.begin(), unqueued_.end(),
+                 [&](const Unqueued& a, const Unqueued& b) { return is_older(a, b.strand->serial); });
   size_t queued = 0;
   for (const Waiting waiting : {Waiting::NextFrame, Waiting::Held, Waiting::Paused}) {
     while (const uint64_t serial = in_.number()) {

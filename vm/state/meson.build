@@ -1,12 +1,14 @@
 state_sources = files(
-  'cast_reader.cpp',
   'cast_writer.cpp',
   'checksum.cpp',
   'codec.cpp',
+  'snapshot.cpp',
+  'state_writer.cpp',
+)
+state_cold_sources = files(
+  'cast_reader.cpp',
   'history.cpp',
   'recorder.cpp',
   'replay.cpp',
   'save_reader.cpp',
-  'snapshot.cpp',
-  'state_writer.cpp',
 )

@@ -9,8 +9,8 @@
 #endif
 #endif
 
-// Forced inlining only slows the build where the code is unoptimised or instrumented.
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(SPELLVM_ADDRESS_SANITIZER)
+// Forced inlining is no use where the code is unoptimised, built for size or instrumented.
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(SPELLVM_ADDRESS_SANITIZER)
 #define SPELLVM_INLINE inline __attribute__((always_inline))
 #define SPELLVM_INLINE_LAMBDA __attribute__((always_inline))
 #else

@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "compiler/compile.h"
+#include "vm/maths/float_modes.h"
 
 using spellvm::compiler::Compiler;
 using spellvm::compiler::Diagnostic;
@@ -26,6 +27,7 @@ namespace {
 template <typename Work>
 spell_status guarded(spell_compiler& compiler, const Work& work) {
   if (compiler.out_of_memory) return SPELL_NO_MEMORY;
+  const spellvm::DefaultFloatModes modes;  // The game's own must not change how numbers are read or folded.
   try {
     return work();
   } catch (const std::exception&) {

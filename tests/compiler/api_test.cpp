@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 #include <spellvm/compiler.h>
 
+#include <cfenv>
+
 #include "tests/compiler/support.h"
 
 namespace spellvm::compiler {
@@ -32,6 +34,19 @@ TEST_CASE_FIXTURE(Fixture, "the C API gives the pack of spells and hosts from me
   CHECK(add_spell("[]") == SPELL_INVALID);
   CHECK(spell_compile(compiler, &pack, &size) == SPELL_OK);
   CHECK(pack == bytes);
+}
+
+TEST_CASE_FIXTURE(Fixture, "the game's rounding mode does not change a pack") {
+  const std::string spell = "[{`op`: `log`, `value`: [0.3, `1 / 3`]}]";
+  std::fesetround(FE_UPWARD);
+  const spell_status added = add_spell(spell);
+  const spell_status compiled = spell_compile(compiler, &pack, &size);
+  const int mode_afterwards = std::fegetround();
+  std::fesetround(FE_TONEAREST);
+  REQUIRE((added == SPELL_OK && compiled == SPELL_OK));
+  CHECK(mode_afterwards == FE_UPWARD);
+  const auto* bytes = static_cast<const uint8_t*>(pack);
+  CHECK(std::vector(bytes, bytes + size) == compile(spell).pack);
 }
 
 TEST_CASE_FIXTURE(Fixture, "the C API gives diagnostics") {

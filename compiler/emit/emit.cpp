@@ -33,7 +33,7 @@ Code emit_spell(const SpellSet& spells, const CheckedSpell& spell, Arena& arena)
 }
 
 // Empty if the format can hold the code.
-std::string why_too_large(const Code& code) {
+std::string why_too_large(const Code& code, Arena& arena) {
   for (const Function& function : code.functions) {
     if (function.slots + function.lists <= kMaxFrameSlots) continue;
     return absl::StrCat(in_quotes(function.name.view()), " holds more values at once than the limit of ",
@@ -43,7 +43,7 @@ std::string why_too_large(const Code& code) {
     return absl::StrCat("the spell has more constants than the limit of ", kMaxOperandIndex);
   }
   Message fault;
-  return verify(code, fault) ? "" : fault.c_str();
+  return verify(code, arena, fault) ? "" : fault.c_str();
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ std::optional<std::vector<uint8_t>> emit_pack(const SpellSet& spells, Diagnostic
   for (const CheckedSpell* spell : spells.all) {
     if (spell->file->abstract) continue;
     codes.push_back(emit_spell(spells, *spell, arena));
-    if (std::string reason = why_too_large(codes.back()); !reason.empty()) {
+    if (std::string reason = why_too_large(codes.back(), arena); !reason.empty()) {
       diagnostics.error(spell->file->place, "limit", std::move(reason), "split it into smaller parts");
     }
   }

@@ -245,7 +245,7 @@ TEST_CASE_FIXTURE(Arguments, "a number that is not finite is invalid") {
 TEST_CASE_FIXTURE(Arguments, "a malformed value is invalid wherever one is taken") {
   const spell_value item = text("a");
   std::vector<spell_value> values(6, number(kInfinity));
-  values[1].type = 7;
+  values[1].type = SPELL_LIST;
   values[2] = text("lost");
   values[2].text = nullptr;
   values[3].type = values[4].type = SPELL_LIST | SPELL_NUMBER;

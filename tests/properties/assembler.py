@@ -7,10 +7,10 @@ import struct
 from dataclasses import dataclass, field
 from pathlib import Path
 
-NOTHING, NUMBER, BOOL, STRING, VEC3, ENTITY, HANDLE = range(7)
+NOTHING, NUMBER, BOOL, STRING, VEC3, ENTITY, HANDLE, CAST = range(8)
 LIST = 8
 MAIN, CALLED, FORK, BRANCH, HANDLER, DEFER, FORMULA = range(7)
-QUERY, OWNED, COSMETIC = 1, 2, 4
+QUERY, OWNED, COSMETIC, BUILT_IN = 1, 2, 4, 32
 
 
 @dataclass
@@ -149,6 +149,11 @@ class Spell:
     inlined_calls: list = field(default_factory=list)  # the position of each
     requirement: int = 0
     cooldown: int = 0
+    charges: int = 0
+    requirements: list = field(default_factory=list)  # the function of each
+    values: list = field(default_factory=list)  # pairs of a type and a function
+    param_descriptions: list = field(default_factory=list)
+    meta: list = field(default_factory=list)  # pairs of a type and its words; there is one text for them
 
     def __bytes__(self):
         owner_and_recast_settings = bytes(4)
@@ -162,7 +167,12 @@ class Spell:
             counted(self.constants, word) + no_texts,
             counted(self.functions),
             counted(["assembled"], text) + counted(self.inlined_calls, lambda at: text("inlined") + numbers(*at))
-            + positions,
+            + positions + numbers(0, 1, 1, 0) * len(self.requirements),
+            number(self.charges) + counted(self.requirements, lambda function: number(function) + text("reason"))
+            + counted(self.values, lambda value: text("value") + numbers(*value)),
+            text("description") + counted(self.param_descriptions, text)
+            + counted(self.meta, lambda entry: text("meta") + number(entry[0]) + counted(entry[1], word))
+            + counted(["icon"], text),
         ])
 
 

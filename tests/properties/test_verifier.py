@@ -7,9 +7,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from assembler import (BOOL, BRANCH, CALLED, COSMETIC, DEFER, ENTITY, FORK, FORMULA, HANDLE, HANDLER, LIST, MAIN,
-                       NOTHING, NUMBER, OWNED, QUERY, VEC3, Field, Function, Instruction as Op, Signature, Spell,
-                       Variable, constant, outer, pack, root, slot)
+from assembler import (BOOL, BRANCH, BUILT_IN, CALLED, CAST, COSMETIC, DEFER, ENTITY, FORK, FORMULA, HANDLE, HANDLER,
+                       LIST, MAIN, NOTHING, NUMBER, OWNED, QUERY, STRING, VEC3, Field, Function, Instruction as Op,
+                       Signature, Spell, Variable, constant, outer, pack, root, slot)
 from probes import probe
 
 # Unless a rule says otherwise, a function has 16 slots and 2 lists, and a spell has 3 constants.
@@ -47,6 +47,22 @@ def negate(to, value):
     return Op("Negate", to, value)
 
 
+def built_in(name):
+    return Signature(name=name, flags=BUILT_IN)
+
+
+def handling(event, instruction, *functions, **tables):
+    handler = Function(HANDLER, [instruction, RETURN], parameter_slots=1)
+    return running(Op("On", 1, 0, A, constant(0)), handler, *functions, signatures=[event], **tables)
+
+
+def valued(instruction, *functions):
+    formula = Function(FORMULA, [instruction, Op("Return", A, kind=NUMBER)], returns=NUMBER)
+    return spell(formula, *functions, values=[(NUMBER, 1)])
+
+
+PLANNED = built_in("cast_planned")
+
 # Under each message: a rule's name, then how to make a spell from a value, a value that is sound and one that is not.
 RULES = {
     "no name or no steps": {
@@ -72,7 +88,7 @@ RULES = {
         "branch has no parameters": (lambda count: spell(Function(BRANCH, parameter_slots=count)), 0, 1),
         "defer returns nothing": (lambda returns: spell(giving(DEFER, returns, parameter_slots=1)), NOTHING, BOOL),
         "defer has one parameter": (lambda count: spell(Function(DEFER, parameter_slots=count)), 1, 0),
-        "formula's result": (lambda returns: spell(giving(FORMULA, returns)), NUMBER, VEC3),
+        "formula's result": (lambda returns: spell(giving(FORMULA, returns)), VEC3, NOTHING),
         "formula has no parameters": (lambda count: spell(giving(FORMULA, BOOL, parameter_slots=count)), 0, 1),
     },
     "a param or var is malformed": {
@@ -85,12 +101,54 @@ RULES = {
     },
     "a signature is malformed": {
         "owned makes a thing": (lambda returns: importing(returns=returns, flags=OWNED), ENTITY, NUMBER),
+        "owned makes no cast": (lambda returns: importing(returns=returns, flags=OWNED), HANDLE, CAST),
+        "built-in event exists": (lambda name: spell(signatures=[built_in(name)]), "cast_lost", "died"),
         "owned is no query": (lambda flags: importing(returns=HANDLE, flags=flags), OWNED, OWNED | QUERY),
         "cosmetic result": (lambda returns: importing(returns=returns, flags=COSMETIC), HANDLE, ENTITY),
         "cosmetic is no query": (lambda flags: importing(returns=HANDLE, flags=flags), COSMETIC, COSMETIC | QUERY),
         "count of fields": (lambda count: importing(*(Field(NUMBER, f"f{n}") for n in range(count))), 4200, 4201),
         "field has a type": (lambda kind: spell(signatures=[Signature([Field(kind)])]), BOOL, NOTHING),
         "field's default": (lambda count: importing(Field(NUMBER, initial=[0.0] * count)), 1, 2),
+    },
+    "its charges are malformed": {
+        "gives a number": (lambda returns: spell(giving(FORMULA, returns), charges=1), NUMBER, BOOL),
+    },
+    "it has its requires in both forms": {
+        "one form": (lambda index: spell(giving(FORMULA, BOOL), requirement=index, requirements=[1]), 0, 1),
+    },
+    "a requirement is malformed": {
+        "has a function": (lambda index: spell(giving(FORMULA, BOOL), requirements=[index]), 1, 0),
+        "gives a bool": (lambda returns: spell(giving(FORMULA, returns), requirements=[1]), BOOL, NUMBER),
+    },
+    "a value is malformed": {
+        "has a function": (lambda index: spell(giving(FORMULA, VEC3), values=[(VEC3, index)]), 1, 0),
+        "its type": (lambda kind: spell(giving(FORMULA, VEC3), values=[(kind, 1)]), VEC3, NUMBER),
+    },
+    "the descriptions of its params are malformed": {
+        "one for each": (lambda count: spell(params=[Variable(NUMBER, 5, [0.0])], param_descriptions=["a"] * count),
+                         1, 2),
+    },
+    "its meta is malformed": {
+        "size of its value": (lambda count: spell(meta=[(VEC3, [0.0] * count)]), 3, 2),
+        "its text": (lambda index: spell(meta=[(LIST | STRING, [0, index])]), 0, 1),
+        "holds no entity": (lambda entity: spell(meta=[(ENTITY, [entity])]), 0, 1),
+    },
+    "does more than compute": {
+        "a value draws no number": (valued, negate(A, B), Op("Random", A)),
+        "a value keeps to its frame": (valued, negate(A, root(5)), negate(root(5), A)),
+        "so does what it calls": (lambda step: valued(Op("Call", 0, 2), Function(CALLED, [step, RETURN])),
+                                  Op("This", A), Op("CancelCast", A)),
+        "a handler only asks the game": (lambda flags: handling(PLANNED, Op("Host", 0, 0, 0),
+                                                                imports=[Signature(returns=BOOL, flags=flags)]),
+                                         QUERY, 0),
+        "other handlers are free": (lambda name: handling(built_in(name), negate(outer(5), A)),
+                                    "cast_ended", "cast_incoming"),
+    },
+    "an attempt that its event does not offer": {
+        "set_param": (lambda event: handling(event, Op("SetParam", A, B, kind=NUMBER)),
+                      PLANNED, Signature(name="casting")),
+        "peek": (lambda name: handling(Signature(name=name), Op("PeekAttempt", A, B, B, kind=NUMBER)),
+                 "casting", "cast_planned"),
     },
     "an inlined call is malformed": {
         "its file": (lambda file: spell(inlined_calls=[(file, 1, 1, 0)]), 0, 1),
@@ -183,6 +241,18 @@ RULES = {
                                                signatures=[Signature()]), 2, 3),
         "emitted fields": (lambda count: running(Op("Emit", 0, A, arguments=[(NUMBER, A)] * count),
                                                  signatures=[ONE_NUMBER]), 1, 2),
+        "no built-in event is emitted": (lambda event: running(Op("Emit", 0, A), signatures=[event]),
+                                         Signature(name="cast_planned"), PLANNED),
+        "no plan is waited for": (lambda name: running(Op("WaitFor", A, 0, 0), signatures=[built_in(name)]),
+                                  "cast_started", "cast_planned"),
+        "answers go to the frame": (lambda place: running(Op("Ask", 0, A, arguments=[(NUMBER, place)]),
+                                                          signatures=[ONE_NUMBER]), B, root(6)),
+        "cast to copy": (lambda kind: running(Op("StartCast", A, A, 0, arguments=[*CAST_ARGUMENTS, (kind, A)]),
+                                              signatures=[Signature()]), CAST, ENTITY),
+        "member exists": (lambda member: running(Op("ReadCast", A, B, member, kind=STRING)), 9, 10),
+        "member's type": (lambda kind: running(Op("ReadCast", A, B, 5, kind=kind)), VEC3, NUMBER),
+        "only a handler has an attempt": (lambda kind: inside(kind, Op("SetParam", A, B, kind=NUMBER)),
+                                          HANDLER, CALLED),
         "cast has three arguments": (lambda count: running(Op("Cast", A, A, 0, arguments=CAST_ARGUMENTS[:count]),
                                                            signatures=[Signature()]), 3, 2),
         "cast's point": (lambda kind: running(Op("Cast", A, A, 0, arguments=[*CAST_ARGUMENTS[:2], (kind, A)]),

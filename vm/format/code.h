@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "vm/format/instruction.h"
 #include "vm/format/text.h"
@@ -34,7 +35,7 @@ enum class FunctionKind : uint8_t {
   Branch,   // Of a Parallel or Race; no parameters.
   Handler,  // Its parameters are the event's subject, then its signature's fields. Changeable ones are read back after.
   Defer,    // Its one parameter is `cancelled`.
-  Formula,  // A `where`, or the spell's `requires` or `cooldown` (whose parent is 0). No parameters; returns a value.
+  Formula,  // A `where`, or with parent 0, a `requires`, `cooldown`, `charges` or value. No parameters; has a result.
 };
 
 constexpr bool is_block(FunctionKind kind) { return kind >= FunctionKind::Branch; }
@@ -67,12 +68,23 @@ struct Field {
   std::span<const uint64_t> initial = {};  // For a listener, if the sender leaves it out: as a Variable's, or none.
 };
 
+// A listener's field of this name and of type cast is `e.cause`. No host file can declare the name.
+constexpr std::string_view kCauseField = "(cause)";
+
+// The events whose listeners have the flag Signature::kBuiltIn.
+enum class CastEvent : uint8_t { Planned, Incoming, Gained, Started, Received, Lost, Ended };
+
+// In the order of CastEvent.
+constexpr char kCastEventNames[][14] = {"cast_planned",  "cast_incoming", "cast_gained", "cast_started",
+                                        "cast_received", "cast_lost",     "cast_ended"};
+
 // The names and types of what crosses a spell's border. They are matched by name with the other side, which may have
 // been built earlier or later.
 //   Host:         an op or query, with every parameter, in the host file's order.
 //   On, WaitFor:  an event, with the fields that are used. `recast` comes from the cast itself, whatever the subject.
 //   Emit:         an event, with the fields that are sent.
-//   Cast:         the params that `with` gives. The name is unused.
+//   Ask:          likewise; those that are changeable are also read back.
+//   Cast:         the params that `with` gives. The name is unused. StartCast's is the same, with flags.
 struct Signature {
   enum Flags : uint8_t {
     kQuery = 1,
@@ -80,6 +92,9 @@ struct Signature {
     kCosmetic = 4,
     kAnySubject = 8,  // "from": "any"
     kTimed = 16,      // A WaitFor with a timeout.
+    kBuiltIn = 32,    // The event is a CastEvent, and not a host's event of the same name.
+    kTied = 64,
+    kIgnoresCooldown = 128,
   };
 
   Text name;
@@ -97,8 +112,29 @@ struct InlinedCall {
   SourcePosition position;  // If that is inlined too, it is in an earlier call.
 };
 
+// One entry of a spell's `requires`.
+struct Requirement {
+  uint32_t function = 0;  // A Formula that returns a bool.
+  Text reason;
+  SourcePosition position;
+};
+
+// One of a spell's `values`, for `peek` and for the game. The spell's own formulas do not go through it.
+struct ValueFormula {
+  Text name;
+  Type type = Type::Nothing;
+  uint32_t function = 0;  // A Formula that returns the type. The verifier proves that it only computes.
+};
+
+// One entry of a spell's `meta`.
+struct MetaEntry {
+  Text name;
+  Type type = Type::Nothing;
+  std::span<const uint64_t> words;  // As a Variable's initial value, but a string is an index into Code::meta_texts.
+};
+
 enum class Owner : uint8_t { Caster, Target, None };
-enum class Recast : uint8_t { Stack, Ignore, Restart, Signal };
+enum class Recast : uint8_t { Stack, Ignore, Restart, Signal, Refresh };
 
 struct Code {
   Text name;
@@ -109,6 +145,10 @@ struct Code {
   bool per_caster = false;
   uint32_t requirement = 0;  // A Formula that returns a bool, or 0 for none.
   uint32_t cooldown = 0;     // A Formula that returns a number, or 0 for none.
+  uint32_t charges = 0;      // Likewise.
+  // These take the place of `requirement` if any `requires` is a list or has a reason. The ancestors' come first.
+  std::span<const Requirement> requirements;
+  std::span<const ValueFormula> values;
 
   std::span<const Variable> params;
   std::span<const Variable> vars;
@@ -119,6 +159,12 @@ struct Code {
   std::span<const Text> texts;            // The text of each string in constants and initial values.
   std::span<const Text> files;
   std::span<const InlinedCall> inlined_calls;
+
+  // Only the game reads these, and they are outside the digest.
+  Text description;
+  std::span<const Text> param_descriptions;  // One for each param, or none at all.
+  std::span<const MetaEntry> meta;
+  std::span<const Text> meta_texts;
 };
 
 }  // namespace spellvm

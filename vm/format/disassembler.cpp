@@ -49,6 +49,14 @@ class Disassembler {
     out_ = "spell " + printable(code_.name) + "\n";
     for (const Variable& param : code_.params) write_variable("param", param);
     for (const Variable& var : code_.vars) write_variable("var", var);
+    for (const ValueFormula& value : code_.values) {
+      out_ += "  value " + printable(value.name) + ": " + type_name(value.type) + " from f" +
+              std::to_string(value.function) + "\n";
+    }
+    for (const Requirement& requirement : code_.requirements) {
+      out_ += "  requires f" + std::to_string(requirement.function) + " \"" + printable(requirement.reason) + "\"\n";
+    }
+    if (code_.charges != 0) out_ += "  charges from f" + std::to_string(code_.charges) + "\n";
     for (size_t index = 0; index < code_.functions.size(); ++index) write_function(index);
     return out_;
   }
@@ -106,7 +114,8 @@ class Disassembler {
       case OperandKind::Function: return function_text(operand);
       case OperandKind::Import: return printable(code_.imports[operand].name);
       case OperandKind::Signature: return signature_text(code_.signatures[operand]);
-      case OperandKind::Literal: return std::to_string(operand);
+      case OperandKind::Literal:
+        return instruction.opcode == Opcode::ReadCast ? kCastMembers[operand].name : std::to_string(operand);
       default: return place_text(operand, Type::String);
     }
   }
@@ -122,7 +131,8 @@ class Disassembler {
   static std::string signature_text(const Signature& signature) {
     std::string fields;
     for (const Field& field : signature.fields) fields += (fields.empty() ? "" : " ") + printable(field.name);
-    return printable(signature.name) + "{" + fields + "}";
+    return printable(signature.name) + "{" + fields + "}" + (signature.has(Signature::kTied) ? " tied" : "") +
+           (signature.has(Signature::kIgnoresCooldown) ? " ignore_cooldown" : "");
   }
 
   std::string function_text(size_t index) const {

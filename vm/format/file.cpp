@@ -29,9 +29,9 @@ bool starts_like(FileKind kind, Bytes bytes) {
   return !start.empty() && std::equal(start.begin(), start.end(), magic_of(kind).begin());
 }
 
-void write_header(ByteWriter& out, FileKind kind) {
+void write_header(ByteWriter& out, FileKind kind, uint64_t version) {
   out.raw(magic_of(kind));
-  out.word(kFileVersion);
+  out.word(version);
 }
 
 void write_block(ByteWriter& out, Bytes sections) {

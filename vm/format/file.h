@@ -17,14 +17,16 @@ namespace spellvm {
 
 enum class FileKind : uint8_t { Pack, Save, Recording };
 
-// Rises only with a change that older readers must not ignore.
-constexpr uint64_t kFileVersion = 1;
+// The latest version, which rises only with a change that older readers must not ignore. A file is written with the
+// lowest version that can hold it, so that an older release still reads a pack that uses nothing new.
+constexpr uint64_t kFileVersion = 2;
+constexpr uint64_t kFirstFileVersion = 1;
 
 enum class ReadResult : uint8_t { Ok, WrongKind, Newer, CutOff, Damaged, NoMemory };
 
 bool starts_like(FileKind kind, Bytes bytes);
 
-void write_header(ByteWriter& out, FileKind kind);
+void write_header(ByteWriter& out, FileKind kind, uint64_t version = kFirstFileVersion);
 void write_block(ByteWriter& out, Bytes sections);
 ReadResult read_header(ByteReader& in, FileKind kind);
 ReadResult read_block(ByteReader& in, Bytes& sections);

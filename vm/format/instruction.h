@@ -68,6 +68,20 @@ struct Instruction {
   std::span<const Argument> arguments;
 };
 
+// What ReadCast reads. Packs hold these numbers.
+enum class CastMember : uint8_t { Live, Spell, Tags, Caster, Target, Point, Owner, Elapsed, Rate, Outcome };
+
+struct CastMemberInfo {
+  char name[8];
+  Type type;
+};
+
+// In the order of CastMember.
+constexpr CastMemberInfo kCastMembers[] = {
+    {"live", Type::Bool},     {"spell", Type::String},  {"tags", list_of(Type::String)}, {"caster", Type::Entity},
+    {"target", Type::Entity}, {"point", Type::Vec3},    {"owner", Type::Entity},         {"elapsed", Type::Number},
+    {"rate", Type::Number},   {"outcome", Type::String}};
+
 enum class TypeRule : uint8_t { Untyped, Any, Maybe, Item, Thing };
 
 // clang-format off

@@ -7,6 +7,7 @@ format_cold_sources = files(
   'instruction.cpp',
   'pack_reader.cpp',
   'pack_writer.cpp',
+  'purity.cpp',
   'verifier.cpp',
 )
 

@@ -10,7 +10,10 @@
 namespace spellvm {
 
 enum class PackSection : uint8_t { Spell = 1 };
-enum class SpellSection : uint8_t { Header = 1, Variables, Signatures, Constants, Functions, Lines };
+enum class SpellSection : uint8_t { Header = 1, Variables, Signatures, Constants, Functions, Lines, Formulas, About };
+
+// The lowest file version whose readers can run the spell.
+uint64_t file_version_for(const Code& code);
 
 // A whole pack file.
 void write_pack(ByteWriter& out, std::span<const Code> spells);

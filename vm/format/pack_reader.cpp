@@ -27,12 +27,28 @@ class SpellReader {
     lines_ = in_;
     open(SpellSection::Functions);
     code.functions = all(&SpellReader::function);
+    if (open_optional(SpellSection::Formulas)) {
+      code.charges = in_.number32();
+      code.requirements = all(&SpellReader::requirement);
+      code.values = all(&SpellReader::value);
+    }
+    if (open_optional(SpellSection::About)) {
+      code.description = text();
+      code.param_descriptions = all(&SpellReader::text);
+      code.meta = all(&SpellReader::meta_entry);
+      code.meta_texts = all(&SpellReader::text);
+    }
     return !in_.failed() && !lines_.failed();
   }
 
  private:
   void open(SpellSection tag) {
     if (!in_.failed()) in_ = find_section(sections_, static_cast<uint8_t>(tag));
+  }
+
+  bool open_optional(SpellSection tag) {
+    open(tag);
+    return !in_.at_end();
   }
 
   template <class Item>
@@ -62,6 +78,9 @@ class SpellReader {
     return {in.number32(), in.number32(), in.number32(), in.number32()};
   }
   InlinedCall inlined_call() { return {text(), position(in_)}; }
+  Requirement requirement() { return {in_.number32(), text(), position(lines_)}; }
+  ValueFormula value() { return {text(), type(), in_.number32()}; }
+  MetaEntry meta_entry() { return {text(), type(), all(&SpellReader::word)}; }
 
   Instruction instruction() {
     Instruction result;
@@ -99,7 +118,7 @@ class SpellReader {
     code.name = text();
     code.tags = all(&SpellReader::text);
     code.owner = in_.choice(Owner::None);
-    code.recast = in_.choice(Recast::Signal);
+    code.recast = in_.choice(Recast::Refresh);
     code.outlives_owner = in_.flag();
     code.per_caster = in_.flag();
     code.requirement = in_.number32();
@@ -133,7 +152,8 @@ ReadResult read_spell(Bytes sections, Arena& arena, Code& code, Message& error) 
   const bool decoded = SpellReader(sections, arena).read(code);
   if (arena.failed()) return ReadResult::NoMemory;
   if (!decoded) error.set("a spell cannot be decoded");
-  return decoded && verify(code, error) ? ReadResult::Ok : ReadResult::Damaged;
+  if (decoded && verify(code, arena, error)) return ReadResult::Ok;
+  return arena.failed() ? ReadResult::NoMemory : ReadResult::Damaged;
 }
 
 ReadResult read_pack(Bytes file, Arena& arena, std::span<const Code>& spells, Message& error) {
@@ -148,7 +168,9 @@ uint64_t digest_of(Bytes sections) {
   uint64_t digest = 0;
   ByteReader in(sections);
   for (Section section; read_section(in, section);) {
-    if (section.tag != static_cast<uint8_t>(SpellSection::Lines)) digest = digest * 31 + hash_bytes(section.bytes);
+    const bool matters = section.tag < static_cast<uint8_t>(SpellSection::Lines) ||
+                         section.tag == static_cast<uint8_t>(SpellSection::Formulas);
+    if (matters) digest = digest * 31 + hash_bytes(section.bytes);
   }
   return digest;
 }

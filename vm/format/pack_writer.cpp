@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "vm/format/pack.h"
 
 namespace spellvm {
@@ -91,9 +93,66 @@ void write_lines(ByteWriter& out, const Code& code) {
   for (const Function& function : code.functions) {
     for (const Instruction& instruction : function.instructions) write_position(out, instruction.position);
   }
+  for (const Requirement& requirement : code.requirements) write_position(out, requirement.position);
 }
 
+void write_requirement(ByteWriter& out, const Requirement& requirement) {
+  out.number(requirement.function);
+  write_text(out, requirement.reason);
+}
+
+void write_value(ByteWriter& out, const ValueFormula& value) {
+  write_text(out, value.name);
+  write_type(out, value.type);
+  out.number(value.function);
+}
+
+void write_meta_entry(ByteWriter& out, const MetaEntry& entry) {
+  write_text(out, entry.name);
+  write_type(out, entry.type);
+  write_all(out, entry.words, write_word);
+}
+
+bool has_formulas_section(const Code& code) {
+  return code.charges != 0 || !code.requirements.empty() || !code.values.empty();
+}
+
+bool has_about_section(const Code& code) {
+  return code.description.size != 0 || !code.param_descriptions.empty() || !code.meta.empty();
+}
+
+// What version 2 added to each part of a spell.
+bool is_new(Type type) { return item_of(type) == Type::Cast; }
+bool is_new(const Variable& variable) { return is_new(variable.type); }
+bool is_new(const Field& field) { return is_new(field.type); }
+bool is_new(const Argument& argument) { return is_new(argument.type); }
+bool is_new(const Signature& signature);
+bool is_new(const Instruction& instruction);
+bool is_new(const Function& function);
+
+template <class Item>
+bool any_is_new(std::span<const Item> items) {
+  return std::any_of(items.begin(), items.end(), [](const Item& item) { return is_new(item); });
+}
+
+bool is_new(const Signature& signature) {
+  return signature.flags >= Signature::kBuiltIn || is_new(signature.returns) || any_is_new(signature.fields);
+}
+
+bool is_new(const Instruction& instruction) {
+  return instruction.opcode > Opcode::SetCooldown || is_new(instruction.type) || any_is_new(instruction.arguments);
+}
+
+bool is_new(const Function& function) { return is_new(function.returns) || any_is_new(function.instructions); }
+
 }  // namespace
+
+uint64_t file_version_for(const Code& code) {
+  const bool uses_new = code.recast == Recast::Refresh || has_formulas_section(code) || any_is_new(code.params) ||
+                        any_is_new(code.vars) || any_is_new(code.imports) || any_is_new(code.signatures) ||
+                        any_is_new(code.functions);
+  return uses_new ? 2 : kFirstFileVersion;
+}
 
 void write_spell(ByteWriter& out, const Code& code) {
   ByteWriter section(out.allocator());
@@ -116,18 +175,33 @@ void write_spell(ByteWriter& out, const Code& code) {
   finish(SpellSection::Functions);
   write_lines(section, code);
   finish(SpellSection::Lines);
+  if (has_formulas_section(code)) {
+    section.number(code.charges);
+    write_all(section, code.requirements, write_requirement);
+    write_all(section, code.values, write_value);
+    finish(SpellSection::Formulas);
+  }
+  if (has_about_section(code)) {
+    write_text(section, code.description);
+    write_all(section, code.param_descriptions, write_text);
+    write_all(section, code.meta, write_meta_entry);
+    write_all(section, code.meta_texts, write_text);
+    finish(SpellSection::About);
+  }
 }
 
 void write_pack(ByteWriter& out, std::span<const Code> spells) {
   ByteWriter sections(out.allocator());
   ByteWriter spell(out.allocator());
+  uint64_t version = kFirstFileVersion;
   for (const Code& code : spells) {
+    version = std::max(version, file_version_for(code));
     spell.clear();
     write_spell(spell, code);
     write_section(sections, PackSection::Spell, spell);
   }
   if (sections.failed()) out.fail();
-  write_header(out, FileKind::Pack);
+  write_header(out, FileKind::Pack, version);
   write_block(out, sections.bytes());
 }
 

@@ -1,6 +1,9 @@
 #include "vm/format/verifier.h"
 
 #include <algorithm>
+#include <iterator>
+
+#include "vm/format/purity.h"
 
 namespace spellvm {
 namespace {
@@ -26,7 +29,7 @@ bool allows(TypeRule rule, Type type) {
     case TypeRule::Any: return type != Type::Nothing;
     case TypeRule::Maybe: return true;
     case TypeRule::Item: return type != Type::Nothing && !is_list(type);
-    case TypeRule::Thing: return type == Type::Entity || type == Type::Handle;
+    case TypeRule::Thing: return type == Type::Entity || type == Type::Handle || type == Type::Cast;
   }
   return false;
 }
@@ -46,10 +49,11 @@ bool is_sound_field(const Field& field) {
 }
 
 bool is_sound(const Signature& signature) {
-  const bool makes_thing = allows(TypeRule::Thing, signature.returns);
+  const bool makes_thing = signature.returns == Type::Entity || signature.returns == Type::Handle;
   const bool makes_no_difference = signature.returns == Type::Nothing || signature.returns == Type::Handle;
   if (signature.has(Signature::kOwned) && (!makes_thing || signature.has(Signature::kQuery))) return false;
   if (signature.has(Signature::kCosmetic) && (!makes_no_difference || signature.has(Signature::kQuery))) return false;
+  if (signature.has(Signature::kBuiltIn) && !cast_event_of(signature)) return false;
   return signature.fields.size() <= kMaxFields &&
          std::all_of(signature.fields.begin(), signature.fields.end(), is_sound_field);
 }
@@ -74,7 +78,8 @@ class FunctionVerifier {
         return "an operand is out of range";
       }
     }
-    const OperandKind kind = instruction.opcode == Opcode::WaitFor ? OperandKind::SetValue : OperandKind::Value;
+    const bool writes_arguments = instruction.opcode == Opcode::WaitFor || instruction.opcode == Opcode::Ask;
+    const OperandKind kind = writes_arguments ? OperandKind::SetValue : OperandKind::Value;
     for (const Argument& argument : instruction.arguments) {
       if (argument.type == Type::Nothing || !place_fits(kind, argument.operand, argument.type)) {
         return "an argument is out of range";
@@ -147,9 +152,23 @@ class FunctionVerifier {
     return is_own_block(index, FunctionKind::Formula) && code_.functions[index].returns == Type::Bool;
   }
 
-  static bool casts(std::span<const Argument> arguments, const Signature& params) {
-    return arguments.size() >= 3 && arguments[0].type == Type::Entity && arguments[1].type == Type::Entity &&
-           arguments[2].type == Type::Vec3 && matches(arguments.subspan(3), params);
+  // The params follow the first `count` of: the caster, the target, the point, and the cast to copy.
+  static bool casts(std::span<const Argument> arguments, size_t count, const Signature& params) {
+    constexpr Type kLeading[] = {Type::Entity, Type::Entity, Type::Vec3, Type::Cast};
+    if (arguments.size() < count) return false;
+    for (size_t i = 0; i < count; ++i) {
+      if (arguments[i].type != kLeading[i]) return false;
+    }
+    return matches(arguments.subspan(count), params);
+  }
+
+  static bool sends(std::span<const Argument> arguments, const Signature& event) {
+    return !event.has(Signature::kBuiltIn) && matches(arguments, event);
+  }
+
+  static bool are_in_frame(std::span<const Argument> arguments) {
+    return std::all_of(arguments.begin(), arguments.end(),
+                       [](const Argument& argument) { return space_of(argument.operand) == Space::Frame; });
   }
 
   bool agrees_with_what_it_names(const Instruction& instruction) const {
@@ -168,9 +187,16 @@ class FunctionVerifier {
       case Opcode::Race: return c > 0 && are_own_branches(b, c);
       case Opcode::Defer: return is_own_block(a, FunctionKind::Defer);
       case Opcode::On: return handles(a, code_.signatures[b]) && space_of(d) == Space::Constant;
-      case Opcode::WaitFor: return matches(arguments, code_.signatures[b]) && (c == 0 || is_condition(c - 1));
-      case Opcode::Emit: return matches(arguments, code_.signatures[a]);
-      case Opcode::Cast: return casts(arguments, code_.signatures[c]);
+      case Opcode::WaitFor:
+        return matches(arguments, code_.signatures[b]) && !plans_a_cast(code_.signatures[b]) &&
+               (c == 0 || is_condition(c - 1));
+      case Opcode::Emit: return sends(arguments, code_.signatures[a]);
+      case Opcode::Ask: return sends(arguments, code_.signatures[a]) && are_in_frame(arguments);
+      case Opcode::Cast: return casts(arguments, 3, code_.signatures[c]);
+      case Opcode::StartCast: return casts(arguments, 4, code_.signatures[c]);
+      case Opcode::ReadCast: return c < std::size(kCastMembers) && kCastMembers[c].type == instruction.type;
+      case Opcode::PeekAttempt:
+      case Opcode::SetParam: return function_.kind == FunctionKind::Handler;
       default: return true;
     }
   }
@@ -197,8 +223,7 @@ bool has_sound_shape(const Function& function, uint32_t index) {
     case FunctionKind::Handler: return !returns;
     case FunctionKind::Branch: return !returns && Footprint{}.fills(function);
     case FunctionKind::Defer: return !returns && Footprint{1, 0}.fills(function);
-    case FunctionKind::Formula:
-      return (function.returns == Type::Bool || function.returns == Type::Number) && Footprint{}.fills(function);
+    case FunctionKind::Formula: return returns && Footprint{}.fills(function);
   }
   return false;
 }
@@ -214,6 +239,34 @@ bool is_start_formula(const Code& code, uint32_t index, Type returns) {
   if (index >= code.functions.size()) return false;
   const Function& function = code.functions[index];
   return function.kind == FunctionKind::Formula && function.parent == 0 && function.returns == returns;
+}
+
+bool is_sound_meta(const MetaEntry& entry, const Code& code) {
+  if (!is_value_of(entry.type, entry.words)) return false;
+  const Type item = item_of(entry.type);
+  if (item == Type::Number || item == Type::Vec3) return true;
+  const uint64_t limit = item == Type::String ? code.meta_texts.size() : (item == Type::Bool ? 2 : 1);
+  return std::all_of(entry.words.begin(), entry.words.end(), [&](uint64_t word) { return word < limit; });
+}
+
+// Null, or what is wrong with the sections that a spell may lack.
+const char* check_optional_tables(const Code& code) {
+  if (!is_start_formula(code, code.charges, Type::Number)) return "its charges are malformed";
+  if (code.requirement != 0 && !code.requirements.empty()) return "it has its requires in both forms";
+  for (const Requirement& requirement : code.requirements) {
+    const bool is_formula = requirement.function != 0 && is_start_formula(code, requirement.function, Type::Bool);
+    if (!is_formula || !is_known(requirement.position, code, 0)) return "a requirement is malformed";
+  }
+  for (const ValueFormula& value : code.values) {
+    if (value.function == 0 || !is_start_formula(code, value.function, value.type)) return "a value is malformed";
+  }
+  if (!code.param_descriptions.empty() && code.param_descriptions.size() != code.params.size()) {
+    return "the descriptions of its params are malformed";
+  }
+  for (const MetaEntry& entry : code.meta) {
+    if (!is_sound_meta(entry, code)) return "its meta is malformed";
+  }
+  return nullptr;
 }
 
 // Null, or what is wrong.
@@ -239,12 +292,12 @@ const char* check_tables(const Code& code) {
   if (!is_start_formula(code, code.requirement, Type::Bool) || !is_start_formula(code, code.cooldown, Type::Number)) {
     return "its requires or cooldown is malformed";
   }
-  return nullptr;
+  return check_optional_tables(code);
 }
 
 }  // namespace
 
-bool verify(const Code& code, Message& error) {
+bool verify(const Code& code, Arena& arena, Message& error) {
   if (const char* fault = check_tables(code)) return error.set("spell \"", code.name.view(), "\": ", fault);
   for (uint32_t index = 0; index < code.functions.size(); ++index) {
     const FunctionVerifier verifier(code, index);
@@ -255,7 +308,8 @@ bool verify(const Code& code, Message& error) {
       }
     }
   }
-  return true;
+  const char* fault = check_purity(code, arena);
+  return fault == nullptr || error.set("spell \"", code.name.view(), "\": ", fault);
 }
 
 }  // namespace spellvm

@@ -14,6 +14,7 @@ constexpr uint32_t kMaxInstructions = 1U << 25;
 // The parameters of one op or query, or the fields of one event.
 constexpr uint32_t kMaxFields = 4200;
 
-bool verify(const Code& code, Message& error);
+// It may take a few bytes for each function from the arena, and gives false if that fails.
+bool verify(const Code& code, Arena& arena, Message& error);
 
 }  // namespace spellvm

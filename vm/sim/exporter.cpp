@@ -21,7 +21,8 @@ void Exporter::write(spell_value& out, Type type, const Slot* slots) {
     case Type::Number: out.number = slots->number; break;
     case Type::Bool: out.id = slots->bits != 0 ? 1 : 0; break;
     case Type::Vec3: out.vector = export_vec3(slots); break;
-    case Type::Entity: out.id = slots->bits; break;
+    case Type::Entity:
+    case Type::Cast: out.id = slots->bits; break;
     case Type::Handle:
       out.id = slots->bits;
       out.host_value = export_handle(things_, slots->bits).host_value;

@@ -300,7 +300,7 @@ InstructionFunction world_function_for(Opcode opcode) {
     case Opcode::Cast: return changing<with_fields<cast>>;
     case Opcode::Cancel: return changing<cancel>;
     case Opcode::SetCooldown: return changing<set_own_cooldown>;
-    default: SPELLVM_ASSERT(!"the interpreter runs every other opcode itself"); return nullptr;
+    default: return [](Run& run, const Decoded&) { return run.fail("this runtime cannot run the instruction"); };
   }
 }
 

@@ -1,7 +1,9 @@
 project('spellvm', 'c', 'cpp',
-  version: '1.0.0',
+  version: '1.1.0',
+  license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['buildtype=release', 'optimization=2', 'c_std=c99', 'cpp_std=c++20', 'warning_level=2'])
+  default_options: [
+    'buildtype=release', 'optimization=2', 'default_library=both', 'c_std=c99', 'cpp_std=c++20', 'warning_level=2'])
 
 cpp = meson.get_compiler('cpp')
 
@@ -16,6 +18,19 @@ source_root = include_directories('.')
 # Hidden visibility does not reach the standard library's templates, so the shared libraries have a version script too.
 shared_link_args = cpp.get_supported_link_arguments('-Wl,--gc-sections',
   '-Wl,--version-script=' + meson.current_source_dir() / 'packaging/exports.map')
+
+# The program, the tests and a game's own build may each ask for either kind of library, so both are declared.
+# default_library says which are built unasked, and installed. Emscripten has only the static kind.
+can_share = host_machine.system() != 'emscripten'
+installs_shared = can_share and get_option('default_library') != 'static'
+installs_static = not can_share or get_option('default_library') != 'shared'
+as_static_library = {'install': installs_static, 'build_by_default': installs_static, 'pic': true}
+as_shared_library = {
+  'install': installs_shared,
+  'build_by_default': installs_shared,
+  'link_args': shared_link_args,
+  'version': meson.project_version(),
+}
 
 subdir('vm')
 if get_option('compiler')

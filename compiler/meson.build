@@ -38,15 +38,15 @@ compiler_internal_dep = declare_dependency(
   dependencies: [format_dep, compiler_deps])
 
 compiler_headers = [include_directories('include'), public_headers]
-compiler_lib = both_libraries('spellvm-compiler', 'api.cpp',
+compiler_api = static_library('compiler-api', 'api.cpp',
   cpp_args: '-DSPELL_BUILDING_SHARED',
   include_directories: [source_root, compiler_headers],
   dependencies: compiler_deps,
-  link_whole: [compiler_core, format_lib],
-  link_args: shared_link_args,
   gnu_symbol_visibility: 'inlineshidden',
-  version: meson.project_version(),
-  install: true)
+  pic: true)
+compiler_parts = {'link_whole': [compiler_api, compiler_core, format_lib], 'dependencies': compiler_deps}
+compiler_static = static_library('spellvm-compiler', kwargs: compiler_parts + as_static_library)
+compiler_shared = can_share ? shared_library('spellvm-compiler', kwargs: compiler_parts + as_shared_library) : compiler_static
 install_headers('include/spellvm/compiler.h', subdir: 'spellvm')
 
-compiler_dep = declare_dependency(link_with: compiler_lib, include_directories: compiler_headers)
+compiler_dep = declare_dependency(link_with: compiler_shared, include_directories: compiler_headers)

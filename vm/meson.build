@@ -1,14 +1,25 @@
 subdir('maths')
 
 public_headers = include_directories('include')
-cpp.has_header('xxhash.h', required: true)
+
+# Only xxHash's header is used, so a cross build can take the build machine's. It gets a copy, because it must not see the
+# headers beside that one.
+xxhash_dep = dependency('libxxhash', required: not meson.is_cross_build())
+if not xxhash_dep.found()
+  xxhash_header = dependency('libxxhash', native: true).get_variable('includedir') / 'xxhash.h'
+  configure_file(input: xxhash_header, output: 'xxhash.h', copy: true)
+endif
+
+# CMakeLists.txt reads the lists below whose names end in _flags, and packaging/spellvm.cpp.in has pragmas for them.
 
 # The runtime reports failures as values, so it builds wherever exceptions are turned off. It never reads errno.
-vm_args = cpp.get_supported_arguments('-fno-exceptions', '-fno-rtti', '-fno-math-errno')
+vm_flags = ['-fno-exceptions', '-fno-rtti', '-fno-math-errno']
+vm_args = cpp.get_supported_arguments(vm_flags)
 
 # SSE4.1 makes floor and % several times as fast. Every x86-64 processor since 2011 has it.
-if host_machine.cpu_family() == 'x86_64'
-  vm_args += cpp.get_supported_arguments('-msse4.1')
+sse4_flags = ['-msse4.1']
+if host_machine.cpu_family() == 'x86_64' and get_option('sse4')
+  vm_args += cpp.get_supported_arguments(sse4_flags)
 endif
 
 # A checked build asserts its invariants, and validates each world after the game's calls.
@@ -47,6 +58,7 @@ format_cold_lib = static_library('spellvm-format-cold', format_cold_sources,
 format_lib = static_library('spellvm-format',
   support_sources, maths_sources, format_sources,
   link_whole: format_cold_lib,
+  dependencies: xxhash_dep.partial_dependency(compile_args: true, includes: true),
   cpp_args: vm_args + never_calls_game,
   include_directories: source_root,
   gnu_symbol_visibility: 'inlineshidden',
@@ -59,31 +71,32 @@ disassembler_dep = declare_dependency(
     build_by_default: false),
   dependencies: format_dep)
 
-runtime_args = vm_args + ['-DSPELLVM_VERSION="@0@"'.format(meson.project_version())]
-runtime_args += cpp.get_supported_arguments('-Wno-invalid-offsetof', '-Wno-missing-field-initializers')
-
-# Vectorising packs the interpreter's registers together at every dispatch. Splitting functions only adds to the size.
-runtime_args += cpp.get_supported_arguments('-fno-tree-vectorize', '-fno-slp-vectorize', '-fno-reorder-blocks-and-partition')
-
-# The runtime's loops over slots are a few turns long, which a call of memcpy only slows.
-runtime_args += cpp.get_supported_arguments('-fno-tree-loop-distribute-patterns')
+# Vectorising packs the interpreter's registers together at every dispatch. Splitting functions only adds to the size. The
+# runtime's loops over slots are a few turns long, which a call of memcpy only slows.
+runtime_flags = [
+  '-Wno-invalid-offsetof', '-Wno-missing-field-initializers',
+  '-fno-tree-vectorize', '-fno-slp-vectorize', '-fno-reorder-blocks-and-partition', '-fno-tree-loop-distribute-patterns',
+]
+runtime_args = vm_args + cpp.get_supported_arguments(runtime_flags)
 
 # Each of these was measured to cost the dispatch loop a fifth of its speed or more: clang merges the handlers' jumps into
 # one, and branch protection puts an instruction before every handler.
-dispatch_args = cpp.get_supported_arguments('-fcf-protection=none', '-fno-stack-protector', '-fno-crossjumping', '-fno-gcse')
-tail_duplication = ['-mllvm', '-tail-dup-pred-size=5000', '-mllvm', '-tail-dup-succ-size=5000']
-if cpp.get_id() == 'clang' and cpp.has_multi_arguments(tail_duplication)
-  dispatch_args += tail_duplication
-endif
+dispatch_flags = [
+  '-fcf-protection=none', '-fno-stack-protector', '-fno-crossjumping', '-fno-gcse',
+  '-mllvm=-tail-dup-pred-size=5000', '-mllvm=-tail-dup-succ-size=5000',
+]
+dispatch_args = cpp.get_supported_arguments(dispatch_flags)
 if get_option('dispatch') == 'switch'
   dispatch_args += '-DSPELLVM_SWITCH_DISPATCH'
 endif
 
 # Intel's Skylake family does not keep a jump in its decoded cache if the jump touches a 32-byte boundary. The first
 # spelling is for the GNU assembler, the second for clang's.
-aligned_jumps = cpp.first_supported_argument(
+aligned_jump_flags = [
   '-Wa,-mbranches-within-32B-boundaries,-malign-branch=jcc+fused+jmp+call+ret+indirect',
-  '-mbranches-within-32B-boundaries')
+  '-mbranches-within-32B-boundaries',
+]
+aligned_jumps = cpp.first_supported_argument(aligned_jump_flags)
 
 dispatch_lib = static_library('spellvm-dispatch', dispatch_sources,
   cpp_args: runtime_args + dispatch_args + aligned_jumps,
@@ -120,11 +133,9 @@ foreach name, part : {
     pic: true)
 endforeach
 
-spellvm_libs = both_libraries('spellvm',
-  link_whole: runtime_libs + [dispatch_lib, threader_lib, format_lib],
-  link_args: shared_link_args,
-  version: meson.project_version(),
-  install: true)
+runtime_libs += [dispatch_lib, threader_lib, format_lib]
+spellvm_static = static_library('spellvm', link_whole: runtime_libs, kwargs: as_static_library)
+spellvm_shared = can_share ? shared_library('spellvm', link_whole: runtime_libs, kwargs: as_shared_library) : spellvm_static
 install_subdir('include/spellvm', install_dir: get_option('includedir'))
 
-spellvm_dep = declare_dependency(link_with: spellvm_libs.get_static_lib(), include_directories: public_headers)
+spellvm_dep = declare_dependency(link_with: spellvm_static, include_directories: public_headers)

@@ -18,7 +18,7 @@ targets=(json formula pack save recording)
 optimization=$((seconds >= 60))
 flags='-g1 -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 [[ -f build-fuzz/build.ninja ]] ||
-  CC=clang CXX=clang++ meson setup build-fuzz -Dunity=on -Dunity_size=100 -Db_lundef=false \
+  CC=clang CXX=clang++ meson setup build-fuzz -Dtests=true -Dunity=on -Dunity_size=100 -Db_lundef=false \
     -Dcpp_args="$flags -D_GLIBCXX_ASSERTIONS" -Dcpp_link_args="$flags"
 meson configure build-fuzz -Doptimization="$optimization"
 ninja -C build-fuzz tests/fuzz/fuzzer

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the project, and builds and runs games outside the checkout in each way that docs/embedding.md describes.
+# Installs the project, and builds and runs games outside the checkout in each way that docs/building.md describes.
 set -euo pipefail
 ./dev need git cmake binutils
 ./dev build
@@ -8,6 +8,7 @@ root=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 most_runtime_bytes=$((400 * 1024))
+version=$(sed -n "s/^  version: '\(.*\)',$/\1/p" meson.build)
 
 fail() {
   echo "packages: $*" >&2
@@ -27,8 +28,10 @@ install_runtime_from_archive() {
   meson dist -C "$work/dist" --no-tests --formats gztar
   mkdir "$work/source"
   tar -x -f "$work"/dist/meson-dist/*.tar.gz -C "$work/source" --strip-components 1
-  # Meson can find no package, and no header of theirs may be used either.
-  PKG_CONFIG_LIBDIR=/nonexistent CMAKE=false \
+  # Meson can find no package but xxHash, and no header of the others may be used either.
+  mkdir "$work/xxhash"
+  cp "$(pkg-config --variable=pcfiledir libxxhash)/libxxhash.pc" "$work/xxhash"
+  PKG_CONFIG_LIBDIR=$work/xxhash CMAKE=false \
     meson setup "$work/source/build" "$work/source" -Dcompiler=false --prefix "$work/runtime"
   meson install -C "$work/source/build" --strip
   ninja -C "$work/source/build" -t deps >"$work/headers"
@@ -54,6 +57,10 @@ check_runtime() {
 
 check_whole_installation() {
   check_exports "$(find "$whole" -name libspellvm-compiler.so.1)"
+  [[ $("$whole/bin/spellvm" --version) == "spellvm $version" ]] || fail "the headers' version is not $version"
+  [[ $(sed -n 's/^#define SPELL_VERSION_[A-Z]* \([0-9]*\)$/\1/p' "$whole/include/spellvm/values.h" | paste -sd .) == "$version" ]] ||
+    fail "the headers' version numbers are not $version"
+  ls "$whole"/share/doc/spellvm/{LICENSE,NOTICES.txt}
   "$whole/bin/spellvm" run "$whole/share/spellvm/spells/attacks/fireball.scene.json"
   "$whole/bin/spellvm" build examples/fireball.json -o "$work/fireball.pack"
 }
@@ -88,9 +95,9 @@ build_with_pkg_config() {
   read -ra flags < <("${query[@]}" "$@")
   "$compiler" "$source" "${flags[@]}" "-Wl,-rpath,$libdir" -o "${source%.*}"
 
-  # The linker takes the first folder that has the library, and this one has only archives.
+  # The linker takes the first folder that has the library, and this one has only archives, whose order matters.
   mkdir -p archives
-  cp "$libdir"/libspellvm*.a archives
+  cp "$libdir"/libspellvm*.a "$(pkg-config --variable=libdir absl_strings)"/libabsl_*.a archives
   read -ra flags < <("${query[@]}" --static "$@")
   "$compiler" "$source" -Larchives "${flags[@]}" -o "${source%.*}_static"
   run_games "./${source%.*}" "./${source%.*}_static"
@@ -103,15 +110,49 @@ by_pkg_config() (
   build_with_pkg_config cc own_ops.c "$whole" spellvm spellvm-compiler
 )
 
+# refused_by_cmake MESSAGE ARGUMENT...
+refused_by_cmake() {
+  local message=$1
+  shift
+  if cmake -G Ninja -B "$(mktemp -d -p .)" "$@" >refusal 2>&1; then fail "CMake accepts $*"; fi
+  tr -s '\n ' ' ' <refusal | grep -qF "$message" || { cat refusal && fail "CMake does not say: $message"; }
+}
+
 by_cmake() (
   new_game cmake
   cp "$root/tests/packages/cmake/CMakeLists.txt" .
-  cmake -G Ninja -B runtime -DCMAKE_PREFIX_PATH="$work/runtime"
-  cmake --build runtime
-  run_games runtime/game_loop{,_static}
-  cmake -G Ninja -B whole -DCMAKE_PREFIX_PATH="$whole"
-  cmake --build whole
-  run_games whole/own_ops{,_static}
+  cmake -G Ninja -B build -DCMAKE_PREFIX_PATH="$work/runtime"
+  cmake --build build
+  run_games build/game_loop{,_static}
+
+  # The same build folder turns to another installation, and must keep nothing of the first.
+  cmake -B build -U spellvm_DIR -DCMAKE_PREFIX_PATH="$whole"
+  cmake --build build
+  run_games build/own_ops{,_static}
+  if grep -F "$work/runtime" build/build.ninja; then fail 'CMake mixes two installations'; fi
+
+  refused_by_cmake 'has no component "compiler"' -DCMAKE_PREFIX_PATH="$work/runtime" -DCOMPONENTS=compiler
+  refused_by_cmake 'another copy of spellvm' -DCMAKE_PREFIX_PATH="$work/runtime" -DSECOND_PREFIX="$whole"
+)
+
+# The archive is all that these two need: neither may use this machine's xxHash.
+by_fetch_content() (
+  new_game fetch
+  cmake -G Ninja -S "$root/tests/packages/fetch" -B build -DSPELLVM_COMPILER=ON \
+    -DSPELLVM_ARCHIVE="$(echo "$work"/dist/meson-dist/*.tar.gz)"
+  grep -q '^SPELLVM_XXHASH_HEADER.*/packaging/xxhash.h$' build/CMakeCache.txt || fail 'CMake takes another xxhash.h'
+  ninja -C build game_loop own_ops
+  for program in game_loop own_ops; do cp "build/$program" "${program}_static"; done
+  run_games ./{game_loop,own_ops}_static
+)
+
+as_one_file() (
+  new_game one-file
+  cp -r "$work"/source/one-file/* .
+  c++ -std=c++20 -Wall -Wextra -Werror -MD -c spellvm.cpp
+  if grep xxhash spellvm.d; then fail 'the one file needs this'; fi
+  cc -I. game_loop.c spellvm.o -lstdc++ -lm -o game_loop_static
+  run_games ./game_loop_static
 )
 
 as_subproject() (
@@ -135,4 +176,6 @@ check_whole_installation
 
 by_pkg_config
 by_cmake
+by_fetch_content
+as_one_file
 as_subproject

@@ -4,19 +4,22 @@
 #
 #   .ci/checks/platforms.sh [PLATFORM...]
 #
-# The platforms are gcc-O0, gcc-O2, clang-O0, clang-O2, arm64, wasm and windows. The default is all but windows.
+# The platforms are gcc-O0, gcc-O2, clang-O0, clang-O2, arm64, wasm and windows, which compile the runtime's one file with
+# no flag of ours, and cmake, which is a careless game's build by FetchContent. The default is all but windows.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-(($#)) || set -- gcc-O2 clang-O2 arm64 wasm gcc-O0 clang-O0
+(($#)) || set -- cmake gcc-O2 clang-O2 arm64 wasm gcc-O0 clang-O0
 work=$PWD/build-platforms
 
 # Sets the platform's Debian packages, its compiler, the program to build, and what runs that.
 describe() {
   program=$work/$1 runner=()
   case $1 in
+    cmake) packages=(cmake) program+=/replay ;;
     gcc-O[02]) packages=(g++) compiler=(g++ "${1#gcc}") ;;
-    clang-O[02]) packages=(clang) compiler=(clang++ "${1#clang}") ;;
-    arm64) packages=(g++-aarch64-linux-gnu qemu-user) compiler=(aarch64-linux-gnu-g++ -O1 -static) runner=(qemu-aarch64) ;;
+    # Unless the file forbids it, clang fuses multiplies and adds for a processor that can, and so does g++ on ARM64.
+    clang-O[02]) packages=(clang) compiler=(clang++ "${1#clang}" -march=native) ;;
+    arm64) packages=(g++-aarch64-linux-gnu qemu-user) compiler=(aarch64-linux-gnu-g++ -O2 -static) runner=(qemu-aarch64) ;;
     wasm)
       packages=(emscripten nodejs) program+=.js runner=(node)
       compiler=(em++ -O1 -sNODERAWFS -sALLOW_MEMORY_GROWTH -sSINGLE_FILE -sWASM_ASYNC_COMPILATION=0 -sEXIT_RUNTIME)
@@ -31,13 +34,6 @@ describe() {
   esac
 }
 
-# The whole runtime as one file, which is the quickest to compile. xxhash.h is copied because a cross compiler must not
-# see the other headers beside it.
-gather_sources() {
-  cp "$(pkg-config --variable=includedir libxxhash)/xxhash.h" "$work/include"
-  find vm tests/platforms/replay.c -name '*.c*' ! -name disassembler.cpp | sort | sed 's/.*/#include "&"/' >"$work/all.cpp"
-}
-
 record() {
   local scene
   for scene in tests/platforms/*.scene.json tests/cases/abilities/*.scene.json; do
@@ -46,10 +42,27 @@ record() {
   done
 }
 
+build_by_cmake() {
+  cmake -G Ninja -S tests/packages/fetch -B "$work/cmake" --log-level WARNING -DFETCHCONTENT_SOURCE_DIR_SPELLVM="$PWD" \
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_{C,CXX}_FLAGS='-ffast-math' -DSPELLVM_SSE4=OFF
+  ninja -C "$work/cmake" -j 1 replay
+}
+
+# Only the setup is tried, since the one file stands for the sources.
+set_up_meson_for_wasm() {
+  rm -rf "$work/wasm-meson"
+  meson setup "$work/wasm-meson" --cross-file packaging/emscripten.ini -Dcompiler=false >"$work/wasm-meson.log" ||
+    { cat "$work/wasm-meson.log" && exit 1; }
+}
+
 replay_on() {
   describe "$1"
-  "${compiler[@]}" -std=c++20 -ffp-contract=off -fno-exceptions -fno-rtti -fno-math-errno -Wno-invalid-offsetof \
-    -DSPELLVM_VERSION='"test"' -I. -Ivm/include -I"$work/include" "$work/all.cpp" -o "$program"
+  if [[ $1 == cmake ]]; then
+    build_by_cmake
+  else
+    "${compiler[@]}" -std=c++20 -I"$work/one-file" -x c++ "$work/one-file/spellvm.cpp" tests/platforms/replay.c -o "$program"
+  fi
+  if [[ $1 == wasm ]]; then set_up_meson_for_wasm; fi
   cd "$work/recordings"
   "${runner[@]}" "$program" ./* 2>&1 | sed "s/^/$1: /"
 }
@@ -60,11 +73,11 @@ for platform; do
 done
 ./dev run --help >/dev/null # Builds the program alone.
 rm -rf "$work/recordings"
-mkdir -p "$work"/{include,recordings}
-gather_sources
+mkdir -p "$work/recordings"
+packaging/one_file.py "$work/one-file"
 record
 
 export work
-export -f describe replay_on
+export -f describe build_by_cmake set_up_meson_for_wasm replay_on
 # shellcheck disable=SC2016 # The inner shell expands it.
 printf '%s\n' "$@" | xargs -n 1 -P "${JOBS:-2}" bash -euo pipefail -c 'replay_on "$1"' -

@@ -1,6 +1,6 @@
 # An ordinary Python cannot load a library that was built with a sanitizer.
 if get_option('b_sanitize') == 'none'
-  shared_libraries = [spellvm_libs.get_shared_lib(), compiler_lib.get_shared_lib()]
+  shared_libraries = [spellvm_shared, compiler_shared]
   python_env = environment({'PYTHONPATH': meson.project_source_root() / 'stdlib/python'})
   foreach library : shared_libraries
     python_env.append('SPELLVM_LIBRARY_PATH', import('fs').parent(library.full_path()))

@@ -14,7 +14,7 @@ const char* spell_status_name(spell_status status) {
   return "no_such_status";
 }
 
-const char* spell_version(void) { return SPELLVM_VERSION; }
+const char* spell_version(void) { return SPELL_VERSION_STRING; }
 
 uint32_t spell_simulation_version(void) { return kSimulationVersion; }
 

@@ -5,6 +5,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The release of these headers; spell_version() gives the library's. Those of 1.0.0 define none of these. */
+#define SPELL_VERSION_MAJOR 1
+#define SPELL_VERSION_MINOR 1
+#define SPELL_VERSION_PATCH 0
+#define SPELL_VERSION_STRING "1.1.0"
+
 #if defined(_WIN32) && defined(SPELL_BUILDING_SHARED)
 #define SPELL_API __declspec(dllexport)
 #elif defined(__GNUC__) && !defined(_WIN32)

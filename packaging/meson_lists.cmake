@@ -1,0 +1,47 @@
+# Lets CMakeLists.txt read the lists that the Meson files hold.
+include(CheckCXXCompilerFlag)
+
+# Reads a file of the project, and has CMake run again when it changes.
+function(spellvm_read text file)
+  file(READ "${PROJECT_SOURCE_DIR}/${file}" contents)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${file}")
+  set(${text} "${contents}" PARENT_SCOPE)
+endfunction()
+
+# Gives the C++ files that each folder's meson.build names, less those that it generates.
+function(spellvm_listed_sources sources)
+  set(found "")
+  foreach(folder IN LISTS ARGN)
+    spellvm_read(text ${folder}/meson.build)
+    string(REGEX REPLACE "output: '[^']*'" "" text "${text}")
+    string(REGEX MATCHALL "'[a-z0-9_/]+\\.cpp'" names "${text}")
+    list(TRANSFORM names REPLACE "'(.*)'" "${folder}/\\1")
+    list(APPEND found ${names})
+  endforeach()
+  set(${sources} ${found} PARENT_SCOPE)
+endfunction()
+
+# Gives those flags of the named lists in vm/meson.build that the compiler accepts.
+function(spellvm_supported_flags supported)
+  set(found "")
+  set(CMAKE_REQUIRED_QUIET ON)
+  if(NOT MSVC)
+    set(CMAKE_REQUIRED_FLAGS -Werror) # clang only warns of a flag that it ignores.
+  endif()
+  spellvm_read(text vm/meson.build)
+  foreach(list_name IN LISTS ARGN)
+    if(NOT text MATCHES "\n${list_name} = \\[([^]]*)\\]")
+      message(FATAL_ERROR "vm/meson.build has no list ${list_name}")
+    endif()
+    string(REGEX MATCHALL "'[^']+'" flags "${CMAKE_MATCH_1}")
+    list(TRANSFORM flags REPLACE "'" "")
+    foreach(flag IN LISTS flags)
+      string(MAKE_C_IDENTIFIER "SPELLVM_HAS${flag}" is_supported)
+      check_cxx_compiler_flag("${flag}" ${is_supported})
+      if(${is_supported})
+        list(APPEND found "${flag}")
+      endif()
+    endforeach()
+  endforeach()
+  set(${supported} ${found} PARENT_SCOPE)
+endfunction()

@@ -6,12 +6,19 @@ doctest_main_dep = declare_dependency(
   compile_args: '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
   include_directories: source_root)
 
+validation_lib = static_library('validation', 'validation.cpp',
+  cpp_args: runtime_args,
+  dependencies: spellvm_dep,
+  include_directories: source_root,
+  override_options: ['optimization=0'])
+
 python = find_program('python3')
 
 subdir('ability')
 subdir('api')
 subdir('cli')
 subdir('compiler')
+subdir('containers')
 subdir('fuzz')
 subdir('maths')
 subdir('properties')

@@ -178,7 +178,9 @@ void measure(spell_pack* pack, const Options& options) {
     for (size_t i = 0; i < least.size(); ++i) least[i].seconds = std::min(least[i].seconds, ticks[i].seconds);
     if (number < options.runs && processor_seconds() < kMostSeconds / 4) continue;
 
-    const auto worst = std::ranges::max_element(least, {}, seconds_for_an_instruction);
+    const auto worst = std::max_element(least.begin(), least.end(), [](const Tick& a, const Tick& b) {
+      return seconds_for_an_instruction(a) < seconds_for_an_instruction(b);
+    });
     std::cout << "cost=" << seconds_for_an_instruction(*worst) << " tick=" << worst - least.begin()
               << " seconds=" << worst->seconds << " instructions=" << worst->instructions << " held=" << run.most_held()
               << " ready=" << run.is_ready << '\n'

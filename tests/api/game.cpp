@@ -9,6 +9,8 @@
 #include <fstream>
 #include <iterator>
 
+#include "tests/validation.h"
+
 namespace spellvm::test {
 namespace {
 
@@ -172,6 +174,12 @@ spell_allocator Memory::allocator() {
   return {allocate, free, this};
 }
 
+size_t Memory::held() const {
+  size_t total = 0;
+  for (const auto& [block, size] : blocks) total += size;
+  return total;
+}
+
 Game::Game(spell_config config) {
   const spell_engine engine = make_engine();
   if (config.engine == nullptr) config.engine = &engine;
@@ -198,40 +206,40 @@ spell_status Game::load_pack(const File& pack) {
   spell_status status = spell_pack_open(pack.data(), pack.size(), &allocator, &opened, nullptr);
   if (status == SPELL_OK) status = spell_load_pack(world, opened);
   spell_pack_close(opened);
-  return status;
+  return validated(status);
 }
 
 spell_status Game::load(const File& save) {
-  const spell_status status = spell_load(world, save.data(), save.size());
+  const spell_status status = validated(spell_load(world, save.data(), save.size()));
   if (status == SPELL_OK) adopt_things();
   return status;
 }
 
 spell_status Game::try_cast(const char* spell, spell_entity caster) {
   const spell_request wanted = request(spell, caster);
-  return spell_cast(world, &wanted, nullptr);
+  return validated(spell_cast(world, &wanted, nullptr));
 }
 
 spell_cast_id Game::cast(const char* spell, spell_entity caster) {
   const spell_request wanted = request(spell, caster);
   spell_cast_id id = 0;
-  CHECK(spell_cast(world, &wanted, &id) == SPELL_OK);
+  CHECK(validated(spell_cast(world, &wanted, &id)) == SPELL_OK);
   return id;
 }
 
 void Game::tick(int count, double seconds) {
-  for (int i = 0; i < count; ++i) CHECK(spell_tick(world, seconds) == SPELL_OK);
+  for (int i = 0; i < count; ++i) CHECK(validated(spell_tick(world, seconds)) == SPELL_OK);
 }
 
 spell_status Game::remove(spell_entity gone) {
   dead.insert(gone);
   things.erase(gone);
-  return spell_entity_removed(world, gone);
+  return validated(spell_entity_removed(world, gone));
 }
 
 double Game::send_damage(spell_entity to, double amount) {
   spell_field sent = field("amount", number(amount));
-  CHECK(spell_send(world, spell_name_of("incoming_damage"), to, &sent, 1) == SPELL_OK);
+  CHECK(validated(spell_send(world, spell_name_of("incoming_damage"), to, &sent, 1)) == SPELL_OK);
   return sent.value.number;
 }
 
@@ -277,6 +285,12 @@ uint64_t Game::make_thing(spell_call* call) {
   things.insert(id);
   visit(Place::Op, call);
   return id;
+}
+
+spell_status Game::validated(spell_status status) const {
+  const char* broken = world != nullptr ? broken_invariant(world) : nullptr;
+  if (broken != nullptr) FAIL_CHECK("this does not hold: ", std::string(broken));
+  return status;
 }
 
 void begin_siege(Game& game) {

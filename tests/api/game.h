@@ -1,4 +1,5 @@
-// A small game for the tests of the C API. It checks that every thing is released once and that no memory leaks.
+// A small game for the tests of the C API. It checks that every thing is released once, that no memory leaks, and that
+// the runtime's invariants hold after each of its calls.
 #pragma once
 
 #include <spellvm/spellvm.h>
@@ -43,6 +44,7 @@ class Memory {
   ~Memory();
 
   spell_allocator allocator();
+  size_t held() const;
 
   size_t requests = 0;
   std::function<bool(size_t request)> fails;
@@ -93,6 +95,10 @@ class Game {
   std::vector<spell_status> refusals;
   Words logs;
   Words errors;
+
+ private:
+  // Checks the runtime's invariants after a call, and passes its status on.
+  spell_status validated(spell_status status) const;
 };
 
 // Leaves sieges and an ember half done, with a command queued. The files in tests/fixtures hold this.

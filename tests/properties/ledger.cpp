@@ -1,7 +1,6 @@
 #include "tests/properties/ledger.h"
 
 #include <algorithm>
-#include <span>
 #include <stdexcept>
 #include <string_view>
 
@@ -10,7 +9,7 @@ namespace {
 
 // Notices do not tell of `keep`, so a generated step that has it passes the text "kept".
 bool is_kept(const spell_notice& op) {
-  return std::ranges::any_of(std::span(op.arguments, op.argument_count), [](const spell_argument& argument) {
+  return std::any_of(op.arguments, op.arguments + op.argument_count, [](const spell_argument& argument) {
     return argument.value.type == SPELL_STRING && std::string_view(argument.value.text) == "kept";
   });
 }
@@ -66,7 +65,8 @@ bool Ledger::exists(const ThingId& id, const Thing& thing) const {
   if (id.first == SPELL_ENTITY) return runner_->arena().is_alive(id.second);
   if (thing.op != "play_sfx") return true;
   const auto& sounds = runner_->arena().state().sounds;
-  return std::ranges::find(sounds, id.second, &arena::Sound::handle) != sounds.end();
+  return std::any_of(sounds.begin(), sounds.end(),
+                     [&](const arena::Sound& sound) { return sound.handle == id.second; });
 }
 
 void Ledger::require(bool rule, const char* fault) {

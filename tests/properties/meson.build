@@ -8,7 +8,7 @@ probe_lib = static_library('probe', 'guards.cpp', 'ledger.cpp', 'probe.cpp', 'sp
 # The linker takes a program's own objects before a library's, so each of these replaces one file of the runtime.
 builds = {
   'default': [[], []],
-  'switch': [dispatch_sources, ['-DSPELLVM_SWITCH_DISPATCH']],
+  'switch': [dispatch_sources + files('handler_counts.cpp'), ['-DSPELLVM_SWITCH_DISPATCH', '-DSPELLVM_COUNT_HANDLERS']],
   'general': [threader_sources, ['-DSPELLVM_GENERAL_PATH_ONLY']],
 }
 probes = []
@@ -21,9 +21,19 @@ foreach name, build : builds
     override_options: quick_to_build)
 endforeach
 
-foreach topic : ['cases', 'floods', 'generated', 'library', 'verifier']
-  test(topic, python, suite: 'properties', timeout: 600, depends: probes,
+random_host = executable('random-host',
+  'random_host/callbacks.cpp',
+  'random_host/calls.cpp',
+  'random_host/game.cpp',
+  'random_host/main.cpp',
+  include_directories: source_root,
+  link_with: validation_lib,
+  dependencies: spellvm_dep,
+  override_options: ['optimization=0'])
+
+foreach topic : ['cases', 'floods', 'generated', 'handlers', 'library', 'random_host', 'verifier']
+  test(topic, python, suite: 'properties', timeout: 600, depends: [probes, random_host, spellvm_exe],
     args: ['-B', '-m', 'unittest', 'test_' + topic],
-    env: {'PROBES': meson.current_build_dir()},
+    env: {'PROBES': meson.current_build_dir(), 'SPELLVM': spellvm_exe.full_path()},
     workdir: meson.current_source_dir())
 endforeach

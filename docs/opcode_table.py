@@ -15,7 +15,7 @@ def row(number: int, line: str) -> str:
     match = OPCODE.fullmatch(line)
     if match is None:
         sys.exit(f"opcodes.def: cannot read {line}")
-    name, types, *kinds = match[1].split(", ")
+    name, _group, types, *kinds = match[1].split(", ")
     operands = ", ".join(kind for kind in kinds if kind != "None")
     meaning = re.sub(r"[|*]", r"\\\g<0>", match[2])
     return f"| {number} | `{name}` | {'' if types == 'Untyped' else types} | {operands} | {meaning} |\n"

@@ -9,8 +9,9 @@ namespace {
 
 // The rest are moves, or spend so long in the world that their operands do not matter.
 bool wants_fast_operands(Opcode opcode) {
-  if (opcode == Opcode::Running || opcode == Opcode::CooldownLeft) return false;
-  return (opcode >= Opcode::Add && opcode <= Opcode::Host) || opcode == Opcode::Wait || opcode == Opcode::WaitFrames;
+  if (opcode == Opcode::Elapsed || opcode == Opcode::TickLength) return true;
+  const OpcodeGroup group = group_of(opcode);
+  return group != OpcodeGroup::Move && group != OpcodeGroup::World;
 }
 
 // Nothing for an operand that is no plain value.

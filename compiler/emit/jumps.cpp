@@ -7,8 +7,8 @@ namespace {
 
 using Instructions = std::vector<Instruction>;
 
-bool is_forward_jump(Opcode opcode) { return opcode >= Opcode::Jump && opcode <= Opcode::JumpIfNotEqual; }
-bool is_loop_turn(Opcode opcode) { return opcode >= Opcode::Loop && opcode <= Opcode::LoopEach; }
+bool is_forward_jump(Opcode opcode) { return group_of(opcode) == OpcodeGroup::Jump; }
+bool is_loop_turn(Opcode opcode) { return group_of(opcode) == OpcodeGroup::Loop; }
 
 bool falls_through(Opcode opcode) {
   return opcode != Opcode::Jump && opcode != Opcode::Loop && opcode != Opcode::Return && opcode != Opcode::Finish;

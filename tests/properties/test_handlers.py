@@ -15,9 +15,6 @@ from probes import LIBRARY_SCENES, check_builds_agree, probe
 # The numbers of each program that a handler gets.
 VARIANTS = [TAME, TAME, WILD, WILD]
 
-# These only fill out their families of seven forms. The selector swaps the operands and takes the mirror image.
-NEVER_CHOSEN = {stem + form for stem in ["Add", "Multiply", "AddVec3"] for form in ["KS", "SA", "KA"]}
-
 
 class Handlers(unittest.TestCase):
     def setUp(self):
@@ -51,6 +48,6 @@ class Handlers(unittest.TestCase):
         scenes = list(self.scenes_for(by_library))
         by_programs = self.count_runs(scenes)
         never_run = {name for name in by_library if by_library[name] + by_programs[name] == 0}
-        self.assertEqual(never_run - NEVER_CHOSEN, set())
+        self.assertEqual(never_run, set())
         for guards in ["few", "pausing"]:
             check_builds_agree(scenes, guards)

@@ -7,8 +7,8 @@ namespace spellvm {
 namespace {
 
 constexpr OpcodeInfo kOpcodes[] = {
-#define OPCODE(name, types, a, b, c, d, meaning) \
-  {#name, TypeRule::types, {OperandKind::a, OperandKind::b, OperandKind::c, OperandKind::d}},
+#define OPCODE(name, group, types, a, b, c, d, meaning) \
+  {#name, OpcodeGroup::group, TypeRule::types, {OperandKind::a, OperandKind::b, OperandKind::c, OperandKind::d}},
 #include "vm/format/opcodes.def"
 #undef OPCODE
 };

@@ -82,6 +82,21 @@ constexpr CastMemberInfo kCastMembers[] = {
     {"target", Type::Entity}, {"point", Type::Vec3},    {"owner", Type::Entity},         {"elapsed", Type::Number},
     {"rate", Type::Number},   {"outcome", Type::String}};
 
+enum class OpcodeGroup : uint8_t {
+  Move,
+  Binary,  // Arithmetic on two numbers,
+  Unary,   // and on one.
+  Vector,
+  Jump,  // These only go forward,
+  Loop,  // and these only go back.
+  List,
+  Chance,
+  Call,  // Calls of the spell's own functions, and returns from them.
+  Host,
+  Wait,
+  World,  // These are about more than one strand's frames, so the interpreter leaves them to the world.
+};
+
 enum class TypeRule : uint8_t { Untyped, Any, Maybe, Item, Thing };
 
 // clang-format off
@@ -96,6 +111,7 @@ enum class OperandKind : uint8_t {
 
 struct OpcodeInfo {
   char name[16];
+  OpcodeGroup group;
   TypeRule types;
   std::array<OperandKind, 4> operands;
 
@@ -105,6 +121,7 @@ struct OpcodeInfo {
 // Null if the number is no opcode.
 const OpcodeInfo* find_opcode(uint8_t number);
 const OpcodeInfo& info_of(Opcode opcode);
+inline OpcodeGroup group_of(Opcode opcode) { return info_of(opcode).group; }
 
 // Whether a strand that the budget pauses there has yet to run the instruction. A loop's turn has only to jump.
 constexpr bool pauses_before(Opcode opcode) { return opcode == Opcode::Call || opcode == Opcode::InlinedCall; }

@@ -7,6 +7,24 @@
 namespace spellvm {
 namespace {
 
+bool stays_in_frames(OpcodeGroup group) {
+  switch (group) {
+    case OpcodeGroup::Move:
+    case OpcodeGroup::Binary:
+    case OpcodeGroup::Unary:
+    case OpcodeGroup::Vector:
+    case OpcodeGroup::Jump:
+    case OpcodeGroup::Loop:
+    case OpcodeGroup::List:
+    case OpcodeGroup::Call: return true;
+    case OpcodeGroup::Chance:
+    case OpcodeGroup::Host:
+    case OpcodeGroup::Wait:
+    case OpcodeGroup::World: break;
+  }
+  return false;
+}
+
 bool has_no_effect(const Instruction& instruction, const Code& code) {
   switch (instruction.opcode) {
     case Opcode::Shuffle: return false;
@@ -15,10 +33,6 @@ bool has_no_effect(const Instruction& instruction, const Code& code) {
     case Opcode::TickLength:
     case Opcode::Running:
     case Opcode::CooldownLeft:
-    case Opcode::Call:
-    case Opcode::Evaluate:
-    case Opcode::Return:
-    case Opcode::InlinedCall:
     case Opcode::This:
     case Opcode::Casts:
     case Opcode::ReadCast:
@@ -28,7 +42,7 @@ bool has_no_effect(const Instruction& instruction, const Code& code) {
     case Opcode::CooldownLeftOf:
     case Opcode::ChargesSpent:
     case Opcode::Cooling: return true;
-    default: return instruction.opcode <= Opcode::Largest;  // These are the moves, maths, jumps and lists.
+    default: return stays_in_frames(group_of(instruction.opcode));
   }
 }
 

@@ -36,7 +36,7 @@ Held result_of(const Decoded& decoded) {
 // On a loop's turn, this is what goes back to the top.
 Held held_after(const Decoded& decoded, Held before) {
   const Operand first = decoded.operands[0];
-  if (decoded.opcode >= Opcode::Jump && decoded.opcode <= Opcode::Loop) return before;
+  if (group_of(decoded.opcode) == OpcodeGroup::Jump || decoded.opcode == Opcode::Loop) return before;
   switch (decoded.opcode) {
     case Opcode::SetItem:
     case Opcode::Push: return before;

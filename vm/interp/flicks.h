@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "vm/maths/no_fusing.h"
+
 namespace spellvm {
 
 using Flicks = int64_t;

@@ -16,12 +16,16 @@ bool go_to(Run& run, const Cell* target) {
   return true;
 }
 
-bool run_number_step(Run& run, const Decoded& decoded) {
+bool run_arithmetic(Run& run, const Decoded& decoded, double right) {
   const auto& [a, b, c, d] = decoded.operands;
-  const double right = decoded.opcode <= Opcode::Atan2 ? run.at(c)->number : 0;
   const char* error = maths::apply(decoded.opcode, run.at(b)->number, right, run.at(a)->number);
   return error == nullptr || run.fail(error);
 }
+
+bool run_binary(Run& run, const Decoded& decoded) {
+  return run_arithmetic(run, decoded, run.at(decoded.operands[2])->number);
+}
+bool run_unary(Run& run, const Decoded& decoded) { return run_arithmetic(run, decoded, 0); }
 
 bool run_vector_step(Run& run, const Decoded& decoded) {
   const auto& [a, b, c, d] = decoded.operands;
@@ -200,18 +204,22 @@ bool call_host(Run& run, const Decoded& decoded) {
 
 InstructionFunction function_for(const Instruction& instruction) {
   const Opcode opcode = instruction.opcode;
-  if (opcode == Opcode::Move && !is_list(instruction.type)) return run_move;
-  if (opcode <= Opcode::Drop) return list_function_for(opcode);
-  if (opcode <= Opcode::Count) return run_number_step;
-  if (opcode <= Opcode::Rotate) return run_vector_step;
-  if (opcode <= Opcode::LoopEach) return nullptr;
-  if (opcode <= Opcode::Largest) return list_function_for(opcode);
-  if (opcode <= Opcode::Roll) return run_chance_step;
-  if (opcode <= Opcode::CooldownLeft) return world_function_for(opcode);
-  if (opcode <= Opcode::Return) return nullptr;
-  if (opcode == Opcode::InlinedCall) return run_inlined_call;
-  if (opcode == Opcode::Host) return call_host;
-  return opcode >= Opcode::Wait && opcode <= Opcode::WaitForever ? run_wait : world_function_for(opcode);
+  switch (group_of(opcode)) {
+    case OpcodeGroup::Move:
+      return opcode == Opcode::Move && !is_list(instruction.type) ? run_move : list_function_for(opcode);
+    case OpcodeGroup::Binary: return run_binary;
+    case OpcodeGroup::Unary: return run_unary;
+    case OpcodeGroup::Vector: return run_vector_step;
+    case OpcodeGroup::List: return list_function_for(opcode);
+    case OpcodeGroup::Chance: return run_chance_step;
+    case OpcodeGroup::Call: return opcode == Opcode::InlinedCall ? run_inlined_call : nullptr;
+    case OpcodeGroup::Host: return call_host;
+    case OpcodeGroup::Wait: return run_wait;
+    case OpcodeGroup::World: return world_function_for(opcode);
+    case OpcodeGroup::Jump:
+    case OpcodeGroup::Loop: break;
+  }
+  return nullptr;
 }
 
 bool run_general(Run& run) {
@@ -222,9 +230,10 @@ bool run_general(Run& run) {
     ++run.ip;
     return true;
   }
-  if (decoded.opcode <= Opcode::JumpIfNotEqual) return run_jump(run, decoded);
-  if (decoded.opcode <= Opcode::LoopEach) return run_loop(run, decoded);
-  return decoded.opcode == Opcode::Return ? run_return(run, decoded) : run_call(run, decoded);
+  if (decoded.opcode == Opcode::Return) return run_return(run, decoded);
+  const OpcodeGroup group = group_of(decoded.opcode);
+  if (group == OpcodeGroup::Call) return run_call(run, decoded);
+  return group == OpcodeGroup::Jump ? run_jump(run, decoded) : run_loop(run, decoded);
 }
 
 bool check_may_wait(Run& run) {

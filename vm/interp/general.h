@@ -12,7 +12,7 @@ bool run_general(Run& run);
 // What runs an instruction that goes on to the next one, unless it stops the run. It leaves `ip` where it is. Null for
 // jumps, loop turns, calls and returns.
 InstructionFunction function_for(const Instruction& instruction);
-// The same for those from MakeList to Largest, and for Move, MoveList and Drop of a list.
+// The same for the group List, and for a Move, MoveList or Drop of a list.
 InstructionFunction list_function_for(Opcode opcode);
 
 bool are_equal(const Slot* left, const Slot* right, Type type);

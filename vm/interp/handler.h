@@ -23,6 +23,9 @@ Entry entry_of(Handler handler);
 // The test that every handler runs defines this, and builds the loop with SPELLVM_COUNT_HANDLERS.
 void count_handler(Handler handler);
 
+// Gives the quickest form of a plain handler that can read operands from these places, or General if none can.
+Handler best_form(Handler plain, From first, From second = From::Slot);
+
 // Fills in the cell's operands for the fastest handler that suits the step.
 Handler select_handler(const Threaded& threaded, const Decoded& decoded, Cell& cell);
 

@@ -5,6 +5,7 @@ interp_sources = files(
 )
 interp_cold_sources = files(
   'accumulator.cpp',
+  'forms.cpp',
   'selector.cpp',
 )
 

@@ -8,23 +8,29 @@
 namespace spellvm {
 namespace {
 
-constexpr Handler operator+(Handler first, int offset) {
-  return static_cast<Handler>(static_cast<int>(first) + offset);
-}
-constexpr int operator-(Opcode left, Opcode right) { return static_cast<int>(left) - static_cast<int>(right); }
-
 bool is_near(Operand operand) { return space_of(operand) == Space::Frame; }
 bool is_constant(Operand operand) { return space_of(operand) == Space::Constant; }
 
-// Where the operands of the forms in handlers.def come from.
-struct Form {
-  From left;
-  From right;
+struct ByItem {
+  Handler word;
+  Handler boolean;
+  Handler vec3;
 };
-constexpr Form kForms[] = {{From::Slot, From::Slot},           {From::Slot, From::Constant},
-                           {From::Constant, From::Slot},       {From::Slot, From::Accumulator},
-                           {From::Accumulator, From::Slot},    {From::Accumulator, From::Constant},
-                           {From::Constant, From::Accumulator}};
+
+// The plain handlers of a list instruction, for a list in the frame and for one further out.
+struct ListHandlers {
+  ByItem in_frame;
+  ByItem further_out;
+};
+
+#define BY_ITEM(name, letters) \
+  { Handler::name##Word##letters, Handler::name##Bool##letters, Handler::name##Vec3##letters }
+constexpr ListHandlers kSize = {BY_ITEM(SizeNear, ), BY_ITEM(SizeFar, )};
+constexpr ListHandlers kGet = {BY_ITEM(GetNear, S), BY_ITEM(GetFar, S)};
+constexpr ListHandlers kSet = {BY_ITEM(SetNear, SS), BY_ITEM(SetFar, SS)};
+constexpr ListHandlers kPush = {BY_ITEM(PushNear, S), BY_ITEM(PushFar, S)};
+constexpr ByItem kLoopEach = BY_ITEM(LoopEach, );
+#undef BY_ITEM
 
 // The methods that lay out an operand note in `fits_` when no handler could read it.
 class Selector {
@@ -34,7 +40,7 @@ class Selector {
 
   Handler select() {
     const Handler handler = choose();
-    if (fits_ && constants_ <= 1 && decoded_.extra_work == 0) return handler;
+    if (handler != Handler::General && fits_ && constants_ <= 1 && decoded_.extra_work == 0) return handler;
     // A return writes to the caller's slot `a`, whichever path made the call.
     cell_.a = static_cast<uint16_t>(index_of(decoded_.operands[0]));
     return Handler::General;
@@ -44,21 +50,15 @@ class Selector {
   Operand operand(size_t which) const { return decoded_.operands[which]; }
   double constant_number(size_t which) const { return threaded_.constants[index_of(operand(which))].number; }
 
-  Handler general() {
-    fits_ = false;
-    return Handler::General;
-  }
-
   uint16_t near_slot(size_t which) {
     fits_ = fits_ && is_near(operand(which));
     return static_cast<uint16_t>(index_of(operand(which)));
   }
 
-  // Returns 1 for a far operand, as the variants are ordered.
-  int reach(size_t which, uint16_t& field) {
+  Reach reach(size_t which, uint16_t& field) {
     field = static_cast<uint16_t>(index_of(operand(which)));
     cell_.more.d = static_cast<uint16_t>(hops_of(operand(which)));
-    return is_near(operand(which)) ? 0 : 1;
+    return is_near(operand(which)) ? Reach::Near : Reach::Far;
   }
 
   From source(size_t which, Type type, uint16_t& field) {
@@ -77,29 +77,25 @@ class Selector {
     return is_held && field == decoded_.held.slot ? From::Accumulator : From::Slot;
   }
 
-  // For handlers that have no form A.
-  From slot_or_constant(size_t which, Type type, uint16_t& field) {
-    return source(which, type, field) == From::Constant ? From::Constant : From::Slot;
-  }
-
-  // The offset among the forms S, K and A.
-  int one_source(size_t which, Type type, uint16_t& field) { return static_cast<int>(source(which, type, field)); }
-
-  // The last of the first `count` forms that can read both operands. What is in the accumulator is in its slot too.
-  Handler best_form(Handler first, int count, From left, From right) {
-    const auto can_read = [](From form, From operand) {
-      return form == operand || (form == From::Slot && operand == From::Accumulator);
-    };
-    for (int i = count - 1; i >= 0; --i) {
-      if (can_read(kForms[i].left, left) && can_read(kForms[i].right, right)) return first + i;
-    }
-    return general();
-  }
-
   // a = b ? c
-  Handler binary(Handler first, int count, Type left, Type right) {
+  Handler binary(Handler plain, Type left = Type::Number, Type right = Type::Number) {
     cell_.a = near_slot(0);
-    return best_form(first, count, source(1, left, cell_.b), source(2, right, cell_.more.c));
+    return best_form(plain, source(1, left, cell_.b), source(2, right, cell_.more.c));
+  }
+
+  // The same, but it puts the accumulator first and a constant last, so that fewer forms and pairs are needed.
+  Handler commuting(Handler plain, Type type) {
+    cell_.a = near_slot(0);
+    const From left = source(1, type, cell_.b);
+    const From right = source(2, type, cell_.more.c);
+    const bool is_mirrored = left == From::Constant || right == From::Accumulator;
+    if (is_mirrored) std::swap(cell_.b, cell_.more.c);
+    return is_mirrored ? best_form(plain, right, left) : best_form(plain, left, right);
+  }
+
+  // The handlers take it that a constant divisor is not zero.
+  Handler dividing(Handler plain) {
+    return is_constant(operand(2)) && constant_number(2) == 0 ? Handler::General : binary(plain);
   }
 
   // a = ? b
@@ -109,10 +105,8 @@ class Selector {
     return handler;
   }
 
-  // The same, with the forms S and A.
-  Handler unary(Handler first, Type type) {
-    return unary(first) + (source(1, type, cell_.b) == From::Accumulator ? 1 : 0);
-  }
+  // The same, for a handler that has forms.
+  Handler unary(Handler plain, Type type) { return best_form(unary(plain), source(1, type, cell_.b)); }
 
   void aim(size_t which) {
     const Cell* target = decoded_.routine->entry + operand(which);
@@ -122,70 +116,58 @@ class Selector {
   Handler move() {
     if (is_list(decoded_.type)) {
       cell_.a = near_slot(0);
-      return Handler::ShareNearList + reach(1, cell_.b);
+      return reach(1, cell_.b) == Reach::Near ? Handler::ShareNearList : Handler::ShareFarList;
     }
     const bool is_vector = decoded_.type == Type::Vec3;
     const Type type = is_vector ? Type::Vec3 : Type::Number;
-    if (reach(0, cell_.a) != 0)
-      return (is_vector ? Handler::StoreVec3S : Handler::StoreWordS) + one_source(1, type, cell_.b);
-    if (!is_constant(operand(1)) && reach(1, cell_.b) != 0) return is_vector ? Handler::LoadVec3 : Handler::LoadWord;
-    return (is_vector ? Handler::MoveVec3S : Handler::MoveWordS) + one_source(1, type, cell_.b);
-  }
-
-  // Puts the accumulator first and a constant last, so that fewer forms need pairs.
-  Handler commuted(Handler first, Handler handler) {
-    constexpr int kMirrored[][2] = {{2, 1}, {3, 4}, {6, 5}};  // KS to SK, SA to AS, KA to AK
-    for (const auto& [from, to] : kMirrored) {
-      if (handler != first + from) continue;
-      std::swap(cell_.b, cell_.more.c);
-      return first + to;
+    if (reach(0, cell_.a) == Reach::Far) {
+      return best_form(is_vector ? Handler::StoreVec3S : Handler::StoreWordS, source(1, type, cell_.b));
     }
-    return handler;
-  }
-
-  Handler number_step() {
-    if (decoded_.opcode <= Opcode::Atan2) {
-      const bool divides = decoded_.opcode == Opcode::Divide || decoded_.opcode == Opcode::Modulo;
-      if (divides && is_constant(operand(2)) && constant_number(2) == 0) return general();
-      const Handler first = Handler::AddSS + 7 * (decoded_.opcode - Opcode::Add);
-      const Handler handler = binary(first, 7, Type::Number, Type::Number);
-      if (handler == Handler::MultiplyAS && cell_.b == cell_.more.c) return Handler::MultiplyAA;
-      return decoded_.opcode == Opcode::Add || decoded_.opcode == Opcode::Multiply ? commuted(first, handler) : handler;
+    if (!is_constant(operand(1)) && reach(1, cell_.b) == Reach::Far) {
+      return is_vector ? Handler::LoadVec3 : Handler::LoadWord;
     }
-    return unary(Handler::NegateS + 2 * (decoded_.opcode - Opcode::Negate), Type::Number);
+    return best_form(is_vector ? Handler::MoveVec3S : Handler::MoveWordS, source(1, type, cell_.b));
   }
 
   Handler make_vec3() {
     cell_.a = near_slot(0);
-    uint16_t* fields[] = {&cell_.b, &cell_.more.c, &cell_.more.d};
-    Handler handler = Handler::MakeVec3SSS;
-    for (int i = 0; i < 3; ++i) {
-      if (source(i + 1, Type::Number, *fields[i]) == From::Constant) handler = Handler::MakeVec3KSS + i;
-    }
+    const From x = source(1, Type::Number, cell_.b);
+    const From y = source(2, Type::Number, cell_.more.c);
+    const From z = source(3, Type::Number, cell_.more.d);
+    if (x == From::Constant) return Handler::MakeVec3KSS;
+    if (y == From::Constant) return Handler::MakeVec3SKS;
+    return z == From::Constant ? Handler::MakeVec3SSK : Handler::MakeVec3SSS;
+  }
+
+  Handler compare(Handler plain, Type type = Type::Number) {
+    aim(2);
+    return best_form(plain, source(0, type, cell_.a), source(1, type, cell_.b));
+  }
+
+  Handler equality(Handler of_numbers, Handler of_words) {
+    if (is_list(decoded_.type) || decoded_.type == Type::Vec3) return Handler::General;
+    return compare(decoded_.type == Type::Number ? of_numbers : of_words, decoded_.type);
+  }
+
+  Handler jump_on_bool(Handler handler) {
+    cell_.a = near_slot(0);
+    aim(1);
     return handler;
   }
 
-  Handler compare() {
-    const bool is_equality = decoded_.opcode >= Opcode::JumpIfEqual;
-    const Type type = is_equality ? decoded_.type : Type::Number;
-    if (is_list(type) || type == Type::Vec3) return general();
-    aim(2);
-    const From left = source(0, type, cell_.a);
-    const From right = source(1, type, cell_.b);
-    if (type == Type::Number)
-      return best_form(Handler::JumpIfLessSS + 7 * (decoded_.opcode - Opcode::JumpIfLess), 7, left, right);
-    return best_form(decoded_.opcode == Opcode::JumpIfEqual ? Handler::JumpIfSameSS : Handler::JumpIfNotSameSS, 3, left,
-                     right);
+  Handler loop_count() {
+    aim(1);
+    const bool is_held = source(0, Type::Number, cell_.a) == From::Accumulator && decoded_.held.width == 1;
+    return is_held ? Handler::LoopCountA : Handler::LoopCountS;
   }
 
-  // 0, 1 or 2, as the variants for each kind of item are ordered.
-  int item_kind() const {
-    if (decoded_.type == Type::Bool) return 1;
-    return decoded_.type == Type::Vec3 ? 2 : 0;
+  Handler for_item(const ByItem& handlers) const {
+    if (decoded_.type == Type::Bool) return handlers.boolean;
+    return decoded_.type == Type::Vec3 ? handlers.vec3 : handlers.word;
   }
 
-  Handler list_variant(Handler first, int forms, size_t which, uint16_t& field) {
-    return first + (item_kind() * 2 + reach(which, field)) * forms;
+  Handler for_list(const ListHandlers& handlers, size_t which, uint16_t& field) {
+    return for_item(reach(which, field) == Reach::Near ? handlers.in_frame : handlers.further_out);
   }
 
   Handler call_out(Handler handler) {
@@ -204,7 +186,8 @@ class Selector {
   }
 
   Handler call() {
-    if ((called_frame_flags(decoded_, false) & Frame::kFarResult) != 0 || decoded_.callee->is_large) return general();
+    if ((called_frame_flags(decoded_, false) & Frame::kFarResult) != 0 || decoded_.callee->is_large)
+      return Handler::General;
     cell_.a = near_slot(0);
     const std::span<const Argument> words = decoded_.words;
     const auto is_near_word = [](const Argument& word) { return !is_list(word.type) && is_near(word.operand); };
@@ -215,7 +198,8 @@ class Selector {
       for (size_t i = 0; i < words.size(); ++i) *fields[i] = static_cast<uint16_t>(index_of(words[i].operand));
       cell_.entry = decoded_.callee->entry;
       const bool is_held = decoded_.held.width > 0 && decoded_.held.slot == cell_.b;
-      return Handler::Evaluate1S + static_cast<int>(words.size() - 1) * 2 + (is_held ? 1 : 0);
+      constexpr Handler kByWords[] = {Handler::Evaluate1S, Handler::Evaluate2S, Handler::Evaluate3S};
+      return best_form(kByWords[words.size() - 1], is_held ? From::Accumulator : From::Slot);
     }
     cell_.decoded = &decoded_;
     return decoded_.opcode == Opcode::Evaluate ? Handler::Evaluate : Handler::Call;
@@ -227,24 +211,24 @@ class Selector {
       cell_.a = near_slot(0);
       return Handler::DropAndReturnList;
     }
-    const Handler first = decoded_.type == Type::Vec3 ? Handler::DropAndReturnVec3S : Handler::DropAndReturnWordS;
-    return first + static_cast<int>(slot_or_constant(0, decoded_.type, cell_.a));
+    const Handler plain = decoded_.type == Type::Vec3 ? Handler::DropAndReturnVec3S : Handler::DropAndReturnWordS;
+    return best_form(plain, source(0, decoded_.type, cell_.a));
   }
 
   Handler return_step() {
     const Routine& routine = *decoded_.routine;
     if (routine.function->kind != FunctionKind::Called) {
       if (decoded_.type == Type::Nothing) return Handler::End;
-      return slot_or_constant(0, decoded_.type, cell_.a) == From::Constant ? Handler::AnswerK : Handler::AnswerS;
+      return best_form(Handler::AnswerS, source(0, decoded_.type, cell_.a));
     }
-    if (routine.has_exits || routine.is_large) return general();
+    if (routine.has_exits || routine.is_large) return Handler::General;
 
     cell_.b = static_cast<uint16_t>(routine.atomic_class);
     cell_.more = {static_cast<uint16_t>(routine.counted_class), static_cast<uint16_t>(routine.memory)};
     if (routine.function->lists > 0 || is_list(decoded_.type)) return drop_and_return();
     if (decoded_.type == Type::Nothing) return Handler::ReturnNothing;
-    if (decoded_.type == Type::Vec3) return Handler::ReturnVec3S + one_source(0, Type::Vec3, cell_.a);
-    return Handler::ReturnWordS + one_source(0, Type::Number, cell_.a);
+    if (decoded_.type == Type::Vec3) return best_form(Handler::ReturnVec3S, source(0, Type::Vec3, cell_.a));
+    return best_form(Handler::ReturnWordS, source(0, Type::Number, cell_.a));
   }
 
   Handler schedule() {
@@ -268,80 +252,92 @@ class Selector {
     return in_seconds ? Handler::Sleep : Handler::WaitFrame;
   }
 
-  Handler control_step() {
-    switch (decoded_.opcode) {
-      case Opcode::Jump:
-      case Opcode::Loop: aim(0); return decoded_.opcode == Opcode::Jump ? Handler::Jump : Handler::Loop;
-      case Opcode::JumpIf:
-      case Opcode::JumpIfNot:
-        cell_.a = near_slot(0);
-        aim(1);
-        return decoded_.opcode == Opcode::JumpIf ? Handler::JumpIf : Handler::JumpIfNot;
-      case Opcode::LoopCount:
-        aim(1);
-        return source(0, Type::Number, cell_.a) == From::Accumulator && decoded_.held.width == 1 ? Handler::LoopCountA
-                                                                                                 : Handler::LoopCountS;
-      case Opcode::LoopEach: aim(2); return unary(Handler::LoopEachWord + item_kind());
-      default: return compare();
+  // The instructions that go through a list have handlers only for items of one slot, with everything in the frame.
+  Handler walk_list(Handler handler) {
+    const bool has_words = decoded_.type != Type::Bool && decoded_.type != Type::Vec3;
+    if (!has_words || !std::all_of(decoded_.operands.begin(), decoded_.operands.end(), is_near)) {
+      return call_out(Handler::CallOut);
     }
+    cell_.more.c = near_slot(2);
+    return unary(handler);
   }
 
-  // The instructions that go through a list have handlers only for items of one slot, with everything in the frame.
-  Handler walk_list() {
-    if (item_kind() != 0 || !std::all_of(decoded_.operands.begin(), decoded_.operands.end(), is_near))
-      return call_out(Handler::CallOut);
-    switch (decoded_.opcode) {
-      case Opcode::Remove: return unary(Handler::RemoveWord);
-      case Opcode::Sum: return unary(Handler::Sum);
-      case Opcode::Contains:
-        cell_.more.c = near_slot(2);
-        return unary(decoded_.type == Type::Number ? Handler::ContainsNumber : Handler::ContainsWord);
-      default: return call_out(Handler::CallOut);
-    }
+  Handler get_item() {
+    cell_.a = near_slot(0);
+    const Handler plain = for_list(kGet, 1, cell_.b);
+    return best_form(plain, source(2, Type::Number, cell_.more.c));
   }
 
   Handler set_item() {
-    const Handler first = list_variant(Handler::SetNearWordSS, 5, 0, cell_.a);
-    const From index = source(1, Type::Number, cell_.b);
-    const From item = slot_or_constant(2, decoded_.type, cell_.more.c);
-    if (index == From::Accumulator) return first + (item == From::Constant ? 4 : 3);
-    return best_form(first, 3, index, item);
-  }
-
-  Handler list_step() {
-    switch (decoded_.opcode) {
-      case Opcode::Size: cell_.a = near_slot(0); return list_variant(Handler::SizeNearWord, 1, 1, cell_.b);
-      case Opcode::GetItem:
-        cell_.a = near_slot(0);
-        return list_variant(Handler::GetNearWordS, 3, 1, cell_.b) + one_source(2, Type::Number, cell_.more.c);
-      case Opcode::SetItem: return set_item();
-      case Opcode::Push:
-        return list_variant(Handler::PushNearWordS, 2, 0, cell_.a) +
-               static_cast<int>(slot_or_constant(1, decoded_.type, cell_.b));
-      default: return walk_list();
-    }
+    const Handler plain = for_list(kSet, 0, cell_.a);
+    return best_form(plain, source(1, Type::Number, cell_.b), source(2, decoded_.type, cell_.more.c));
   }
 
   Handler choose() {
-    const Opcode opcode = decoded_.opcode;
-    if (opcode >= Opcode::Add && opcode <= Opcode::Count) return number_step();
-    if (opcode >= Opcode::Jump && opcode <= Opcode::LoopEach) return control_step();
-    if (opcode >= Opcode::MakeList && opcode <= Opcode::Largest) return list_step();
-    switch (opcode) {
+    switch (decoded_.opcode) {
       case Opcode::Move: return move();
       case Opcode::MoveList: return unary(Handler::MoveList);
       case Opcode::Drop: cell_.a = near_slot(0); return Handler::Drop;
+
+      case Opcode::Add: return commuting(Handler::AddSS, Type::Number);
+      case Opcode::Multiply: return commuting(Handler::MultiplySS, Type::Number);
+      case Opcode::Divide: return dividing(Handler::DivideSS);
+      case Opcode::Modulo: return dividing(Handler::ModuloSS);
+      case Opcode::Subtract: return binary(Handler::SubtractSS);
+      case Opcode::Power: return binary(Handler::PowerSS);
+      case Opcode::Min: return binary(Handler::MinSS);
+      case Opcode::Max: return binary(Handler::MaxSS);
+      case Opcode::Atan2: return binary(Handler::Atan2SS);
+      case Opcode::Negate: return unary(Handler::NegateS, Type::Number);
+      case Opcode::Abs: return unary(Handler::AbsS, Type::Number);
+      case Opcode::Sign: return unary(Handler::SignS, Type::Number);
+      case Opcode::Floor: return unary(Handler::FloorS, Type::Number);
+      case Opcode::Ceil: return unary(Handler::CeilS, Type::Number);
+      case Opcode::Round: return unary(Handler::RoundS, Type::Number);
+      case Opcode::Sqrt: return unary(Handler::SqrtS, Type::Number);
+      case Opcode::Exp: return unary(Handler::ExpS, Type::Number);
+      case Opcode::Logarithm: return unary(Handler::LogarithmS, Type::Number);
+      case Opcode::Sin: return unary(Handler::SinS, Type::Number);
+      case Opcode::Cos: return unary(Handler::CosS, Type::Number);
+      case Opcode::Tan: return unary(Handler::TanS, Type::Number);
+      case Opcode::Asin: return unary(Handler::AsinS, Type::Number);
+      case Opcode::Acos: return unary(Handler::AcosS, Type::Number);
+      case Opcode::Count: return unary(Handler::CountS, Type::Number);
+
+      case Opcode::Jump: aim(0); return Handler::Jump;
+      case Opcode::JumpIf: return jump_on_bool(Handler::JumpIf);
+      case Opcode::JumpIfNot: return jump_on_bool(Handler::JumpIfNot);
+      case Opcode::JumpIfLess: return compare(Handler::JumpIfLessSS);
+      case Opcode::JumpIfNotLess: return compare(Handler::JumpIfNotLessSS);
+      case Opcode::JumpIfAtMost: return compare(Handler::JumpIfAtMostSS);
+      case Opcode::JumpIfNotAtMost: return compare(Handler::JumpIfNotAtMostSS);
+      case Opcode::JumpIfEqual: return equality(Handler::JumpIfEqualSS, Handler::JumpIfSameSS);
+      case Opcode::JumpIfNotEqual: return equality(Handler::JumpIfNotEqualSS, Handler::JumpIfNotSameSS);
+      case Opcode::Loop: aim(0); return Handler::Loop;
+      case Opcode::LoopCount: return loop_count();
+      case Opcode::LoopEach: aim(2); return unary(for_item(kLoopEach));
+
+      case Opcode::Size: cell_.a = near_slot(0); return for_list(kSize, 1, cell_.b);
+      case Opcode::GetItem: return get_item();
+      case Opcode::SetItem: return set_item();
+      case Opcode::Push: return best_form(for_list(kPush, 0, cell_.a), source(1, decoded_.type, cell_.b));
+      case Opcode::Remove: return walk_list(Handler::RemoveWord);
+      case Opcode::Sum: return walk_list(Handler::Sum);
+      case Opcode::Contains:
+        return walk_list(decoded_.type == Type::Number ? Handler::ContainsNumber : Handler::ContainsWord);
+
       case Opcode::MakeVec3: return make_vec3();
-      case Opcode::AddVec3: return commuted(Handler::AddVec3SS, binary(Handler::AddVec3SS, 7, Type::Vec3, Type::Vec3));
-      case Opcode::SubtractVec3: return binary(Handler::SubtractVec3SS, 7, Type::Vec3, Type::Vec3);
-      case Opcode::MultiplyVec3: return binary(Handler::MultiplyVec3SS, 7, Type::Vec3, Type::Number);
-      case Opcode::DivideVec3: return binary(Handler::DivideVec3SS, 7, Type::Vec3, Type::Number);
-      case Opcode::Dot: return binary(Handler::DotSS, 7, Type::Vec3, Type::Vec3);
-      case Opcode::Cross: return binary(Handler::CrossSS, 3, Type::Vec3, Type::Vec3);
-      case Opcode::Distance: return binary(Handler::DistanceSS, 7, Type::Vec3, Type::Vec3);
+      case Opcode::AddVec3: return commuting(Handler::AddVec3SS, Type::Vec3);
+      case Opcode::SubtractVec3: return binary(Handler::SubtractVec3SS, Type::Vec3, Type::Vec3);
+      case Opcode::MultiplyVec3: return binary(Handler::MultiplyVec3SS, Type::Vec3, Type::Number);
+      case Opcode::DivideVec3: return binary(Handler::DivideVec3SS, Type::Vec3, Type::Number);
+      case Opcode::Dot: return binary(Handler::DotSS, Type::Vec3, Type::Vec3);
+      case Opcode::Cross: return binary(Handler::CrossSS, Type::Vec3, Type::Vec3);
+      case Opcode::Distance: return binary(Handler::DistanceSS, Type::Vec3, Type::Vec3);
       case Opcode::Length: return unary(Handler::LengthS, Type::Vec3);
       case Opcode::Normalize: return unary(Handler::NormalizeS, Type::Vec3);
-      case Opcode::Rotate: return is_near(operand(0)) ? call_out(Handler::Rotate) : general();
+      case Opcode::Rotate: return is_near(operand(0)) ? call_out(Handler::Rotate) : Handler::General;
+
       case Opcode::Random:
         cell_.a = near_slot(0);
         cell_.b = static_cast<uint16_t>(threaded_.random_slot());
@@ -356,7 +352,8 @@ class Selector {
       case Opcode::Host: return host();
       case Opcode::Wait:
       case Opcode::WaitFrames: return wait();
-      default: return call_out(Handler::CallOut);
+      // Whatever has no handler of its own goes on to the next instruction, so its InstructionFunction can run it.
+      default: SPELLVM_ASSERT(decoded_.function != nullptr); return call_out(Handler::CallOut);
     }
   }
 
@@ -365,7 +362,7 @@ class Selector {
 
   Cell& cell_;
   bool fits_ = true;
-  int constants_ = 0;  // An cell has room for one.
+  int constants_ = 0;  // A cell has room for one.
 };
 
 }  // namespace

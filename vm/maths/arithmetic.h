@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "vm/format/instruction.h"
+#include "vm/maths/no_fusing.h"
 
 namespace spellvm::maths {
 
@@ -19,7 +20,7 @@ inline double max(double a, double b) { return b > a ? b : a; }
 inline double sign(double x) { return static_cast<double>(static_cast<int>(x > 0) - static_cast<int>(x < 0)); }
 inline double modulo(double a, double b) { return a - std::floor(a / b) * b; }
 
-// Applies an opcode from Add to Count; one with a single operand ignores `right`. Returns null, or the run-time error.
+// Applies an opcode of the group Binary or Unary, which ignores `right`. Returns null, or the run-time error.
 const char* apply(Opcode opcode, double left, double right, double& result);
 
 struct Vec3 {

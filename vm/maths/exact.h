@@ -5,6 +5,8 @@
 #include <cstring>
 #include <limits>
 
+#include "vm/maths/no_fusing.h"
+
 static_assert(FLT_EVAL_METHOD == 0, "Doubles must be rounded after each operation; on 32-bit x86, build with SSE2");
 #ifdef __FAST_MATH__
 #error "-ffast-math changes results, and removes the rounding errors that this code recovers"

@@ -2,9 +2,9 @@
 
 // The functions whose results differ between C libraries, written so that they give the same bits everywhere.
 //
-// They use only integer operations and the double operations that IEEE 754 rounds exactly, and must be compiled
-// without contraction into fused multiply-adds. Each is within 2 ulp over all doubles, and a result that a double can
-// hold is exact. Zeros, infinities and NaN behave as in C. Outside its domain a function returns NaN.
+// They use only integer operations and the double operations that IEEE 754 rounds exactly: see no_fusing.h. Each is
+// within 2 ulp over all doubles, and a result that a double can hold is exact. Zeros, infinities and NaN behave as in
+// C. Outside its domain a function returns NaN.
 namespace spellvm::maths {
 
 double sin(double x);

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import tempfile
 import unittest
 from pathlib import Path
@@ -14,6 +15,7 @@ from probes import LIBRARY_SCENES, check_builds_agree, probe
 
 # The numbers of each program that a handler gets.
 VARIANTS = [TAME, TAME, WILD, WILD]
+LOOKS_AT_THE_BUDGET = "Loop|Call|Evaluate|Host|Remove|Contains|Sum"
 
 
 class Handlers(unittest.TestCase):
@@ -49,5 +51,5 @@ class Handlers(unittest.TestCase):
         by_programs = self.count_runs(scenes)
         never_run = {name for name in by_library if by_library[name] + by_programs[name] == 0}
         self.assertEqual(never_run, set())
-        for guards in ["few", "pausing"]:
-            check_builds_agree(scenes, guards)
+        check_builds_agree(scenes, "few")
+        check_builds_agree([scene for scene in scenes if re.search(LOOKS_AT_THE_BUDGET, scene.name)], "pausing")

@@ -1,39 +1,52 @@
 // Finds the form of a handler that reads its operands from where they are.
-#include <initializer_list>
+#include <algorithm>
+#include <iterator>
 
 #include "vm/interp/handler.h"
 
 namespace spellvm {
 namespace {
 
-constexpr uint32_t form_key(Handler plain, From first, From second) {
-  return static_cast<uint32_t>(plain) << 4 | static_cast<uint32_t>(first) << 2 | static_cast<uint32_t>(second);
-}
+struct HandlerForm {
+  Handler plain;
+  Handler handler;
+  From first;
+  From second;
+};
 
-// Gives General if the plain handler has no form that reads its operands from just these places.
-Handler exact_form(Handler plain, From first, From second) {
-  switch (form_key(plain, first, second)) {
-#define FORM(plain, first, second, name, ...)               \
-  case form_key(Handler::plain, From::first, From::second): \
-    return Handler::name;
+constexpr HandlerForm kForms[] = {
+#define FORM(plain, first, second, name, ...) {Handler::plain, Handler::name, From::first, From::second},
 #define HANDLER(...)
 #define PAIR(...)
 #include "vm/interp/handlers.def"
-    default: return Handler::General;
-  }
+};
+
+constexpr bool by_plain(const HandlerForm& a, const HandlerForm& b) { return a.plain < b.plain; }
+static_assert(std::is_sorted(std::begin(kForms), std::end(kForms), by_plain), "list a handler's forms together");
+
+// What is in the accumulator is in its slot too, so a form that reads the slot will also do.
+bool can_read(From form, From operand) {
+  return form == operand || (form == From::Slot && operand == From::Accumulator);
+}
+
+// The accumulator spares a load, and more pairs take it as their first operand than as their second.
+int merit_of(const HandlerForm& form) {
+  return 1 + (form.first == From::Accumulator ? 2 : 0) + (form.second == From::Accumulator ? 1 : 0);
 }
 
 }  // namespace
 
-// What is in the accumulator is in its slot too, so a form that reads the slot will also do.
 Handler best_form(Handler plain, From first, From second) {
-  const auto or_slot = [](From from) { return from == From::Accumulator ? From::Slot : from; };
-  for (const From left : {first, or_slot(first)}) {
-    for (const From right : {second, or_slot(second)}) {
-      if (const Handler form = exact_form(plain, left, right); form != Handler::General) return form;
-    }
+  const HandlerForm wanted{plain, plain, first, second};
+  const auto [begin, end] = std::equal_range(std::begin(kForms), std::end(kForms), wanted, by_plain);
+  Handler best = Handler::General;
+  int best_merit = 0;
+  for (const HandlerForm& form : std::span(begin, end)) {
+    if (!can_read(form.first, first) || !can_read(form.second, second) || merit_of(form) <= best_merit) continue;
+    best = form.handler;
+    best_merit = merit_of(form);
   }
-  return Handler::General;
+  return best;
 }
 
 }  // namespace spellvm

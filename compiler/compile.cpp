@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "compiler/inputs/input_set.h"
 #include "compiler/workspace/workspace.h"
 
 namespace spellvm::compiler {
@@ -13,6 +14,7 @@ struct Compiler::State {
 
   Workspace workspace{Workspace::Use::Building};
   Diagnostics diagnostics;
+  InputSet inputs{workspace, diagnostics};
   bool checked = false;
 
   void note(const Document& added) { diagnostics.add(added.syntax_errors); }
@@ -41,13 +43,9 @@ void Compiler::add_spell(const Json& spell, std::string default_name) {
   state_->note(state_->workspace.add_part(Document::Kind::Spell, spell, std::move(default_name)));
 }
 
-bool Compiler::add_file(const std::string& path) {
-  std::string text;
-  const std::error_code error = read_file(path, text);
-  state_->note(error ? state_->workspace.add_unreadable(kind_of_file(path), path, error.message())
-                     : state_->workspace.add(kind_of_file(path), path, std::move(text)));
-  return !error;
-}
+bool Compiler::add_file(const std::string& path) { return inputs().add_file(path, InputUse::Built); }
+
+InputSet& Compiler::inputs() { return state_->inputs; }
 
 void Compiler::replace_default(NameNode spell, NameNode param, const Json& value) {
   state_->workspace.replace_default(std::move(spell), std::move(param), value);
@@ -57,6 +55,7 @@ void Compiler::look_for_assets_in(std::string folder) { state_->workspace.look_f
 
 bool Compiler::check() {
   if (!std::exchange(state_->checked, true)) {
+    inputs().complete();
     state_->workspace.check();
     diagnostics().add(state_->workspace.diagnostics());
   }
@@ -65,7 +64,7 @@ bool Compiler::check() {
 
 std::optional<std::vector<uint8_t>> Compiler::build() {
   if (!check()) return std::nullopt;
-  return state_->workspace.build(diagnostics());
+  return state_->workspace.build(diagnostics(), inputs().referenced_spells());
 }
 
 Diagnostics& Compiler::diagnostics() { return state_->diagnostics; }

@@ -14,6 +14,7 @@
 
 namespace spellvm::compiler {
 
+class InputSet;
 struct SpellSet;
 
 struct SpellSummary {
@@ -39,8 +40,11 @@ class Compiler {
   void add_host(std::string file, std::string text);
   void add_spell(std::string file, std::string text);
 
-  // A host file if the path ends in ".host.json", and otherwise a spell. False, with an error, if it cannot be read.
+  // A host file, a tuning table or a spell, by its name. False, with an error, if it cannot be read.
   bool add_file(const std::string& path);
+
+  // For folders and references.
+  InputSet& inputs();
 
   // For a host or spell inside another file, such as a scene. The value and its Source must outlive the compiler;
   // those that read() gives do.

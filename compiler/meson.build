@@ -20,6 +20,7 @@ subdir('lint')
 subdir('lower')
 subdir('emit')
 subdir('workspace')
+subdir('inputs')
 
 # Reading the headers is most of the work of compiling these files, so they go in a few units.
 in_few_units = ['unity=on', 'unity_size=13']

@@ -12,6 +12,7 @@ LAYERS = [
     ["tools/files"],
     ["tools/play"],
     ["compiler", "stdlib/arena"],
+    ["compiler/inputs"],
     ["compiler/workspace"],
     ["compiler/emit"],
     ["compiler/lower"],

@@ -48,11 +48,11 @@ std::string why_too_large(const Code& code, Arena& arena) {
 
 }  // namespace
 
-std::optional<std::vector<uint8_t>> emit_pack(const SpellSet& spells, Diagnostics& diagnostics) {
+std::optional<std::vector<uint8_t>> emit_pack(const SpellSet& spells, const Words& left_out, Diagnostics& diagnostics) {
   Arena arena;
   std::vector<Code> codes;
   for (const CheckedSpell* spell : spells.all) {
-    if (spell->file->abstract) continue;
+    if (spell->file->abstract || left_out.contains(spell->name())) continue;
     codes.push_back(emit_spell(spells, *spell, arena));
     if (std::string reason = why_too_large(codes.back(), arena); !reason.empty()) {
       diagnostics.error(spell->file->place, "limit", std::move(reason), "split it into smaller parts");

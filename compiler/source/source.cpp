@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <memory>
 
+#include "compiler/source/paths.h"
 #include "compiler/source/text.h"
 
 namespace spellvm::compiler {
@@ -44,12 +45,12 @@ std::string_view Source::line(uint32_t number) const {
   return line;
 }
 
-std::error_code read_file(const std::string& path, std::string& text) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+std::error_code read_file(const std::string& path, std::string& text, size_t limit) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(open_to_read(path), std::fclose);
   if (!file) return {errno, std::generic_category()};
   text.clear();
   std::array<char, 16384> buffer{};
-  while (text.size() <= kMaxFileBytes && std::feof(file.get()) == 0) {
+  while (text.size() <= limit && std::feof(file.get()) == 0) {
     text.append(buffer.data(), std::fread(buffer.data(), 1, buffer.size(), file.get()));
     if (std::ferror(file.get()) != 0) return {errno, std::generic_category()};
   }

@@ -60,7 +60,7 @@ struct Place {
   Place through(const Place& last) const { return {source, offset, last.offset + last.length - offset}; }
 };
 
-// Reads a file for a Source. Stops just past kMaxFileBytes, which is enough for read_json() to refuse it.
-std::error_code read_file(const std::string& path, std::string& text);
+// Reads a file for a Source. It stops just past the limit, which is enough for read_json() to refuse it.
+std::error_code read_file(const std::string& path, std::string& text, size_t limit = kMaxFileBytes);
 
 }  // namespace spellvm::compiler

@@ -114,4 +114,16 @@ std::string Closest::hint(std::string otherwise) const {
   return "did you mean " + in_quotes(best_) + "?";
 }
 
+void NameHint::consider(std::string_view name) {
+  constexpr size_t kMostListed = 10;
+  closest_.consider(name);
+  if (count_ < kMostListed) listed_ += (count_ == 0 ? "" : ", ") + in_quotes(name);
+  if (count_++ == kMostListed) listed_ += ", ...";
+}
+
+std::string NameHint::text(std::string_view plural) const {
+  const std::string noun(plural);
+  return closest_.hint(count_ == 0 ? "there are no " + noun : "the " + noun + " are " + listed_);
+}
+
 }  // namespace spellvm::compiler

@@ -53,4 +53,20 @@ class Closest {
   size_t best_distance_;
 };
 
+// Says what a misspelt name may have meant, or else lists the first few that there are.
+class NameHint {
+ public:
+  explicit NameHint(std::string_view word) : closest_(word) {}
+
+  void consider(std::string_view name);
+
+  // `plural` is such as "units".
+  std::string text(std::string_view plural) const;
+
+ private:
+  Closest closest_;
+  std::string listed_;
+  size_t count_ = 0;
+};
+
 }  // namespace spellvm::compiler

@@ -270,11 +270,11 @@ Diagnostics Workspace::diagnostics() const {
   return all;
 }
 
-std::optional<std::vector<uint8_t>> Workspace::build(Diagnostics& diagnostics) {
+std::optional<std::vector<uint8_t>> Workspace::build(Diagnostics& diagnostics, const Words& left_out) {
   std::optional<std::vector<uint8_t>> pack;
   run_with_stack_for(is_deep_, [&] {
     for (CheckedSpell* spell : spells_.all) mark_last_uses(*spell);
-    pack = emit_pack(spells_, diagnostics);
+    pack = emit_pack(spells_, left_out, diagnostics);
   });
   return pack;
 }

@@ -51,8 +51,8 @@ class Workspace {
   // Gives all that is wrong in all documents, as of the latest check().
   Diagnostics diagnostics() const;
 
-  // Gives the pack of every spell that is not abstract. The latest check() must have found no error.
-  std::optional<std::vector<uint8_t>> build(Diagnostics& diagnostics);
+  // Gives the pack of every spell that is not abstract or left out. The latest check() must have found no error.
+  std::optional<std::vector<uint8_t>> build(Diagnostics& diagnostics, const Words& left_out = {});
 
   // Gives the first document of that name, or null.
   const Document* find(std::string_view name) const;

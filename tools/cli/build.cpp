@@ -6,7 +6,7 @@ namespace spellvm::tools {
 
 Exit build(const BuildOptions& options) {
   Files files;
-  const Project project = load_spells(files, options.paths);
+  const Project project = load_spells(files, options.paths, options.references);
   files.check_output(options.output);
   write_file(options.output, project.pack_bytes);
   return Exit::Success;

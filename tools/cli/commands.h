@@ -12,6 +12,7 @@ namespace spellvm::tools {
 
 struct LintOptions {
   std::vector<std::string> paths;
+  std::vector<std::string> references;
   std::string format = "text";
   bool strict = false;
   std::optional<std::string> assets;
@@ -29,11 +30,13 @@ struct RunOptions {
 
 struct BuildOptions {
   std::vector<std::string> paths;
+  std::vector<std::string> references;
   std::string output;
 };
 
 struct DisasmOptions {
   std::vector<std::string> paths;
+  std::vector<std::string> references;
 };
 
 struct SchemaOptions {
@@ -42,6 +45,7 @@ struct SchemaOptions {
 
 struct TestOptions {
   std::vector<std::string> paths;
+  std::vector<std::string> references;
   bool update = false;
 };
 
@@ -66,6 +70,7 @@ struct FmtOptions {
 
 struct ParamsOptions {
   std::vector<std::string> paths;
+  std::vector<std::string> references;
   bool csv = false;
 };
 

@@ -55,7 +55,7 @@ void print_listing(const std::string& listing) {
 
 Exit disasm(const DisasmOptions& options) {
   Files files;
-  const Project project = load_spells(files, options.paths);
+  const Project project = load_spells(files, options.paths, options.references);
 
   Arena memory;
   const std::span<const Code> spells = code_of(project, memory);

@@ -22,6 +22,7 @@ struct SceneFlags {
   std::optional<std::string> max_instructions;
   std::vector<std::string> params;  // Each is NAME=VALUE or SPELL.NAME=VALUE.
   std::vector<std::string> stats;   // Each is UNIT.NAME=VALUE.
+  std::vector<std::string> references;
 };
 
 // One --param or --stat.

@@ -83,7 +83,7 @@ Exit lint(const LintOptions& options) {
   }
 
   Files files;
-  Sources sources = sources_of(files, options.paths);
+  Sources sources = sources_of(files, options.paths, options.references);
   sources.assets = options.assets.value_or("");
   sources.checks_project_assets = true;
   Findings findings(options.format == "json");

@@ -20,8 +20,8 @@ void report(const Project& project) {
     throw Failure(project.status, "stopped by " + count_of(project.error_count, "error"));
 }
 
-Project load_spells(Files& files, const std::vector<std::string>& paths) {
-  Project project = load_project(files, sources_to_compile(files, paths));
+Project load_spells(Files& files, const std::vector<std::string>& paths, const std::vector<std::string>& references) {
+  Project project = load_project(files, sources_to_compile(files, paths, references));
   report(project);
   require_a_spell(project);
   return project;
@@ -36,7 +36,7 @@ std::span<const Code> code_of(const Project& project, Arena& memory) {
 }
 
 ChosenScene::ChosenScene(Files& files, const std::vector<std::string>& paths, const SceneFlags& flags)
-    : files_(files), flags_(flags), sources_(sources_to_play(files, paths)) {
+    : files_(files), flags_(flags), sources_(sources_to_play(files, paths, flags.references)) {
   for (const Assignment& assignment : assignments_of(flags)) {
     sources_.mentioned.push_back(assignment.holder());
     for (const std::string& value : split_values(assignment.value)) sources_.mentioned.push_back(value);

@@ -15,7 +15,7 @@ namespace spellvm::tools {
 void report(const Project& project);
 
 // Loads the spells that `build` would pack, reports on them, and throws if there are none.
-Project load_spells(Files& files, const std::vector<std::string>& paths);
+Project load_spells(Files& files, const std::vector<std::string>& paths, const std::vector<std::string>& references);
 
 // The spells of the project's pack, which last as long as `memory` and the project.
 std::span<const Code> code_of(const Project& project, Arena& memory);

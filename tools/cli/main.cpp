@@ -49,6 +49,12 @@ void add_paths(CLI::App& flags, std::vector<std::string>& paths, const char* hel
   flags.add_option("PATH", paths, help)->type_name("")->required();
 }
 
+void add_references(CLI::App& flags, std::vector<std::string>& references) {
+  flags.add_option("--reference", references, "Spells or a pack to use, but not to build or report on; may repeat")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
+}
+
 void add_value(CLI::App& flags, const char* name, const char* placeholder, std::optional<std::string>& value,
                const char* help) {
   const auto keep = [&value](const std::string& text) { value = text; };
@@ -56,6 +62,7 @@ void add_value(CLI::App& flags, const char* name, const char* placeholder, std::
 }
 
 void add_scene_flags(CLI::App& flags, SceneFlags& scene, const std::string& value_form, const char* param_help) {
+  add_references(flags, scene.references);
   flags.add_option("--param", scene.params, param_help)
       ->type_name("[SPELL.]NAME=" + value_form)
       ->allow_extra_args(false);
@@ -73,6 +80,7 @@ void add_scene_flags(CLI::App& flags, SceneFlags& scene, const std::string& valu
 void add_lint(CLI::App& app, Command& chosen) {
   const auto command = add_command(app, chosen, lint, "lint", "Report every error and warning");
   add_paths(command.flags, command.options.paths, "Spells, host files, scenes and packs");
+  add_references(command.flags, command.options.references);
   command.flags.add_option("--format", command.options.format, "With json, print one object a line")
       ->type_name("")
       ->check(CLI::IsMember({"text", "json"}));
@@ -107,14 +115,17 @@ void add_run(CLI::App& app, Command& chosen) {
 void add_build(CLI::App& app, Command& chosen) {
   const auto command = add_command(app, chosen, build, "build", "Compile spells to one pack");
   add_paths(command.flags, command.options.paths, "Spells, host files and packs");
+  add_references(command.flags, command.options.references);
   command.flags.add_option("-o,--output", command.options.output, "The pack to write")->type_name("FILE")->required();
-  command.flags.footer(R"(Example:
-  spellvm build spells/ game.host.json -o spells.pack)");
+  command.flags.footer(R"(Examples:
+  spellvm build spells/ game.host.json -o spells.pack
+  spellvm build mod/ --reference spells/ -o mod.pack)");
 }
 
 void add_disasm(CLI::App& app, Command& chosen) {
   const auto command = add_command(app, chosen, disasm, "disasm", "Show bytecode beside its source lines");
   add_paths(command.flags, command.options.paths, "A pack, or a spell with its bases and host files");
+  add_references(command.flags, command.options.references);
   command.flags.footer(R"(Examples:
   spellvm disasm fireball.json
   spellvm disasm spells.pack)");
@@ -133,6 +144,7 @@ void add_test(CLI::App& app, Command& chosen) {
   const auto command = add_command(app, chosen, test, "test",
                                    "Check each scene against its `expect` actions and its NAME.expected.jsonl");
   add_paths(command.flags, command.options.paths, "Scenes, and any spells and host files that they share");
+  add_references(command.flags, command.options.references);
   command.flags.add_flag("--update", command.options.update,
                          "Correct each expected timeline that differs, and write those that are needed");
   command.flags.footer(R"(Examples:
@@ -161,6 +173,7 @@ void add_balance(CLI::App& app, Command& chosen) {
 void add_params(CLI::App& app, Command& chosen) {
   const auto command = add_command(app, chosen, params, "params", "List each spell's params and their defaults");
   add_paths(command.flags, command.options.paths, "Spells, packs, host files and tuning tables");
+  add_references(command.flags, command.options.references);
   command.flags.add_flag("--csv", command.options.csv, "Print a tuning table, to edit in a spreadsheet");
   command.flags.footer(R"(Example:
   spellvm params spells/ --csv > game.tuning.csv)");

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <bit>
 
+#include "compiler/inputs/csv.h"
 #include "compiler/source/text.h"
 #include "compiler/syntax/json_writer.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/loading.h"
-#include "tools/files/csv.h"
 #include "tools/play/timeline/words.h"
 
 namespace spellvm::tools {
@@ -48,13 +48,13 @@ void add_rows(const Code& spell, std::vector<ParamRow>& rows) {
 void print_csv(const std::vector<ParamRow>& rows) {
   print("spell,param,value\n");
   for (const ParamRow& row : rows) {
-    std::vector<std::string> cells = {guarded_text(row.spell), guarded_text(row.param)};
+    std::vector<std::string> cells = {compiler::guarded_text(row.spell), compiler::guarded_text(row.param)};
     for (const std::string& item : row.items) {
       const bool is_text = item_of(row.type) == Type::String && (is_list(row.type) || !item.empty());
-      cells.push_back(is_text ? guarded_text(item) : item);
+      cells.push_back(is_text ? compiler::guarded_text(item) : item);
     }
     if (row.items.empty()) cells.emplace_back();
-    absl::c_transform(cells, cells.begin(), csv_cell);
+    absl::c_transform(cells, cells.begin(), compiler::csv_cell);
     print(absl::StrJoin(cells, ",") + "\n");
   }
 }
@@ -81,7 +81,7 @@ void print_table(const std::vector<ParamRow>& rows) {
 
 Exit params(const ParamsOptions& options) {
   Files files;
-  const Project project = load_spells(files, options.paths);
+  const Project project = load_spells(files, options.paths, options.references);
   Arena memory;
   const std::span<const Code> spells = code_of(project, memory);
   std::vector<ParamRow> rows;

@@ -120,7 +120,7 @@ class Tester {
 
 Exit test(const TestOptions& options) {
   Files files;
-  Sources sources = sources_of(files, options.paths);
+  Sources sources = sources_of(files, options.paths, options.references);
   const std::vector<std::string> scenes = scenes_among(sources.inputs);
   if (scenes.empty()) throw Failure(Exit::Usage, "there is nothing to test: a scene is named NAME.scene.json");
 

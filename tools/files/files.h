@@ -7,25 +7,25 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/inputs/folders.h"
 #include "tools/files/failure.h"
 
 namespace spellvm::tools {
 
-constexpr std::string_view kJsonSuffix = ".json";
-constexpr std::string_view kHostSuffix = ".host.json";
-constexpr std::string_view kSceneSuffix = ".scene.json";
-constexpr std::string_view kTuningSuffix = ".tuning.csv";
-constexpr std::string_view kProjectFileName = "spellvm.project.json";
-
-// Letter case does not count, as on Windows and macOS.
-bool has_suffix(std::string_view path, std::string_view suffix);
+using compiler::has_suffix;
+using compiler::identity_of;
+using compiler::kHostSuffix;
+using compiler::kind_of;
+using compiler::kJsonSuffix;
+using compiler::kProjectFileName;
+using compiler::kSceneSuffix;
+using compiler::kTuningSuffix;
 
 // Whether a file that starts so is a pack or a recording.
 bool is_binary(std::string_view start);
 
 struct Input {
-  // By the name alone: a Spell may turn out to be a pack.
-  enum class Kind : uint8_t { Spell, Host, Scene, Tuning, ProjectFile };
+  using Kind = compiler::InputKind;
 
   std::string path;
   Kind kind = Kind::Spell;
@@ -59,8 +59,6 @@ class Files {
   std::map<std::string, std::string> substitutes_;  // By identity.
 };
 
-Input::Kind kind_of(std::string_view path);
-
 // It is "." for a bare name.
 std::string folder_of(const std::string& file);
 
@@ -72,8 +70,5 @@ std::string hint_for_listed(const std::string& written, const std::string& liste
 
 // With no limit on its size.
 std::string read_whole_file(const std::string& path);
-
-// The same for every way to name one file.
-std::string identity_of(const std::string& path);
 
 }  // namespace spellvm::tools

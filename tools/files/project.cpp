@@ -7,8 +7,8 @@
 #include <filesystem>
 #include <set>
 
+#include "compiler/inputs/tuning.h"
 #include "compiler/workspace/workspace.h"
-#include "tools/files/tuning.h"
 #include "tools/play/bytes.h"
 #include "tools/play/scene/scene_reader.h"
 #include "tools/play/scene/stand_in.h"
@@ -45,7 +45,7 @@ class ProjectLoader {
 
  private:
   struct Table {
-    TuningTable table;
+    compiler::TuningTable table;
     Origin origin = Origin::Input;
   };
 
@@ -80,6 +80,10 @@ class ProjectLoader {
     };
     if (scene_) note(sources_.scene);
     for (const Input& input : inputs_) note(input.path);
+    if (const ProjectFile* references = sources_.references.get()) {
+      project_files_.push_back(references);
+      file_errors_.insert(file_errors_.end(), references->errors.begin(), references->errors.end());
+    }
     return file_errors_.empty();
   }
 
@@ -96,7 +100,7 @@ class ProjectLoader {
         hosts_.emplace_back([&entry](compiler::Compiler& compiler) { compiler.add_host(entry); });
       } else if (!hosts && (entry.object() != nullptr || entry.array() != nullptr)) {
         const std::string name = std::filesystem::path(sources_.scene).stem().stem().string();
-        note_spell(entry, name, names_);
+        compiler::note_spell(entry, name, names_);
         note_compiled_part();
         workspace_.add_part(DocumentKind::Spell, entry, name);
       } else {
@@ -127,7 +131,7 @@ class ProjectLoader {
     if (origin == Origin::ProjectFile) supplied_files_.insert(path);
     std::string contents = files_.read(path);
     if (origin == Origin::Input && input.kind == Input::Kind::Spell && !project_files_.empty()) {
-      names_.add(names_in_file(path, contents));
+      names_.add(compiler::names_in_file(path, contents));
     }
 
     if (starts_like(FileKind::Pack, bytes_of(contents))) {
@@ -137,7 +141,8 @@ class ProjectLoader {
     } else if (starts_like(FileKind::Save, bytes_of(contents))) {
       report_wrong_file(path, "this is a save, not a spell or a pack; only a game can load it");
     } else if (input.kind == Input::Kind::Tuning) {
-      tables_.push_back({read_tuning_table(texts_.emplace_back(path, std::move(contents)), diagnostics_), origin});
+      tables_.push_back(
+          {compiler::read_tuning_table(texts_.emplace_back(path, std::move(contents)), diagnostics_), origin});
     } else if (input.kind == Input::Kind::Host) {
       workspace_.add(DocumentKind::Host, path, contents);
       hosts_.emplace_back([path, contents](compiler::Compiler& compiler) { compiler.add_host(path, contents); });
@@ -183,18 +188,26 @@ class ProjectLoader {
 
   // Only the spells that the inputs need are compiled, so a mistake elsewhere in a project stops nothing.
   void supply_from_project_files() {
-    if (scene_) note_mentions(*scene_, names_);
+    if (scene_) compiler::note_mentions(*scene_, names_);
     names_.mentioned.insert(sources_.mentioned.begin(), sources_.mentioned.end());
     for (const Table& named : tables_) {
-      for (const TuningRow& row : named.table.rows) names_.mentioned.insert(row.spell.text);
+      for (const compiler::TuningRow& row : named.table.rows) names_.mentioned.insert(row.spell.text);
     }
     const auto named_tables = static_cast<std::ptrdiff_t>(tables_.size());
     for (const ProjectFile* file : project_files_) {
       for (const Input& input : file->hosts_and_tables) add_file(input, Origin::ProjectFile);
-      for (const std::string& path : file->index.files_needed_by(names_)) add_file({.path = path}, Origin::ProjectFile);
     }
+    for (const std::string& path : needed_files()) add_file({.path = path}, Origin::ProjectFile);
     // A later table wins, and those of the command should.
     std::rotate(tables_.begin(), tables_.begin() + named_tables, tables_.end());
+  }
+
+  // A spell of one project may need a spell of another.
+  std::vector<std::string> needed_files() {
+    if (project_files_.size() == 1) return project_files_[0]->index.files_needed_by(names_);
+    compiler::SpellIndex all;
+    for (const ProjectFile* file : project_files_) all.add(file->index);
+    return all.files_needed_by(names_);
   }
 
   // A table may cover many scenes' spells, of which this load has only some.
@@ -203,7 +216,7 @@ class ProjectLoader {
       other_inputs_spells_.emplace();
       for (const Input& input : sources_.inputs) {
         if (input.kind == Input::Kind::Spell)
-          other_inputs_spells_->merge(names_in_file(input.path, files_.read(input.path)).spells);
+          other_inputs_spells_->merge(compiler::names_in_file(input.path, files_.read(input.path)).spells);
       }
     }
     return other_inputs_spells_->contains(spell);
@@ -224,11 +237,11 @@ class ProjectLoader {
     if (!tables_.empty()) workspace_.check();
     for (const Table& one : tables_) {
       const auto explain_absence = [&](const std::string& spell) {
-        if (one.origin == Origin::ProjectFile) return AbsentSpell::IsElsewhere;
-        if (packed_spells_.contains(spell)) return AbsentSpell::IsInAPack;
-        return is_among_other_inputs(spell) ? AbsentSpell::IsElsewhere : AbsentSpell::IsUnknown;
+        if (one.origin == Origin::ProjectFile) return compiler::AbsentSpell::IsElsewhere;
+        if (packed_spells_.contains(spell)) return compiler::AbsentSpell::IsInAPack;
+        return is_among_other_inputs(spell) ? compiler::AbsentSpell::IsElsewhere : compiler::AbsentSpell::IsUnknown;
       };
-      apply_tuning_table(one.table, explain_absence, workspace_, diagnostics_);
+      compiler::apply_tuning_table(one.table, explain_absence, workspace_, diagnostics_);
     }
     for (const NewDefault& change : sources_.defaults) {
       const std::optional<Json> value = compiler::read_json(texts_.emplace_back("--param", change.json), diagnostics_);
@@ -237,9 +250,10 @@ class ProjectLoader {
   }
 
   void compile() {
+    const bool has_one_project = project_files_.size() == (sources_.references != nullptr ? 2U : 1U);
     if (!sources_.assets.empty()) {
       workspace_.look_for_assets_in(sources_.assets);
-    } else if (sources_.checks_project_assets && project_files_.size() == 1 && !project_files_[0]->assets.empty()) {
+    } else if (sources_.checks_project_assets && has_one_project && !project_files_[0]->assets.empty()) {
       workspace_.look_for_assets_in(project_files_[0]->assets);
     }
     add_stand_ins();
@@ -312,12 +326,12 @@ class ProjectLoader {
   std::optional<size_t> compiled_part_;
 
   std::set<std::string> added_;
-  SpellNames names_;
-  Names supplied_files_;
-  Names supplied_spells_;
-  Names packed_spells_;
+  compiler::SpellNames names_;
+  compiler::Names supplied_files_;
+  compiler::Names supplied_spells_;
+  compiler::Names packed_spells_;
   std::map<std::string, std::string> stand_ins_;  // By name, for the spells of the packs that a project file supplies.
-  std::optional<Names> other_inputs_spells_;
+  std::optional<compiler::Names> other_inputs_spells_;
 
   compiler::Diagnostics diagnostics_;
   std::vector<compiler::Diagnostic> file_errors_;

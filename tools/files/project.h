@@ -36,6 +36,7 @@ struct Sources {
   std::vector<std::string> mentioned = {};  // Texts from the command line that may name spells.
   std::vector<NewDefault> defaults = {};
   std::shared_ptr<ProjectFiles> project_files = std::make_shared<ProjectFiles>();
+  std::shared_ptr<const ProjectFile> references = nullptr;  // Those of the command line, after the project files'.
 };
 
 struct Project {
@@ -61,13 +62,16 @@ struct Project {
 Project load_project(Files& files, const Sources& sources);
 
 // The files that the paths hold. A project file that is named stands for its own spells and hosts.
-Sources sources_of(Files& files, const std::vector<std::string>& paths);
+Sources sources_of(Files& files, const std::vector<std::string>& paths,
+                   const std::vector<std::string>& references = {});
 
 // For commands that take spells and not scenes: a scene stands for its spells, but one in a folder is skipped.
-Sources sources_to_compile(Files& files, const std::vector<std::string>& paths);
+Sources sources_to_compile(Files& files, const std::vector<std::string>& paths,
+                           const std::vector<std::string>& references = {});
 
 // For commands that play one scene, which is the default scene unless the paths hold another.
-Sources sources_to_play(Files& files, const std::vector<std::string>& paths);
+Sources sources_to_play(Files& files, const std::vector<std::string>& paths,
+                        const std::vector<std::string>& references = {});
 
 // For commands that take many scenes: each once.
 std::vector<std::string> scenes_among(const std::vector<Input>& inputs);

@@ -3,6 +3,8 @@
 #include <array>
 #include <filesystem>
 
+#include "compiler/inputs/stand_in.h"
+#include "tools/files/packs.h"
 #include "tools/play/scene/value_reader.h"
 
 namespace spellvm::tools {
@@ -10,6 +12,21 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace std::string_view_literals;
+
+void index_files(Files& files, ProjectFile& project) {
+  for (const auto* list : {&project.references, &project.own}) {
+    for (const Input& input : *list) {
+      if (input.kind == Input::Kind::Host || input.kind == Input::Kind::Tuning)
+        project.hosts_and_tables.push_back(input);
+    }
+  }
+  for (const auto* list : {&project.own, &project.references}) {
+    for (const Input& input : *list) {
+      if (input.kind == Input::Kind::Spell)
+        project.index.add(input.path, compiler::names_in_file(input.path, files.read(input.path)));
+    }
+  }
+}
 
 class ProjectFileReader {
  public:
@@ -40,19 +57,7 @@ class ProjectFileReader {
     for (Input& input : inputs_under(json, "spells")) {
       if (!input.in_folder || !project_.is_reference(input.path)) project_.own.push_back(std::move(input));
     }
-
-    for (const auto* list : {&project_.references, &project_.own}) {
-      for (const Input& input : *list) {
-        if (input.kind == Input::Kind::Host || input.kind == Input::Kind::Tuning)
-          project_.hosts_and_tables.push_back(input);
-      }
-    }
-    for (const auto* list : {&project_.own, &project_.references}) {
-      for (const Input& input : *list) {
-        if (input.kind == Input::Kind::Spell)
-          project_.index.add(input.path, names_in_file(input.path, files_.read(input.path)));
-      }
-    }
+    index_files(files_, project_);
   }
 
   void read_assets(const Json& written) {
@@ -94,6 +99,30 @@ class ProjectFileReader {
 };
 
 }  // namespace
+
+ProjectFile project_of_references(Files& files, const std::vector<std::string>& paths) {
+  ProjectFile project;
+  const auto add = [&](const auto& from, auto& to) { to.insert(to.end(), from.begin(), from.end()); };
+  for (const std::string& path : paths) {
+    if (kind_of(path) != Input::Kind::ProjectFile) {
+      add(files.find(path), project.references);
+      continue;
+    }
+    const ProjectFile other = ProjectFileReader(files, path).read();
+    add(other.errors, project.errors);
+    add(other.own, project.references);
+    add(other.references, project.references);
+  }
+  for (const Input& input : project.references) {
+    project.reference_identities.insert(identity_of(input.path));
+    // A damaged pack has no spells, so it would never be needed, and nothing would explain why they are missing.
+    const std::string named = input.in_folder ? "" : files.read(input.path);
+    const std::string error = compiler::is_pack(named) ? compiler::contents_of_pack(named).error : "";
+    if (!error.empty()) project.errors.push_back(error_in_file(input.path, "bad-pack", error));
+  }
+  index_files(files, project);
+  return project;
+}
 
 std::string project_file_above(const std::string& folder) {
   for (fs::path level = (fs::absolute(folder) / "").lexically_normal().parent_path();; level = level.parent_path()) {

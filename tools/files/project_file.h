@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "compiler/inputs/spell_index.h"
 #include "compiler/source/diagnostics.h"
 #include "tools/files/files.h"
-#include "tools/files/spell_index.h"
 
 namespace spellvm::tools {
 
@@ -21,13 +21,17 @@ struct ProjectFile {
   std::string assets;
 
   std::vector<Input> hosts_and_tables;  // Of both lists, the references' first. These always apply.
-  SpellIndex index;                     // Of both lists, the project's own first.
+  compiler::SpellIndex index;           // Of both lists, the project's own first.
   std::set<std::string> reference_identities;
 
   bool is_reference(const std::string& file) const {
     return !reference_identities.empty() && reference_identities.contains(identity_of(file));
   }
 };
+
+// What --reference gives: a project with no file and nothing of its own. A project file among the paths stands for all
+// that it lists. A path that cannot be read is thrown as a Failure.
+ProjectFile project_of_references(Files& files, const std::vector<std::string>& paths);
 
 // The path of the nearest project file in this folder or those above it; or "".
 std::string project_file_above(const std::string& folder);

@@ -24,12 +24,14 @@ std::string only_scene(const std::vector<Input>& inputs, bool look_in_folders) {
 
 }  // namespace
 
-Sources sources_of(Files& files, const std::vector<std::string>& paths) {
+Sources sources_of(Files& files, const std::vector<std::string>& paths, const std::vector<std::string>& references) {
   Sources sources;
+  if (!references.empty()) sources.references = std::make_shared<ProjectFile>(project_of_references(files, references));
   for (const std::string& path : paths) {
     // A search of a whole project passes over its references, but one of a reference's own folder does not.
     std::vector<Input> found = files.find(path);
     const auto is_reference = [&](const Input& input) {
+      if (sources.references != nullptr && sources.references->is_reference(input.path)) return true;
       const ProjectFile* project = sources.project_files->of_file(files, input.path);
       return project != nullptr && project->is_reference(input.path);
     };
@@ -44,16 +46,18 @@ Sources sources_of(Files& files, const std::vector<std::string>& paths) {
   return sources;
 }
 
-Sources sources_to_compile(Files& files, const std::vector<std::string>& paths) {
-  Sources sources = sources_of(files, paths);
+Sources sources_to_compile(Files& files, const std::vector<std::string>& paths,
+                           const std::vector<std::string>& references) {
+  Sources sources = sources_of(files, paths, references);
   sources.scene = only_scene(sources.inputs, false);
   sources.packs_only_inputs = true;
   for (Input& input : sources.inputs) input.beside_scene = false;
   return sources;
 }
 
-Sources sources_to_play(Files& files, const std::vector<std::string>& paths) {
-  Sources sources = sources_to_compile(files, paths);
+Sources sources_to_play(Files& files, const std::vector<std::string>& paths,
+                        const std::vector<std::string>& references) {
+  Sources sources = sources_to_compile(files, paths, references);
   sources.packs_only_inputs = false;
   // Whoever names a spell wants that cast, and not a scene that lies in a folder of other spells.
   const bool names_a_spell = absl::c_any_of(

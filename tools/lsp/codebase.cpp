@@ -66,8 +66,9 @@ void Codebase::list_project(const ProjectFile& project, std::vector<Listed>& lis
   for (const Input& input : project.references) {
     const std::string text = input.kind == Input::Kind::Spell ? try_to_read(disk_, input.path).value_or("") : "";
     if (!is_binary(text)) {
-      const bool counts = input.kind != Input::Kind::Spell ||
-                          project.index.is_home_of(*names_in_file(input.path, text).spells.begin(), input.path);
+      const bool counts =
+          input.kind != Input::Kind::Spell ||
+          project.index.is_home_of(*compiler::names_in_file(input.path, text).spells.begin(), input.path);
       if (counts && input.kind != Input::Kind::Scene) listed.push_back({input, true});
       continue;
     }
@@ -181,11 +182,12 @@ void Codebase::apply_tables() {
   if (!tables_.empty()) workspace_.check();
   for (const std::string& name : tables_) {
     File& file = files_.at(name);
-    file.table = read_tuning_table(file.source(), table_errors_);
+    file.table = compiler::read_tuning_table(file.source(), table_errors_);
     const auto explain_absence = [&](const std::string& spell) {
-      return workspace_.spells().find_spell(spell) != nullptr ? AbsentSpell::IsInAPack : AbsentSpell::IsUnknown;
+      return workspace_.spells().find_spell(spell) != nullptr ? compiler::AbsentSpell::IsInAPack
+                                                              : compiler::AbsentSpell::IsUnknown;
     };
-    apply_tuning_table(file.table, explain_absence, workspace_, table_errors_);
+    compiler::apply_tuning_table(file.table, explain_absence, workspace_, table_errors_);
   }
 }
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "compiler/inputs/tuning.h"
 #include "compiler/workspace/workspace.h"
 #include "tools/files/project_file.h"
-#include "tools/files/tuning.h"
 #include "tools/lsp/protocol.h"
 
 namespace spellvm::tools::lsp {
@@ -35,7 +35,7 @@ struct File {
   const compiler::Document* document = nullptr;
   std::unique_ptr<compiler::Source> own_source;
   Json scene;
-  TuningTable table;
+  compiler::TuningTable table;
 
   const compiler::Source& source() const { return document != nullptr ? *document->source : *own_source; }
 

@@ -31,7 +31,7 @@ std::optional<Place> tuned_value_of(const Symbol& param, const Request& request)
   const Place& value = variable->initial.place;
   const File* file = request.codebase.find(value.source->name());
   if (file == nullptr) return std::nullopt;
-  for (const TuningRow& row : file->table.rows) {
+  for (const compiler::TuningRow& row : file->table.rows) {
     const Place cells = row.values.front().place.through(row.values.back().place);
     if (cells.contains(value.offset)) return cells;
   }

@@ -28,8 +28,8 @@ class OuterReferences {
  public:
   explicit OuterReferences(const Codebase& codebase) : codebase_(codebase), host_(codebase.workspace().spells().host) {}
 
-  std::vector<Reference> of_table(const TuningTable& table) {
-    for (const TuningRow& row : table.rows) {
+  std::vector<Reference> of_table(const compiler::TuningTable& table) {
+    for (const compiler::TuningRow& row : table.rows) {
       const CheckedSpell* spell = note_spell(row.spell.text, compiler::without_quotes(row.spell.place));
       note_param(spell, row.param.text, row.param.place);
     }

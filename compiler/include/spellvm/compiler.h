@@ -41,13 +41,31 @@ SPELL_API spell_status spell_compiler_add_spell(spell_compiler* compiler, const 
 SPELL_API spell_status spell_compiler_add_host(spell_compiler* compiler, const char* file, const char* json,
                                                size_t size);
 
-/* Adds a host file if the path ends in ".host.json", and otherwise a spell. A file that cannot be read gives
- * SPELL_IO_ERROR, and makes spell_compile() fail with a diagnostic that says why. */
+/* Adds a host file if the path ends in ".host.json", a tuning table if in ".tuning.csv", and otherwise a spell. Paths
+ * are UTF-8, and a file that is added twice counts once. One that cannot be read gives SPELL_IO_ERROR, and makes
+ * spell_compile() fail with a diagnostic that says why. */
 SPELL_API spell_status spell_compiler_add_file(spell_compiler* compiler, const char* path);
 
-/* Checks all that was added, and gives the bytes of a pack with every spell that is not abstract. They are valid until
- * the compiler is destroyed. If there are errors it gives SPELL_FAILED, null and 0. Another call gives the same again.
- */
+/* Adds each *.json and *.tuning.csv in and below a folder, in the order of their paths, as `spellvm build` would. It
+ * follows links, and passes over scenes, project files and names that start with a dot. */
+SPELL_API spell_status spell_compiler_add_folder(spell_compiler* compiler, const char* path);
+
+/* Adds a file that you have read, such as one in an archive, as if spell_compiler_add_folder() had come upon it. So its
+ * name says what it is, and you may pass every file of the archive: the others are ignored. */
+SPELL_API spell_status spell_compiler_add_contents(spell_compiler* compiler, const char* file, const void* bytes,
+                                                   size_t size);
+
+/* Each adds references: spells that yours may extend or cast, but that stay out of the pack. The path is a file, a
+ * folder or a pack, and the bytes are a pack's or as above. A spell in a pack can be cast, but not extended. Host files
+ * and tuning tables among them apply. A spell of yours hides a reference with its name, and an earlier reference a
+ * later one. Only the references that are needed are checked, and their warnings are not reported. */
+SPELL_API spell_status spell_compiler_add_reference(spell_compiler* compiler, const char* path);
+SPELL_API spell_status spell_compiler_add_reference_contents(spell_compiler* compiler, const char* file,
+                                                             const void* bytes, size_t size);
+
+/* Checks all that was added, and gives the bytes of a pack with every spell that is not abstract or a reference.
+ * They are valid until the compiler is destroyed. If there are errors it gives SPELL_FAILED, null and 0. Another call
+ * gives the same again. */
 SPELL_API spell_status spell_compile(spell_compiler* compiler, const void** pack, size_t* size);
 
 typedef uint32_t spell_severity;

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compiler/inputs/csv.h"
 #include "compiler/source/text.h"
 #include "tools/cli/console.h"
-#include "tools/files/csv.h"
 #include "tools/play/timeline/words.h"
 
 namespace spellvm::tools {
@@ -51,7 +51,7 @@ std::string spreadsheet_cell(const std::string& text, bool is_number) {
   if (absl::SimpleAtod(text, &number) && std::isfinite(number)) write_exact(number, respelled);
   if (is_number && (text.starts_with('+') || text.find_first_of("xX") != std::string::npos)) return respelled;
   const bool is_plain = is_number || text == respelled || text == "true" || text == "false";
-  return csv_cell(is_plain ? text : guarded_text(compiler::harmless(text)));
+  return compiler::csv_cell(is_plain ? text : compiler::guarded_text(compiler::harmless(text)));
 }
 
 }  // namespace

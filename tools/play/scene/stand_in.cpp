@@ -2,25 +2,18 @@
 
 #include <span>
 
-#include "compiler/syntax/json_writer.h"
 #include "tools/play/timeline/words.h"
-#include "vm/format/type.h"
 
 namespace spellvm::tools {
 
 std::string stand_in_for(const spell_spell_info& spell) {
-  using compiler::json_object;
-  using compiler::json_string;
-  std::vector<std::string> tags;
-  for (const spell_string& tag : std::span(spell.tags, spell.tag_count)) tags.push_back(json_string(text_of(tag)));
-  compiler::JsonMembers params;
+  compiler::PackedSpell packed;
+  packed.name = text_of(spell.name);
+  for (const spell_string& tag : std::span(spell.tags, spell.tag_count)) packed.tags.emplace_back(text_of(tag));
   for (const spell_parameter& param : std::span(spell.params, spell.param_count)) {
-    params.emplace_back(param.name, json_object({{"type", json_string(type_name(static_cast<Type>(param.type)))}}));
+    packed.params.emplace_back(param.name, static_cast<Type>(param.type));
   }
-  return json_object({{"name", json_string(text_of(spell.name))},
-                      {"tags", compiler::json_array(tags)},
-                      {"params", json_object(params)},
-                      {"steps", "[]"}});
+  return compiler::stand_in_for(packed);
 }
 
 }  // namespace spellvm::tools

@@ -1,16 +1,14 @@
-// The compiler checks only against spell files. This lets it check against a pack's spells too.
+// Stand-ins for the spells of a pack that is already open.
 #pragma once
 
 #include <spellvm/world.h>
 
-#include <string>
+#include "compiler/inputs/stand_in.h"
 
 namespace spellvm::tools {
 
-// A stand-in is compiled as if from a file whose name starts with this.
-constexpr const char* kStandInPrefix = "#stand-in ";
+using compiler::kStandInPrefix;
 
-// The text of a spell with this one's name, tags and params, which does nothing.
 std::string stand_in_for(const spell_spell_info& spell);
 
 }  // namespace spellvm::tools

@@ -13,18 +13,6 @@ bool NumberRange::has(double number) const {
   return number >= least && number <= most && (!whole || number == std::floor(number));
 }
 
-void NameHint::consider(std::string_view name) {
-  constexpr size_t kMostListed = 10;
-  closest_.consider(name);
-  if (count_ < kMostListed) listed_ += (count_ == 0 ? "" : ", ") + in_quotes(name);
-  if (count_++ == kMostListed) listed_ += ", ...";
-}
-
-std::string NameHint::text(std::string_view plural) const {
-  const std::string noun(plural);
-  return closest_.hint(count_ == 0 ? "there are no " + noun : "the " + noun + " are " + listed_);
-}
-
 const Json* formula_in(const Json& json) {
   const Json* inner = json.object() != nullptr && json.object()->size() == 1 ? json.find("expr") : &json;
   return inner != nullptr && inner->string() != nullptr ? inner : nullptr;

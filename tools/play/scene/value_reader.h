@@ -15,6 +15,7 @@
 namespace spellvm::tools {
 
 using compiler::Json;
+using compiler::NameHint;
 
 // The numbers that a key of a scene, and the flag of the same name, may have.
 struct NumberRange {
@@ -28,22 +29,6 @@ struct NumberRange {
 
 constexpr NumberRange kFpsRange{arena::kMinFps, arena::kMaxFps, false, "a number from 0.001 to 100000"};
 constexpr NumberRange kSecondsRange{0, arena::kMaxSeconds, false, "a number from 0 to 1000000000"};
-
-// Says what a misspelt name may have meant, or else lists the first few that there are.
-class NameHint {
- public:
-  explicit NameHint(std::string_view word) : closest_(word) {}
-
-  void consider(std::string_view name);
-
-  // `plural` is such as "units".
-  std::string text(std::string_view plural) const;
-
- private:
-  compiler::Closest closest_;
-  std::string listed_;
-  size_t count_ = 0;
-};
 
 // The string of a formula, which is written alone or as {"expr": ...}. Null for any other value.
 const Json* formula_in(const Json& json);

@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "compiler/inputs/csv.h"
 #include "compiler/source/diagnostics.h"
 #include "compiler/workspace/workspace.h"
-#include "tools/files/csv.h"
 
-namespace spellvm::tools {
+namespace spellvm::compiler {
 
 struct TuningRow {
   Cell spell;
@@ -24,7 +24,7 @@ struct TuningTable {
   char separator = ',';
 };
 
-TuningTable read_tuning_table(const compiler::Source& source, compiler::Diagnostics& diagnostics);
+TuningTable read_tuning_table(const Source& source, Diagnostics& diagnostics);
 
 // Why the workspace lacks a spell that a row names. The first is no mistake.
 enum class AbsentSpell : uint8_t { IsElsewhere, IsInAPack, IsUnknown };
@@ -32,6 +32,6 @@ enum class AbsentSpell : uint8_t { IsElsewhere, IsInAPack, IsUnknown };
 // Replaces the defaults in a workspace that has been checked, and must then be checked again. A mistake is reported at
 // its cell.
 void apply_tuning_table(const TuningTable& table, const std::function<AbsentSpell(const std::string&)>& explain_absence,
-                        compiler::Workspace& workspace, compiler::Diagnostics& diagnostics);
+                        Workspace& workspace, Diagnostics& diagnostics);
 
-}  // namespace spellvm::tools
+}  // namespace spellvm::compiler

@@ -3,17 +3,14 @@
 
 #include <set>
 
+#include "compiler/inputs/local_values.h"
+#include "compiler/inputs/stand_in.h"
+#include "compiler/inputs/tuning.h"
 #include "compiler/source/text.h"
 #include "compiler/syntax/json_writer.h"
-#include "tools/files/local_values.h"
-#include "tools/files/tuning.h"
-#include "tools/play/scene/stand_in.h"
-#include "tools/play/scene/value_reader.h"
 
-namespace spellvm::tools {
+namespace spellvm::compiler {
 namespace {
-
-using compiler::in_quotes;
 
 Json json_at(const Cell& cell, decltype(Json::value) value) {
   Json json;
@@ -31,7 +28,7 @@ Json json_text_at(const Cell& cell) {
 
 class CellReader {
  public:
-  CellReader(const TuningTable& table, const std::vector<Type>& types, compiler::Diagnostics& diagnostics)
+  CellReader(const TuningTable& table, const std::vector<Type>& types, Diagnostics& diagnostics)
       : separator_(table.separator), diagnostics_(diagnostics) {
     for (size_t index = 0; index < types.size(); ++index) {
       if (item_of(types[index]) == Type::String) continue;
@@ -96,9 +93,9 @@ class CellReader {
   }
 
   static std::optional<Json> read_vector(const Cell& cell) {
-    const compiler::Source source("", cell.text);
-    compiler::Diagnostics ignored;
-    const std::optional<Json> json = compiler::read_json(source, ignored);
+    const Source source("", cell.text);
+    Diagnostics ignored;
+    const std::optional<Json> json = read_json(source, ignored);
     if (!json || json->array() == nullptr || json->array()->size() != 3) return std::nullopt;
     Json::Array numbers;
     for (const Json& item : *json->array()) {
@@ -117,22 +114,22 @@ class CellReader {
     const std::set<char> marks = proven_marks_.empty() ? std::set{usual_mark} : proven_marks_;
     if (mark == 0 || marks == std::set{mark}) return number.value;
     if (mark == ',' && separator_ != ';' && proven_marks_ == std::set{'.'}) return number.value_if_grouped;
-    const std::string grouped = compiler::json_number(number.value_if_grouped);
+    const std::string grouped = json_number(number.value_if_grouped);
     diagnostics_.error(cell.place, "ambiguous-number",
-                       in_quotes(cell.text) + " could be " + compiler::json_number(number.value) + " or " + grouped,
+                       in_quotes(cell.text) + " could be " + json_number(number.value) + " or " + grouped,
                        "write " + grouped + " without a separator, or add a fourth decimal");
     return 0;
   }
 
   char separator_;
-  compiler::Diagnostics& diagnostics_;
+  Diagnostics& diagnostics_;
   std::set<char> proven_marks_;
 };
 
 // Gives Nothing for a row that is to be passed over.
 Type type_of_row(const TuningRow& row, const std::function<AbsentSpell(const std::string&)>& explain_absence,
-                 const compiler::SpellSet& spells, compiler::Diagnostics& diagnostics) {
-  const compiler::CheckedSpell* spell = spells.find_spell(row.spell.text);
+                 const SpellSet& spells, Diagnostics& diagnostics) {
+  const CheckedSpell* spell = spells.find_spell(row.spell.text);
   if (spell == nullptr || spell->file->place.source->name().starts_with(kStandInPrefix)) {
     const AbsentSpell absence = explain_absence(row.spell.text);
     if (absence == AbsentSpell::IsInAPack) {
@@ -142,14 +139,14 @@ Type type_of_row(const TuningRow& row, const std::function<AbsentSpell(const std
     } else if (absence == AbsentSpell::IsUnknown) {
       NameHint names(row.spell.text);
       if (diagnostics.worth_a_search(row.spell.place)) {
-        for (const compiler::CheckedSpell* other : spells.all) names.consider(other->name());
+        for (const CheckedSpell* other : spells.all) names.consider(other->name());
       }
       diagnostics.error(row.spell.place, "unknown-spell", "there is no spell named " + in_quotes(row.spell.text),
                         names.text("spells"));
     }
     return Type::Nothing;
   }
-  if (const auto* param = compiler::find_by_name(spell->params, row.param.text)) return param->type;
+  if (const auto* param = find_by_name(spell->params, row.param.text)) return param->type;
   // A spell with errors may have lost some of its params.
   if (spell->lineage.empty() || !spell->file->lost_words.empty()) return Type::Nothing;
   NameHint names(row.param.text);
@@ -164,7 +161,7 @@ Type type_of_row(const TuningRow& row, const std::function<AbsentSpell(const std
 }  // namespace
 
 void apply_tuning_table(const TuningTable& table, const std::function<AbsentSpell(const std::string&)>& explain_absence,
-                        compiler::Workspace& workspace, compiler::Diagnostics& diagnostics) {
+                        Workspace& workspace, Diagnostics& diagnostics) {
   std::vector<Type> types;
   types.reserve(table.rows.size());
   for (const TuningRow& row : table.rows)
@@ -180,4 +177,4 @@ void apply_tuning_table(const TuningTable& table, const std::function<AbsentSpel
   }
 }
 
-}  // namespace spellvm::tools
+}  // namespace spellvm::compiler

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-namespace spellvm::tools {
+namespace spellvm::compiler {
 
 struct LocalNumber {
   double value = 0;
@@ -22,4 +22,4 @@ std::optional<LocalNumber> read_local_number(std::string_view text);
 
 std::optional<bool> read_local_bool(std::string_view text);
 
-}  // namespace spellvm::tools
+}  // namespace spellvm::compiler

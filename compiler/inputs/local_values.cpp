@@ -1,4 +1,4 @@
-#include "tools/files/local_values.h"
+#include "compiler/inputs/local_values.h"
 
 #include <absl/algorithm/container.h>
 #include <absl/strings/ascii.h>
@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-namespace spellvm::tools {
+namespace spellvm::compiler {
 namespace {
 
 bool is_digits(std::string_view text) { return text.find_first_not_of("0123456789") == std::string_view::npos; }
@@ -121,4 +121,4 @@ std::optional<bool> read_local_bool(std::string_view text) {
   return std::nullopt;
 }
 
-}  // namespace spellvm::tools
+}  // namespace spellvm::compiler

@@ -1,4 +1,4 @@
-// Which file has which spell, so that a command can compile only the part of a project that its input needs.
+// Which file has which spell, so that only the part of a project that an input needs is compiled.
 #pragma once
 
 #include <map>
@@ -8,7 +8,7 @@
 
 #include "compiler/syntax/json.h"
 
-namespace spellvm::tools {
+namespace spellvm::compiler {
 
 using Names = std::set<std::string, std::less<>>;
 
@@ -26,15 +26,16 @@ struct SpellNames {
 SpellNames names_in_file(const std::string& path, const std::string& contents);
 
 // Adds what a spell inside a scene defines and mentions.
-void note_spell(const compiler::Json& spell, const std::string& default_name, SpellNames& names);
+void note_spell(const Json& spell, const std::string& default_name, SpellNames& names);
 
 // Adds what any JSON value mentions.
-void note_mentions(const compiler::Json& json, SpellNames& names);
+void note_mentions(const Json& json, SpellNames& names);
 
 class SpellIndex {
  public:
   // Of two files with one spell, the first counts.
   void add(const std::string& path, SpellNames names);
+  void add(const SpellIndex& later);
 
   // The files with the spells that `names` mentions and lacks, and with those that these need in turn. One spell is
   // enough for a tag. Afterwards `names` has what those files say too.
@@ -49,4 +50,4 @@ class SpellIndex {
   std::map<std::string, size_t> by_tag_;
 };
 
-}  // namespace spellvm::tools
+}  // namespace spellvm::compiler

@@ -1,19 +1,15 @@
-#include "tools/files/spell_index.h"
+#include "compiler/inputs/spell_index.h"
 
 #include <absl/algorithm/container.h>
 
 #include <array>
 
+#include "compiler/inputs/stand_in.h"
 #include "compiler/syntax/lexer.h"
 #include "compiler/workspace/workspace.h"
-#include "tools/files/files.h"
-#include "tools/files/packs.h"
-#include "tools/play/timeline/words.h"
 
-namespace spellvm::tools {
+namespace spellvm::compiler {
 namespace {
-
-using compiler::Json;
 
 void note_texts(const Json* json, Names& names) {
   if (json == nullptr) return;
@@ -39,17 +35,15 @@ void SpellNames::add(const SpellNames& more) {
 }
 
 void note_mentions(const Json& json, SpellNames& names) {
-  using compiler::Token;
   if (const std::string* text = json.string()) {
     names.mentioned.insert(*text);
-    for (Token token = compiler::token_at(*text, 0); token.kind != Token::Kind::End;
-         token = compiler::token_at(*text, token.end())) {
-      if (token.kind == Token::Kind::Text) names.mentioned.insert(compiler::text_of(token));
+    for (Token token = token_at(*text, 0); token.kind != Token::Kind::End; token = token_at(*text, token.end())) {
+      if (token.kind == Token::Kind::Text) names.mentioned.insert(text_of(token));
     }
   } else if (const Json::Array* items = json.array()) {
     for (const Json& item : *items) note_mentions(item, names);
   } else if (const Json::Object* members = json.object()) {
-    for (const compiler::Member& member : *members) {
+    for (const Member& member : *members) {
       if (member.value.object() != nullptr || !never_names_a_spell(member.key)) note_mentions(member.value, names);
     }
   }
@@ -65,17 +59,16 @@ void note_spell(const Json& spell, const std::string& default_name, SpellNames& 
 
 SpellNames names_in_file(const std::string& path, const std::string& contents) {
   SpellNames names;
-  if (is_binary(contents)) {
-    const PackPointer pack = open_pack(contents);
-    for (uint32_t index = 0; const spell_spell_info* spell = spell_pack_spell(pack.get(), index); ++index) {
-      names.spells.emplace(text_of(spell->name));
-      for (const spell_string& tag : std::span(spell->tags, spell->tag_count)) names.tags.emplace(text_of(tag));
+  if (is_pack(contents)) {
+    for (const PackedSpell& spell : contents_of_pack(contents).spells) {
+      names.spells.insert(spell.name);
+      names.tags.insert(spell.tags.begin(), spell.tags.end());
     }
     return names;
   }
-  const compiler::Source source(path, contents);
-  compiler::Diagnostics ignored;
-  note_spell(compiler::read_json_file(source, ignored).root, compiler::spell_name_of_file(path), names);
+  const Source source(path, contents);
+  Diagnostics ignored;
+  note_spell(read_json_file(source, ignored).root, spell_name_of_file(path), names);
   return names;
 }
 
@@ -83,6 +76,10 @@ void SpellIndex::add(const std::string& path, SpellNames names) {
   for (const std::string& spell : names.spells) by_spell_.try_emplace(spell, files_.size());
   for (const std::string& tag : names.tags) by_tag_.try_emplace(tag, files_.size());
   files_.emplace_back(path, std::move(names));
+}
+
+void SpellIndex::add(const SpellIndex& later) {
+  for (const auto& [path, names] : later.files_) add(path, names);
 }
 
 std::vector<std::string> SpellIndex::files_needed_by(SpellNames& names) const {
@@ -108,4 +105,4 @@ bool SpellIndex::is_home_of(const std::string& spell, const std::string& path) c
   return found != by_spell_.end() && files_[found->second].first == path;
 }
 
-}  // namespace spellvm::tools
+}  // namespace spellvm::compiler

@@ -1,4 +1,4 @@
-#include "tools/files/csv.h"
+#include "compiler/inputs/csv.h"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
@@ -8,7 +8,7 @@
 #include "compiler/source/text.h"
 #include "compiler/syntax/json_writer.h"
 
-namespace spellvm::tools {
+namespace spellvm::compiler {
 
 std::vector<Cell> CsvReader::next_row() {
   const std::string_view text = source_.text();
@@ -56,7 +56,7 @@ std::string csv_cell(std::string_view contents) {
 }
 
 std::string guarded_text(std::string_view text) {
-  if (text.starts_with('"') || compiler::harmless(text) != text) return '\'' + compiler::json_string(text);
+  if (text.starts_with('"') || harmless(text) != text) return '\'' + json_string(text);
   const std::string lower = absl::AsciiStrToLower(std::string(text));
   const bool starts_as_word = !text.empty() && (absl::ascii_isalpha(text[0]) || (text[0] & 0x80) != 0);
   return (starts_as_word && lower != "true" && lower != "false" ? "" : "'") + std::string(text);
@@ -66,10 +66,10 @@ std::string unguarded_text(std::string_view contents) {
   if (!contents.starts_with('\'')) return std::string(contents);
   std::string text(contents.substr(1));
   if (!text.starts_with('"')) return text;
-  const compiler::Source source("cell", text);
-  compiler::Diagnostics ignored;
-  const std::optional<compiler::Json> json = compiler::read_json(source, ignored);
+  const Source source("cell", text);
+  Diagnostics ignored;
+  const std::optional<Json> json = read_json(source, ignored);
   return json && json->string() != nullptr ? *json->string() : text;
 }
 
-}  // namespace spellvm::tools
+}  // namespace spellvm::compiler

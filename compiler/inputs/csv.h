@@ -9,32 +9,32 @@
 
 #include "compiler/source/source.h"
 
-namespace spellvm::tools {
+namespace spellvm::compiler {
 
 struct Cell {
   std::string text;  // Without its quotes, and without the blanks outside them.
-  compiler::Place place;
+  Place place;
 };
 
 // Reads a table a row at a time.
 class CsvReader {
  public:
-  CsvReader(const compiler::Source& source, size_t offset, char separator)
+  CsvReader(const Source& source, size_t offset, char separator)
       : source_(source), offset_(offset), separator_(separator) {}
 
   // Has at least one cell, unless the table has ended.
   std::vector<Cell> next_row();
 
   // Where a quote opens that nothing closes, if the reader has met one. The table ends there.
-  const std::optional<compiler::Place>& unclosed_quote() const { return unclosed_quote_; }
+  const std::optional<Place>& unclosed_quote() const { return unclosed_quote_; }
 
  private:
   Cell next_cell();
 
-  const compiler::Source& source_;
+  const Source& source_;
   size_t offset_;
   char separator_;
-  std::optional<compiler::Place> unclosed_quote_;
+  std::optional<Place> unclosed_quote_;
 };
 
 // In quotes, if it needs them.
@@ -47,4 +47,4 @@ std::string guarded_text(std::string_view text);
 // Undoes guarded_text().
 std::string unguarded_text(std::string_view contents);
 
-}  // namespace spellvm::tools
+}  // namespace spellvm::compiler

@@ -1,4 +1,4 @@
-#include "tools/files/tuning.h"
+#include "compiler/inputs/tuning.h"
 
 #include <absl/algorithm/container.h>
 #include <absl/strings/ascii.h>
@@ -10,7 +10,7 @@
 
 #include "compiler/source/text.h"
 
-namespace spellvm::tools {
+namespace spellvm::compiler {
 namespace {
 
 constexpr const char* kSaveAsUtf8 = R"(save it as "CSV UTF-8")";
@@ -45,7 +45,7 @@ std::optional<Header> as_header(const std::vector<Cell>& row) {
 std::optional<Header> find_header(std::string_view text) {
   for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
     end = std::min(text.find_first_of("\r\n", start), text.size());
-    const compiler::Source line("", std::string(text.substr(start, end - start)));
+    const Source line("", std::string(text.substr(start, end - start)));
     for (const char separator : {',', ';', '\t', '|'}) {
       std::optional<Header> header = as_header(CsvReader(line, 0, separator).next_row());
       if (!header) continue;
@@ -58,7 +58,7 @@ std::optional<Header> find_header(std::string_view text) {
 }
 
 TuningRow as_row(const std::vector<Cell>& cells, const Header& header) {
-  const compiler::Place& last = cells.back().place;
+  const Place& last = cells.back().place;
   const Cell missing{"", {last.source, last.offset + last.length, 0}};
   const auto cell_at = [&](size_t column) { return column < cells.size() ? cells[column] : missing; };
   TuningRow row{cell_at(header.spell), cell_at(header.param), {cell_at(header.value)}, {}};
@@ -78,14 +78,14 @@ TuningRow as_row(const std::vector<Cell>& cells, const Header& header) {
 
 bool is_utf8(const Cell& cell) {
   for (size_t offset = 0; offset < cell.text.size();) {
-    const compiler::Character character = compiler::character_at(cell.text, offset);
+    const Character character = character_at(cell.text, offset);
     if (!character.valid) return false;
     offset += character.size;
   }
   return true;
 }
 
-bool check_row(const TuningRow& row, compiler::Diagnostics& diagnostics) {
+bool check_row(const TuningRow& row, Diagnostics& diagnostics) {
   const size_t errors_before = diagnostics.error_count();
   const auto check_encoding = [&](const Cell& cell) {
     if (!is_utf8(cell)) diagnostics.error(cell.place, "encoding", "this cell is not UTF-8", kSaveAsUtf8);
@@ -102,7 +102,7 @@ bool check_row(const TuningRow& row, compiler::Diagnostics& diagnostics) {
 
 }  // namespace
 
-TuningTable read_tuning_table(const compiler::Source& source, compiler::Diagnostics& diagnostics) {
+TuningTable read_tuning_table(const Source& source, Diagnostics& diagnostics) {
   const std::optional<Header> header = find_header(source.text());
   if (source.too_large()) {
     diagnostics.error({&source}, "too-large", "the file is over the limit of 16 MiB", "split it");
@@ -141,4 +141,4 @@ TuningTable read_tuning_table(const compiler::Source& source, compiler::Diagnost
   return table;
 }
 
-}  // namespace spellvm::tools
+}  // namespace spellvm::compiler

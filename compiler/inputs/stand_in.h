@@ -1,0 +1,35 @@
+// The checker knows only spell files. Stand-ins let it check against a pack's spells too.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "vm/format/type.h"
+
+namespace spellvm::compiler {
+
+// A stand-in is compiled as if from a file whose name starts with this.
+constexpr const char* kStandInPrefix = "#stand-in ";
+
+// What another spell can know of one that is in a pack.
+struct PackedSpell {
+  std::string name;
+  std::vector<std::string> tags;
+  std::vector<std::pair<std::string, Type>> params;
+};
+
+struct PackContents {
+  std::vector<PackedSpell> spells;
+  std::string error;  // If the pack is not sound, this says why, and there are no spells.
+};
+
+bool is_pack(std::string_view bytes);
+
+PackContents contents_of_pack(std::string_view bytes);
+
+// The text of a spell with this one's name, tags and params, which does nothing.
+std::string stand_in_for(const PackedSpell& spell);
+
+}  // namespace spellvm::compiler

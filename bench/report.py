@@ -25,7 +25,7 @@ to profile 100 slices of one workload:
 """
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGE = ROOT / "docs" / "performance.md"
+PAGES = [ROOT / "README.md", ROOT / "docs" / "language.md", ROOT / "docs" / "performance.md"]
 HOSTILE_ROWS_ON_PAGE = 5
 OTHER_BUILD = "the other build"
 SKIPPED = 77  # Meson's exit status for a test that could not run.
@@ -39,17 +39,17 @@ def parse_arguments() -> argparse.Namespace:
                         help="Meson's build directory (default: build)")
     parser.add_argument("--no-build", action="store_true", help="use the programs as they are")
     parser.add_argument("--rounds", type=int, default=29, metavar="N", help="(default: %(default)s)")
+    parser.add_argument("--update", action="store_true", help="write the tables into the docs")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--check", action="store_true", help="only check that the results are the peers'")
     mode.add_argument("--instructions", action="store_true", help="count machine instructions in place of time")
     mode.add_argument("--hostile", action="store_true", help="run the hostile spells, and show them all")
-    mode.add_argument("--update", action="store_true", help="measure everything, for docs/performance.md")
     mode.add_argument("--against", type=Path, metavar="DIR", help="compare with another build of spellvm, not with Lua")
     arguments = parser.parse_args()
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
-    if arguments.update and arguments.filter:
-        parser.error("--update takes no filter")
+    if arguments.update and (arguments.filter or arguments.check or arguments.instructions or arguments.against):
+        parser.error("--update takes no filter, and goes only with --hostile")
     return arguments
 
 
@@ -102,31 +102,37 @@ def all_tables(programs: list[Program], workloads: list[str], rounds: int) -> di
     return Tables(results, instructions, peers=[program.name for program in programs[1:]]).by_name()
 
 
-def hostile_tables(arguments: argparse.Namespace, most_rows: int | None) -> dict[str, str]:
+def hostile_tables(arguments: argparse.Namespace) -> dict[str, str]:
     hostile = Hostile(arguments.build / "spellvm", arguments.build / "bench" / "bench-hostile", arguments.filter)
-    return {"hostile time": hostile.time_table(most_rows), "hostile memory": hostile.memory_table(most_rows)}
+    return hostile.tables(HOSTILE_ROWS_ON_PAGE if arguments.update else None)
 
 
 def print_tables(tables: dict[str, str]) -> None:
     print("\n".join(text for text in tables.values() if text), end="")
 
 
-def update_page(tables: dict[str, str]) -> None:
-    """On the page, each table follows a comment that names it."""
-    page = PAGE.read_text(encoding="utf-8")
+def update_pages(tables: dict[str, str]) -> None:
+    """On its page, each table follows a comment that names it."""
+    pages = {path: path.read_text(encoding="utf-8") for path in PAGES}
     for name, text in tables.items():
-        place = re.search(rf"^<!-- table: {name} -->\n((?:\|.*\n)*)", page, re.MULTILINE)
-        if not place or not text:
-            raise Failure(f"the table '{name}' " + ("was not measured" if place else f"has no place in {PAGE}"))
-        page = page[:place.start(1)] + text + page[place.end(1):]
-    new_page = PAGE.with_suffix(".new")
-    new_page.write_text(page, encoding="utf-8")
-    new_page.replace(PAGE)
+        if not text:
+            raise Failure(f"the table '{name}' was not measured")
+        pattern = re.compile(rf"^<!-- table: {name} -->\n((?:\|.*\n)*)", re.MULTILINE)
+        places = [(path, place) for path, page in pages.items() if (place := pattern.search(page))]
+        if not places:
+            raise Failure(f"the table '{name}' has no place in the docs")
+        for path, place in places:
+            pages[path] = pages[path][:place.start(1)] + text + pages[path][place.end(1):]
+    for path, page in pages.items():
+        new_page = path.with_suffix(".new")
+        new_page.write_text(page, encoding="utf-8")
+        new_page.replace(path)
 
 
 def run(arguments: argparse.Namespace, programs: list[Program]) -> int:
+    show = update_pages if arguments.update else print_tables
     if arguments.hostile:
-        print_tables(hostile_tables(arguments, None))
+        show(hostile_tables(arguments))
         return 0
     workloads = [name for name in programs[0].workloads if re.search(arguments.filter, name)]
     if not workloads:
@@ -144,10 +150,8 @@ def run(arguments: argparse.Namespace, programs: list[Program]) -> int:
         compared = [name for name in workloads if name != "scattered" and any(name in row for row in COMPARED.values())]
         checked(measure(programs, compared, rounds=1))
         print(f"{len(compared)} workloads give the peers' results")
-    elif arguments.update:
-        update_page(all_tables(programs, workloads, arguments.rounds) | hostile_tables(arguments, HOSTILE_ROWS_ON_PAGE))
     else:
-        print_tables(all_tables(programs, workloads, arguments.rounds))
+        show(all_tables(programs, workloads, arguments.rounds))
     return 0
 
 

@@ -44,6 +44,9 @@ COMPARED = {
     },
 }
 
+HEADLINES = {"basics": "Starting and ending casts, events and ops", "spells": "Whole spells like the library's",
+             "small programs": "Small computing loops", "larger programs": "Larger programs, such as a boss's AI"}
+
 # Caches would blur the times of these, so their machine instructions are counted instead.
 COUNTED = {"event": "an event", "cancel_by_tag": "a cancel by tag", "removal": "a removal"}
 
@@ -79,7 +82,7 @@ class Tables:
         return {**{name: self.comparison(items) for name, items in COMPARED.items()},
                 "memory": self.memory(), "growth": self.growth(), "counts": self.counts(), "threads": self.threads(),
                 "long game": self.long_game(), "state": self.state(), "battle": self.battle(),
-                "compiler": self.compiling()}
+                "compiler": self.compiling(), "peer wins": self.peer_wins(), "headline": self.headline()}
 
     def ours(self, workload: str) -> Optional[Series]:
         return self.results.get(workload, {}).get(OURS)
@@ -99,10 +102,28 @@ class Tables:
             nanoseconds = [figure(self.results[name][program].seconds() * 1e9) for program in [*self.peers, OURS]]
             rows.append([f"`{name}`: {items[name]}", *nanoseconds, *map(times, self.speed_ups(name))])
         if len(names) == len(items) > 1:
-            means = [times(geometric_mean(column)) for column in zip(*map(self.speed_ups, names))]
-            rows.append(["geometric mean", *[""] * (len(self.peers) + 1), *means])
-        header = ["ns for", *(PEERS[peer] for peer in self.peers), OURS, "against the interpreters"]
-        return table(header + ["against the JIT"] * (JIT in self.peers), rows)
+            rows.append(["geometric mean", *[""] * (len(self.peers) + 1), *self.means(names)])
+        return table(["ns for", *(PEERS[peer] for peer in self.peers), OURS, *self.rivals()], rows)
+
+    def rivals(self) -> Row:
+        return ["against the interpreters"] + ["against the JIT"] * (JIT in self.peers)
+
+    def means(self, workloads: list[str]) -> Row:
+        return [times(geometric_mean(column)) for column in zip(*map(self.speed_ups, workloads))]
+
+    def headline(self) -> str:
+        rows = [[label, *self.means(list(COMPARED[name]))] for name, label in HEADLINES.items()
+                if all(workload in self.results for workload in COMPARED[name])]
+        return table(["work", *self.rivals()], rows)
+
+    def peer_wins(self) -> str:
+        rows = []
+        for peer in self.peers:
+            wins = [f"`{name}`" for items in COMPARED.values() for name in items
+                    if (series := self.results.get(name)) and series[peer].seconds() < series[OURS].seconds()]
+            if wins:
+                rows.append([PEERS[peer], ", ".join(wins)])
+        return table(["peer", "is faster at"], rows)
 
     def memory(self) -> str:
         interpreters = [peer for peer in self.peers if peer != JIT]

@@ -10,11 +10,11 @@ from pathlib import Path
 from measure import Failure, Figures
 from tables import figure, table, times
 
-from . import many_strands, memory, one_strand
+from . import interplay, many_strands, memory, one_strand
 from .one_strand import PLAIN_ARITHMETIC, TimeCase
 from .steps import Files
 
-TIME_CASES = one_strand.CASES + many_strands.CASES
+TIME_CASES = one_strand.CASES + many_strands.CASES + interplay.CASES
 FORMATS = Path(__file__).resolve().parents[2] / "docs" / "formats.md"
 DEFAULT_GUARD_IN_MIB = 256
 RUNS = 3
@@ -55,31 +55,40 @@ class Hostile:
         return self.run(f"{case.opcodes} {case.attack} {size}", case.files(size), case.opcodes, RUNS,
                         DEFAULT_GUARD_IN_MIB, casts_per_tick, most_ticks)["cost"]
 
-    def time_table(self, most_rows: int | None) -> str:
+    def tables(self, most_rows: int | None) -> dict[str, str]:
+        plain, costs = self.costs()
+        shares = self.shares()
+        time_rows = [[f"`{case.opcodes}`: {case.attack}", f"{case.usual_size:,}", f"{figure(usual)}x",
+                      f"{figure(tenfold)}x"] for case, usual, tenfold in costs[:most_rows]]
+        worst = [["The time of a counted instruction, against plain arithmetic's", f"{figure(max(both))}x"]
+                 for _case, *both in costs[:1]]
+        worst += [["The memory that a world really holds, against its guard", times(max(both))]
+                  for _filling, *both in shares[:1]]
+        return {
+            "hostile time": table([f"a counted instruction, against plain arithmetic's {figure(plain * 1e9)} ns",
+                                   "usual size", "at that size", "at ten times it"], time_rows),
+            "hostile memory": table(["the most memory held, against the guard, in a world of",
+                                     "a tenth of the default guard", "the default guard"],
+                                    [[filling, *map(times, both)] for filling, *both in shares[:most_rows]]),
+            "hostile worst": table(["measure", "at worst"], worst),
+        }
+
+    def costs(self) -> tuple[float, list[tuple[TimeCase, float, float]]]:
+        """Gives the seconds of plain arithmetic, and then each case's two costs in that unit, the worst first."""
         cases = [case for case in TIME_CASES if re.search(self.pattern, f"{case.opcodes}: {case.attack}")]
         plain = self.cost(PLAIN_ARITHMETIC, 1)
-        costs = []
+        seconds = []
         for case in cases:
-            costs.append((case, self.cost(case, case.usual_size), self.cost(case, 10 * case.usual_size)))
-            if len(costs) % 20 == 0:
+            seconds.append((case, self.cost(case, case.usual_size), self.cost(case, 10 * case.usual_size)))
+            if len(seconds) % 20 == 0:
                 plain = min(plain, self.cost(PLAIN_ARITHMETIC, 1))
-        costs.sort(key=lambda row: -max(row[1:]))
-        rows = [[f"`{case.opcodes}`: {case.attack}", f"{case.usual_size:,}",
-                 *(f"{figure(cost / plain)}x" for cost in both)]
-                for case, *both in costs[:most_rows]]
-        header = [f"a counted instruction, against plain arithmetic's {figure(plain * 1e9)} ns", "usual size",
-                  "at that size", "at ten times it"]
-        return table(header, rows)
+        costs = [(case, usual / plain, tenfold / plain) for case, usual, tenfold in seconds]
+        return plain, sorted(costs, key=lambda row: -max(row[1:]))
 
-    def memory_table(self, most_rows: int | None) -> str:
-        shares = []
-        for case in memory.CASES:
-            if re.search(self.pattern, f"memory: {case.filling}"):
-                shares.append((case.filling, self.share_held(case, 10), self.share_held(case, 1)))
-        shares.sort(key=lambda row: -max(row[1:]))
-        header = ["the most memory held, against the guard, in a world of", "a tenth of the default guard",
-                  "the default guard"]
-        return table(header, [[filling, times(small), times(usual)] for filling, small, usual in shares[:most_rows]])
+    def shares(self) -> list[tuple[str, float, float]]:
+        shares = [(case.filling, self.share_held(case, 10), self.share_held(case, 1)) for case in memory.CASES
+                  if re.search(self.pattern, f"memory: {case.filling}")]
+        return sorted(shares, key=lambda row: -max(row[1:]))
 
     def share_held(self, case: memory.MemoryCase, divisor: int) -> float:
         guard, runs, most_ticks = DEFAULT_GUARD_IN_MIB / divisor, 1, 400

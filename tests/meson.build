@@ -29,7 +29,8 @@ test('opcode_table', python, args: [files('../docs/opcode_table.py'), '--check']
 
 if is_variable('spellvm_exe')
   foreach folder : ['core', 'guards', 'strands', 'events', 'strand_guards', 'abilities', 'short_forms', 'diagnostics/files',
-                    'diagnostics/mistakes', 'diagnostics/strand_mistakes', 'diagnostics/warnings']
+                    'diagnostics/mistakes', 'diagnostics/strand_mistakes', 'diagnostics/interplay_mistakes',
+                    'diagnostics/warnings']
     test(folder, python, suite: 'cases', timeout: 120,
       args: [files('check_cases.py'), spellvm_exe, meson.current_source_dir() / 'cases' / folder])
   endforeach

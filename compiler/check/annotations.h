@@ -75,11 +75,21 @@ struct ScopeRange {
   const CheckedVariable* latest = nullptr;
 };
 
+// A name that is looked up as the game runs, in whichever spell has it with that type: by `peek`, by `set_param`, or in
+// the `with` of a computed spell.
+struct LateName {
+  Place place;  // It is just the name, without any quotes.
+  std::string_view name;
+  Type type = Type::Nothing;
+  bool only_params = false;
+};
+
 struct Annotations {
   std::vector<Reference> references;
   std::vector<TypedPart> types;
   std::vector<StringReading> strings;
   std::vector<ScopeRange> scopes;
+  std::vector<LateName> late_names;
 
   // Pairs of declarations in the spell's lineage that are one symbol, because one overrides the other.
   std::vector<std::pair<Place, Place>> overrides;

@@ -38,6 +38,10 @@ class Annotator {
       annotations_.references.push_back({without_quotes(place), Reference::Role::Reads, symbol_of(entry, kind)});
   }
 
+  void note_late_name(const Place& place, std::string_view name, Type type, bool only_params) {
+    if (is_on()) annotations_.late_names.push_back({without_quotes(place), name, type, only_params});
+  }
+
   void note_type(const Expr& expr) {
     if (is_on() && expr.type != Type::Nothing) annotations_.types.push_back({expr.place, expr.type});
   }

@@ -1,6 +1,7 @@
 #include "compiler/check/call_graph.h"
 
-#include <algorithm>
+#include <absl/algorithm/container.h>
+
 #include <utility>
 
 namespace spellvm::compiler {
@@ -59,7 +60,7 @@ std::vector<bool> find_recursive(const CallGraph& graph) {
     if (is_grouped[*first]) continue;
     is_grouped[*first] = true;
     const std::vector<uint32_t> group = mark_reachable(callers, {*first}, is_grouped);
-    const bool is_circle = group.size() > 1 || std::ranges::count(graph[*first], *first) > 0;
+    const bool is_circle = group.size() > 1 || absl::c_linear_search(graph[*first], *first);
     for (const uint32_t function : group) is_recursive[function] = is_circle;
   }
   return is_recursive;

@@ -1,4 +1,4 @@
-// The part of StepChecker for the steps that pass arguments: host ops, call, emit and cast.
+// The part of StepChecker for the steps that pass arguments: host ops, call and emit.
 #include <algorithm>
 
 #include "compiler/check/arguments.h"
@@ -10,12 +10,6 @@
 
 namespace spellvm::compiler {
 namespace {
-
-GivenKeys keys_of(std::span<const FieldNode> fields, const Place& place, bool lacks_parts) {
-  GivenKeys given{.place = place, .lacks_parts = lacks_parts};
-  for (const FieldNode& field : fields) given.keys.push_back({field.key.text, field.key.place});
-  return given;
-}
 
 // Finds the fields of a step or a `with` by their keys, however many there are.
 class FieldIndex {
@@ -38,6 +32,12 @@ class FieldIndex {
 };
 
 }  // namespace
+
+GivenKeys keys_of(std::span<const FieldNode> fields, const Place& place, bool lacks_parts) {
+  GivenKeys given{.place = place, .lacks_parts = lacks_parts};
+  for (const FieldNode& field : fields) given.keys.push_back({field.key.text, field.key.place});
+  return given;
+}
 
 void StepChecker::check_host_op(const HostEntry& op, CheckedStep& step) {
   const StepNode& node = *step.node;
@@ -138,56 +138,16 @@ std::span<const FieldNode> StepChecker::check_with(const CheckedStep& step, std:
 
 void StepChecker::check_emit(CheckedStep& step) {
   find_event(step);
-  if (step.host == nullptr) return;
-  if (!context_.spells.host_defaults.contains(step.host)) {
-    return diagnostics_.error(step.node->subject.value_or(NameNode()).place, "bad-value",
-                              "the built-in event " + in_quotes(step.host->name) + " cannot be emitted",
-                              "declare an event of your own in a .host.json file");
+  if (step.host != nullptr && !context_.spells.host_defaults.contains(step.host)) {
+    diagnostics_.error(step.node->subject.value_or(NameNode()).place, "bad-value",
+                       "the built-in event " + in_quotes(step.host->name) + " cannot be emitted",
+                       "declare an event of your own in a .host.json file");
+  } else if (step.host != nullptr && context_.may_copy(0, step.place)) {
+    Keys keys;
+    for (const HostParam& field : step.host->params) keys.push_back({field.name});
+    check_host_arguments(check_with(step, step.host->name, keys), nullptr, step);
   }
-  if (!context_.may_copy(0, step.place)) return;
-  Keys keys;
-  for (const HostParam& field : step.host->params) keys.push_back({field.name});
-  check_host_arguments(check_with(step, step.host->name, keys), nullptr, step);
-}
-
-void StepChecker::check_cast(CheckedStep& step) {
-  const Expr* name = step.field(FieldId::Spell);
-  const ArgumentsNode* with = step.node->with.get();
-  if (name != nullptr && name->is_plain_text) {
-    step.spell = context_.castable_spell(*name);
-  } else if (name != nullptr && name->type != Type::Nothing && with != nullptr) {
-    diagnostics_.error(with->place, "bad-value", R"(a computed spell takes no "with")",
-                       "name the spell as plain text, so that its params can be checked");
-  }
-  if (step.spell != nullptr && with != nullptr) check_cast_params(*with, step);
-  if (const std::optional<NameNode>& as = step.node->as) {
-    CheckedVariable& started = scope_.declare(as->text, as->place, CheckedVariable::Kind::Bound, Type::Bool);
-    started.is_result_of_cast = true;
-    step.variable = &started;
-  }
-}
-
-// Goes by what is given, because a spell may have very many params.
-void StepChecker::check_cast_params(const ArgumentsNode& with, CheckedStep& step) {
-  context_.check_field_count(with.fields.size(), "with", with.place);
-  for (const auto& [id, key, value] : with.fields) {
-    if (const CheckedVariable* param = find_by_name(step.spell->params, key.text)) {
-      context_.notes.refer(key.place, *param);
-      step.arguments.push_back({key.text, formulas_.declared(value, param->type, in_quotes(key.text))});
-      context_.spell.has_gaps |= param->type == Type::Nothing;
-      continue;
-    }
-    context_.spell.has_gaps = true;
-    if (may_lack_name(*step.spell, key.text)) continue;
-    Closest closest(key.text);
-    if (diagnostics_.worth_a_search(key.place)) {
-      for (const CheckedVariable* other : step.spell->params) closest.consider(other->name);
-    }
-    diagnostics_.error(key.place, "unknown-key", in_quotes(step.spell->name()) + " has no param " + in_quotes(key.text),
-                       closest.hint(R"(declare it in that spell's "params")"));
-  }
-  std::sort(step.arguments.begin(), step.arguments.end(),
-            [](const NamedExpr& a, const NamedExpr& b) { return a.name < b.name; });
+  declare_event(step);
 }
 
 }  // namespace spellvm::compiler

@@ -55,13 +55,12 @@ void report_circle(const CheckedFunction& function, const CheckedFunction& user,
 
 // A spell's function hides a query or a built-in, so that a new one of those breaks no spell.
 void FormulaChecker::check_call(Expr& expr, Type hint) {
-  if (const CheckedFunction* function = sees_functions() ? context_.spell.find_function(expr.text) : nullptr) {
+  if (const CheckedFunction* function = sees_functions() ? context_.find_called(expr.text) : nullptr) {
     return check_function_call(expr, *function);
   }
-  if (const BuiltinFunction* builtin = find_builtin_function(expr.text)) {
-    return check_builtin_call(expr, *builtin, hint);
-  }
   const Host::Entries& queries = context_.spells.host.queries;
+  const BuiltinFunction* builtin = find_builtin_function(expr.text);
+  if (builtin != nullptr && context_.means_builtin(expr.text, queries)) return check_builtin_call(expr, *builtin, hint);
   if (const auto query = queries.find(expr.text); query != queries.end()) {
     return check_query_call(expr, query->second, 0);
   }
@@ -109,6 +108,7 @@ bool FormulaChecker::check_count(Expr& expr, size_t least, size_t most, std::str
 
 void FormulaChecker::check_builtin_call(Expr& expr, const BuiltinFunction& builtin, Type hint) {
   context_.notes.refer(expr.name_place, builtin);
+  if (builtin.id == Builtin::Peek) return check_peek(expr, builtin);
   std::vector<Expr>& arguments = expr.operands;
   const auto fits_count = [&](const Overload& overload) { return takes_count(overload, arguments.size()); };
   auto overload = std::find_if(builtin.overloads.begin(), builtin.overloads.end(), fits_count);
@@ -139,10 +139,9 @@ void FormulaChecker::check_builtin_call(Expr& expr, const BuiltinFunction& built
   expr.kind = ExprKind::Builtin;
   expr.builtin = builtin.id;
   expr.type = overload->result == kAnyList ? arguments[0].type : overload->result;
-  if (builtin.id == Builtin::CooldownLeft && arguments[0].kind == ExprKind::Constant) {
-    context_.castable_spell(arguments[0]);
-  }
-  if (builtin.id == Builtin::Running) context_.note_tag(arguments[1]);
+  const bool names_spell = builtin.id == Builtin::CooldownLeft || builtin.id == Builtin::ChargesSpent;
+  if (names_spell && arguments[0].kind == ExprKind::Constant) context_.castable_spell(arguments[0]);
+  if (const Expr* tag = tag_of_call(expr)) context_.note_tag(*tag);
 }
 
 void FormulaChecker::check_function_call(Expr& expr, const CheckedFunction& function) {

@@ -35,6 +35,8 @@ void declare_globals(Context& context) {
           "keep values in a list");
     }
   }
+  // A refresh writes the params of a running cast, so no code may count on their staying as they are.
+  for (CheckedVariable* param : context.spell.params) param->writes = context.spell.recast == Recast::Refresh ? 1 : 0;
   context.scope.end_of_globals();
   context.enter(*context.spell.file);
 }
@@ -51,11 +53,15 @@ void check_body(Context& context) {
   const MergedParts& parts = spell.merged;
   for (const auto& [requirement, file] : parts.requirements) {
     context.enter(*file);
-    spell.requirements.push_back(formulas.declared(*requirement, Type::Bool, R"("requires")"));
+    spell.requirements.push_back(formulas.declared(requirement->cond, Type::Bool, R"("requires")"));
   }
   if (parts.cooldown.node != nullptr) {
     context.enter(*parts.cooldown.file);
     spell.cooldown = formulas.declared(*parts.cooldown.node, Type::Number, R"("cooldown")");
+  }
+  if (parts.charges.node != nullptr) {
+    context.enter(*parts.charges.file);
+    spell.charges = formulas.declared(*parts.charges.node, Type::Number, R"("charges")");
   }
   spell.steps = StepChecker(context).check_main(parts);
   if (parts.steps.node == nullptr && !spell.file->abstract && spell.lineage.size() > 1 &&
@@ -66,7 +72,7 @@ void check_body(Context& context) {
   }
   check_other_functions(context);
   context.effects.check_calls();
-  check_values(context);
+  check_repeatable_code(context);
 }
 
 }  // namespace
@@ -81,7 +87,8 @@ void check_spells(SpellSet& spells, std::span<CheckedSpell* const> unchecked, Co
     if (!spell->lineage.empty()) merge_lineage(context, pruner);
   }
   std::vector<CheckedSpell*> bases_first(unchecked.begin(), unchecked.end());
-  std::ranges::stable_sort(bases_first, {}, &CheckedSpell::depth);
+  std::stable_sort(bases_first.begin(), bases_first.end(),
+                   [](const CheckedSpell* a, const CheckedSpell* b) { return a->depth < b->depth; });
   for (CheckedSpell* spell : bases_first) {
     // Once the limit is passed nothing can be built, so the copies that were within it are not made either.
     if (copies.is_spent() && spell->lineage.size() > 1) spell->has_gaps = true;

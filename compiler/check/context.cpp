@@ -17,6 +17,25 @@ const CheckedSpell& Context::spell_of(const SpellFile& ancestor) const {
   return &ancestor == spell.file ? spell : *spells.find_spell(ancestor.name);
 }
 
+bool Context::means_builtin(std::string_view name, const Host::Entries& rivals) const {
+  return (file != nullptr && file->has_language_key) || !rivals.contains(name);
+}
+
+bool Context::file_declares(std::string_view name) const {
+  const CheckedSpell& here = spell_of(*file);
+  return find_by_name(here.params, name) != nullptr || find_by_name(here.vars, name) != nullptr ||
+         here.find_value(name) != nullptr;
+}
+
+const CheckedFunction* Context::find_called(std::string_view name) const {
+  const CheckedFunction* function = spell.find_function(name);
+  if (function == nullptr || file == spell.file) return function;
+  const BuiltinFunction* builtin = find_builtin_function(name);
+  const bool is_builtin_here = builtin != nullptr && builtin->gives_way && means_builtin(name, spells.host.queries) &&
+                               spell_of(*file).find_function(name) == nullptr;
+  return is_builtin_here ? nullptr : function;
+}
+
 const CheckedFunction* Context::find_value(std::string_view name) const {
   const CheckedFunction* value = spell.find_value(name);
   const CheckedVariable* variable = value != nullptr ? scope.find(name) : nullptr;

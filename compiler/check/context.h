@@ -28,6 +28,15 @@ struct Context {
   // The spell that a file of the lineage is by itself. It has been checked before this one, or is this one.
   const CheckedSpell& spell_of(const SpellFile& ancestor) const;
 
+  // Whether a name that version 1.1 added has its built-in meaning here, given the host's entries of that kind.
+  bool means_builtin(std::string_view name, const Host::Entries& rivals) const;
+
+  // Whether the present file or one of its ancestors has a param, var or value with the name.
+  bool file_declares(std::string_view name) const;
+
+  // The function that the name means in a formula here, or null. An heir's does not hide a built-in of version 1.1.
+  const CheckedFunction* find_called(std::string_view name) const;
+
   // The value that the name means here, or null. A variable hides it, but a param or var only in files that know of it.
   const CheckedFunction* find_value(std::string_view name) const;
 
@@ -56,6 +65,7 @@ struct Context {
   CopyBudget& copies;
   const SpellFile* file = nullptr;
   absl::flat_hash_map<const FunctionDeclaration*, const CheckedFunction*> older_versions;  // `super` has added these.
+  bool plans_casts = false;  // The spell has a handler of cast_planned or cast_incoming.
   Annotator notes;
   Scope scope;
   Effects effects;

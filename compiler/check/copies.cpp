@@ -18,6 +18,10 @@ size_t size_of(const ValueNode& value) {
   return size;
 }
 
+size_t size_of(const RequirementNode& requirement) {
+  return size_of(requirement.cond) + requirement.reason.size() / kBytesInOneValue;
+}
+
 size_t size_of(const StepNode& step) {
   size_t size = 1;
   visit_values(step, [&](const ValueNode& value) { size += own_size_of(value); });

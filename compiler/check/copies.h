@@ -14,6 +14,7 @@ constexpr size_t kMaxCopies = 10'000'000;
 
 // Each counts steps, values and parts of formulas.
 size_t size_of(const ValueNode& value);
+size_t size_of(const RequirementNode& requirement);
 size_t size_of(const StepNode& step);
 size_t size_of(const BlockNode& block);
 size_t size_of(const Expr& expr);

@@ -52,7 +52,12 @@ void Effects::check_calls() {
 void Effects::report(const Surroundings& where, uint8_t effects, const std::string& culprit, const Place& place) {
   const uint8_t clash = where.forbidden & effects;
   if (clash == 0) return;
-  if ((clash & kWaits) != 0) {
+  if ((clash & kChanges) != 0) {
+    diagnostics_.error(
+        place, "effect",
+        "a handler of " + std::string(where.forbidder) + " only computes, but " + culprit + " has effects",
+        "the game's questions run it too; act in a handler of cast_started or cast_received");
+  } else if ((clash & kWaits) != 0) {
     diagnostics_.error(place, "effect", in_quotes(where.forbidder) + " cannot wait, but " + culprit + " does",
                        where.forbidder == "on" ? "put the steps that wait in a fork" : "cast another spell that waits");
   } else if ((clash & kForks) != 0) {

@@ -1,4 +1,5 @@
-// What may not happen where: no effects in a formula, no waiting in `on` or `defer`, no fork or finish in `defer`.
+// What may not happen where: no effects in a formula, no waiting in `on` or `defer`, no fork or finish in `defer`,
+// and no effects in a handler of cast_planned or cast_incoming.
 #pragma once
 
 #include <string_view>
@@ -15,7 +16,7 @@ class Effects {
     CheckedFunction* function = nullptr;  // null in the spell's own steps
     uint8_t forbidden = 0;
     uint8_t contained = 0;       // what happens here without happening to the function's caller
-    std::string_view forbidder;  // "on" or "defer"
+    std::string_view forbidder;  // "on", "defer", or the name of an event that plans a cast
   };
 
   Effects(CheckedSpell& spell, Diagnostics& diagnostics) : spell_(spell), diagnostics_(diagnostics) {}

@@ -73,6 +73,13 @@ struct Expr {
   bool is_call_of(Builtin id) const { return kind == ExprKind::Builtin && builtin == id; }
 };
 
+// The tag that a call of running, casts or cooling searches by, or null.
+inline const Expr* tag_of_call(const Expr& expr) {
+  const bool searches =
+      expr.is_call_of(Builtin::Running) || expr.is_call_of(Builtin::Casts) || expr.is_call_of(Builtin::Cooling);
+  return searches && expr.operands.size() == 2 ? &expr.operands[1] : nullptr;
+}
+
 inline Expr make_expr(ExprKind kind, const Place& place, Type type = Type::Nothing) {
   Expr expr;
   expr.kind = kind;

@@ -1,11 +1,13 @@
 #include "compiler/check/formulas.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
 
 #include "compiler/check/constants.h"
 #include "compiler/source/text.h"
+#include "compiler/syntax/builtin_events.h"
 
 namespace spellvm::compiler {
 namespace {
@@ -13,6 +15,10 @@ namespace {
 std::string conversion_hint(Type wanted, Type given) {
   if (wanted == Type::Bool && given == Type::Number) return "compare it, as in x > 0";
   if (wanted == Type::Bool && (given == Type::Entity || given == Type::Handle)) return "compare it, as in x != none";
+  if (wanted == Type::Bool && given == Type::Cast) return "write c.live, or c != none";
+  if (wanted == Type::Entity && given == Type::Cast) return "write c.caster, c.target or c.owner";
+  if (wanted == Type::Cast && given == Type::Bool)
+    return R"(a cast step's "as" is a bool, and its "named" is the cast)";
   if (wanted == Type::Bool && is_list(given)) return "compare its length, as in len(xs) > 0";
   if (wanted == Type::Number && given == Type::Bool) return "give a number, or choose one with cond ? 1 : 0";
   if (wanted == Type::Number && given == Type::Vec3) return "use length(v), or one of v.x, v.y and v.z";
@@ -47,13 +53,13 @@ const char* arithmetic_hint(Type left, Type right) {
 
 bool declares_name(const CheckedSpell& spell, std::string_view name) {
   const auto has_name = [&](const auto& declaration) { return declaration.name == name; };
-  return std::ranges::any_of(spell.lineage, [&](const SpellFile* file) {
-    return std::ranges::any_of(file->params, has_name) || std::ranges::any_of(file->vars, has_name) ||
-           std::ranges::any_of(file->values, has_name);
+  return absl::c_any_of(spell.lineage, [&](const SpellFile* file) {
+    return absl::c_any_of(file->params, has_name) || absl::c_any_of(file->vars, has_name) ||
+           absl::c_any_of(file->values, has_name);
   });
 }
 
-// Whether it reads the name or the tags of a spell from a built-in event.
+// Whether it reads the name or the tags of a spell from a cast or a built-in event.
 bool names_spells(const Expr& expr) { return reads_builtin_field(expr, "spell") || reads_builtin_field(expr, "tags"); }
 
 bool is_choice_of(const Expr& conditional, size_t i) { return i % 2 == 1 || i + 1 == conditional.operands.size(); }
@@ -127,6 +133,13 @@ void FormulaChecker::require(Expr& expr, Type type, std::string_view what) {
   expr = make_expr(ExprKind::Invalid, expr.place);
 }
 
+void FormulaChecker::infer_alone(Expr& expr, std::string_view what) {
+  if (!needs_type(expr)) return infer(expr, Type::Nothing);
+  diagnostics_.error(expr.place, "type", "the type of " + std::string(what) + " cannot be told from this value",
+                     R"(declare a variable with let and a "type", and give that)");
+  expr = make_expr(ExprKind::Invalid, expr.place);
+}
+
 Type FormulaChecker::expect_list(Expr& expr, std::string_view what) {
   infer(expr, Type::Nothing);
   if (is_list(expr.type) || expr.type == Type::Nothing) return item_of(expr.type);
@@ -149,7 +162,7 @@ void FormulaChecker::infer(Expr& expr, Type hint) {
 void FormulaChecker::resolve(Expr& expr, Type hint) {
   switch (expr.kind) {
     case ExprKind::None:
-      expr = make_constant(hint == Type::Handle ? Type::Handle : Type::Entity, 0, expr.place);
+      expr = make_constant(hint == Type::Handle || hint == Type::Cast ? hint : Type::Entity, 0, expr.place);
       return;
     case ExprKind::Name: return check_name(expr);
     case ExprKind::Member: return check_member(expr);
@@ -197,11 +210,15 @@ Type FormulaChecker::unify(std::span<Expr* const> exprs, Type hint, std::string_
 }
 
 void FormulaChecker::check_name(Expr& expr) {
-  if (const CheckedFunction* value = sees_functions() ? context_.find_value(expr.text) : nullptr) {
-    return check_function_call(expr, *value);
-  }
+  const CheckedFunction* value = sees_functions() ? context_.find_value(expr.text) : nullptr;
   CheckedVariable* variable = default_depth_ == 0 ? context_.scope.find(expr.text) : nullptr;
   const BuiltinName* builtin = find_builtin_name(expr.text);
+  // An heir's name does not hide a built-in one from its ancestors.
+  if (builtin != nullptr && may_be_hidden(*builtin) && default_depth_ == 0 && !context_.file_declares(expr.text)) {
+    value = nullptr;
+    if (variable != nullptr && variable->is_global()) variable = nullptr;
+  }
+  if (value != nullptr) return check_function_call(expr, *value);
   if (variable != nullptr && variable->kind == CheckedVariable::Kind::Event) {
     diagnostics_.error(expr.place, "type", in_quotes(expr.text) + " is an event, not a value",
                        "read one of its fields, as in " + std::string(expr.text) + ".from");
@@ -224,6 +241,10 @@ void FormulaChecker::report_unknown_name(const Expr& expr) {
                               R"(name the formula under "values" instead)");
   }
   std::string hint = dice_hint("1", name).value_or("declare it with let or in params; text goes in 'quotes'");
+  const auto has_name = [&](const NamedExpr& entry) { return entry.name == name; };
+  if (diagnostics_.worth_a_search(expr.place) && absl::c_any_of(context_.spell.meta, has_name)) {
+    hint = R"(only the game reads "meta"; move it to "params" or "values")";
+  }
   if (context_.spells.host.queries.contains(name)) hint = "say whose, as in target." + name;
   if (find_builtin_function(name) != nullptr || context_.spell.find_function(name) != nullptr) {
     hint = "call the function, as in " + name + "(...)";
@@ -256,6 +277,7 @@ void FormulaChecker::check_member(Expr& expr) {
     expr.number = expr.text[0] - 'x';
     return;
   }
+  if (object.type == Type::Cast && check_cast_member(expr)) return;
   const Host::Entries& queries = context_.spells.host.queries;
   if (const auto query = queries.find(expr.text); query != queries.end()) {
     return check_query_call(expr, query->second, 1);
@@ -267,13 +289,16 @@ void FormulaChecker::report_unknown_member(const Expr& expr) {
   const Expr& object = expr.operands[0];
   const std::string member(expr.text);
   Closest closest(expr.text);
-  if (diagnostics_.worth_a_search(expr.place)) {
+  if (object.type == Type::Cast) {
+    for (const HostParam& known : cast_members().params) closest.consider(known.name);
+  } else if (diagnostics_.worth_a_search(expr.place)) {
     for (const auto& [name, query] : context_.spells.host.queries) closest.consider(name);
   }
   std::string hint = "x.name is the host's query name(x)";
   if (object.type == Type::Entity) hint = "for a stat, write stat(x, '" + member + "')";
   if (object.type == Type::Vec3) hint = "a vector has x, y and z";
   if (find_builtin_function(expr.text) != nullptr) hint = "write " + member + "(x)";
+  if (object.type == Type::Cast) hint = "read its param, var or value with peek(c, '" + member + "', 0)";
   if (is_list(object.type)) hint = "len(xs) is a list's length";
   diagnostics_.error(expr.name_place, "unknown-field", with_article(object.type) + " has no " + in_quotes(expr.text),
                      closest.hint(hint));

@@ -52,6 +52,9 @@ class FormulaChecker {
   // The same, and reports any other type than `type`, unless that is Nothing.
   void expect(Expr& expr, Type type, std::string_view what);
 
+  // The same where nothing says which type is meant, so that a bare `none` or `[]` is an error.
+  void infer_alone(Expr& expr, std::string_view what);
+
   // Checks a formula that must be a list, and gives the type of its items.
   Type expect_list(Expr& expr, std::string_view what);
 
@@ -77,6 +80,11 @@ class FormulaChecker {
   void check_comparison(Expr& expr);
   void check_membership(Expr& expr);
   void check_conditional(Expr& expr, Type hint);
+
+  // cast_formulas.cpp
+  bool check_cast_member(Expr& expr);
+  void check_peek(Expr& expr, const BuiltinFunction& peek);
+  bool check_peek_at_attempt(const Expr& subject);
 
   // calls.cpp
   void check_call(Expr& expr, Type hint);

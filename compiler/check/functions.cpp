@@ -4,6 +4,7 @@
 
 #include "compiler/check/call_graph.h"
 #include "compiler/check/steps.h"
+#include "compiler/syntax/builtin_events.h"
 #include "compiler/syntax/mentions.h"
 
 namespace spellvm::compiler {
@@ -56,6 +57,27 @@ bool draws_random_numbers(const CheckedFunction& function) {
   return draws;
 }
 
+// `draws` says for each function whether it uses random numbers, itself or by what it calls.
+void check_planning_handlers(const Block& block, const std::vector<bool>& draws, Diagnostics& diagnostics) {
+  for (const CheckedStep& step : block) {
+    if (step.kind != StepKind::On || step.host == nullptr || !plans_a_cast(*step.host)) {
+      for (const Block& inner : step.blocks) check_planning_handlers(inner, draws, diagnostics);
+      continue;
+    }
+    const auto report = [&](const Place& place) {
+      diagnostics.error(place, "effect", "a handler of " + step.host->name + " cannot use random numbers",
+                        "the game's questions run it too; draw the number in a handler of casting or cast_received");
+    };
+    visit_steps(step, [&](const CheckedStep& inner) {
+      if (inner.function != nullptr && draws[inner.function->id]) report(inner.place);
+    });
+    visit_exprs(step, [&](const Expr& part) {
+      const bool calls_drawer = part.kind == ExprKind::Function && draws[part.function->id];
+      if (calls_drawer || (part.kind == ExprKind::Builtin && is_random(part.builtin))) report(part.place);
+    });
+  }
+}
+
 }  // namespace
 
 void check_functions_without_types(Context& context) {
@@ -86,9 +108,9 @@ void check_other_functions(Context& context) {
   }
 }
 
-void check_values(Context& context) {
+void check_repeatable_code(Context& context) {
   const CheckedSpell& spell = context.spell;
-  if (spell.merged.values.empty()) return;
+  if (spell.merged.values.empty() && !context.plans_casts) return;
   CallGraph graph(spell.functions.size());
   std::vector<bool> draws(spell.functions.size());
   for (const CheckedFunction& function : spell.functions) {
@@ -96,6 +118,11 @@ void check_values(Context& context) {
     draws[function.id] = draws_random_numbers(function);
   }
   spread_to_callers(graph, draws);
+  if (context.plans_casts) {
+    check_planning_handlers(spell.steps, draws, context.diagnostics);
+    for (const CheckedFunction& function : spell.functions)
+      check_planning_handlers(function.steps, draws, context.diagnostics);
+  }
   const std::vector<bool> is_recursive = find_recursive(graph);
   for (const CheckedFunction& value : spell.functions) {
     const FunctionDeclaration& declaration = *value.declaration;

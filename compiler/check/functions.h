@@ -11,7 +11,8 @@ void check_functions_without_types(Context& context);
 // Checks the rest. It comes after the spell's own steps, which may add to them with `super`.
 void check_other_functions(Context& context);
 
-// Reports a value that draws random numbers or depends on itself, once every function is checked.
-void check_values(Context& context);
+// The game may run values and the handlers of an attempt at any time, so this reports random numbers in them. It also
+// reports values that depend on themselves.
+void check_repeatable_code(Context& context);
 
 }  // namespace spellvm::compiler

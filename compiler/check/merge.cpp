@@ -26,7 +26,8 @@ class Merger {
     for (const SpellFile* file : spell_.lineage) {
       const auto size = [&] {
         return file->tags.size() + file->functions.size() + file->values.size() + file->handlers.size() +
-               size_of_declarations(file->params) + size_of_declarations(file->vars);
+               file->requirements.size() + size_of_declarations(file->params) + size_of_declarations(file->vars) +
+               size_of_declarations(file->meta);
       };
       if (!may_inherit(*file, size)) return false;
       merge_file(*file);
@@ -36,6 +37,7 @@ class Merger {
     spell_.tags.insert(spell_.tags.end(), tags_.begin(), tags_.end());
     for (const auto& [name, param] : params_) spell_.params.push_back(param);
     for (const auto& [name, var] : vars_) spell_.vars.push_back(var);
+    for (auto& [name, value] : meta_) spell_.meta.push_back({name, std::move(value)});
 
     const auto may_inherit_part = [&](const auto& part) {
       return part.node == nullptr || may_inherit(*part.file, [&] { return size_of(*part.node); });
@@ -47,8 +49,8 @@ class Merger {
     pruner.prune(context_);
     return std::all_of(parts.requirements.begin(), parts.requirements.end(), may_inherit_part) &&
            std::all_of(parts.handlers.begin(), parts.handlers.end(), may_inherit_part) &&
-           may_inherit_part(parts.cooldown) && may_inherit_part(parts.steps) && may_inherit_all(parts.functions) &&
-           may_inherit_all(parts.values);
+           may_inherit_part(parts.cooldown) && may_inherit_part(parts.charges) && may_inherit_part(parts.steps) &&
+           may_inherit_all(parts.functions) && may_inherit_all(parts.values);
   }
 
  private:
@@ -65,6 +67,7 @@ class Merger {
     merge_settings(file);
     for (const Declaration& param : file.params) merge_variable(param, CheckedVariable::Kind::Param, params_);
     for (const Declaration& var : file.vars) merge_variable(var, CheckedVariable::Kind::Var, vars_);
+    for (const Declaration& entry : file.meta) merge_meta(entry);
     for (const FunctionDeclaration& function : file.functions) merge_function(function, file, functions_);
     for (const FunctionDeclaration& value : file.values) merge_function(value, file, values_);
     for (const HandlerDeclaration& handler : file.handlers) merge_handler(handler, file);
@@ -100,7 +103,9 @@ class Merger {
 
   void merge_settings(const SpellFile& file) {
     for (const NameNode& tag : file.tags) tags_.insert(tag.text);
-    if (file.requirement) spell_.merged.requirements.push_back({&*file.requirement, &file});
+    for (const RequirementNode& requirement : file.requirements)
+      spell_.merged.requirements.push_back({&requirement, &file});
+    if (file.charges) spell_.merged.charges = {&*file.charges, &file};
     if (file.cooldown) spell_.merged.cooldown = {&*file.cooldown, &file};
     if (file.steps) spell_.merged.steps = {&*file.steps, &file};
     spell_.owner = file.owner.value_or(spell_.owner);
@@ -134,8 +139,23 @@ class Merger {
     if (variable->declaration != nullptr) note_override(variable->place, declaration.place);
     variable->place = declaration.place;
     variable->declaration = &declaration;
+    if (!declaration.description.empty()) variable->description = declaration.description;
     variable->initial = std::move(initial);
     context_.notes.refer(declaration.place, *variable, Reference::Role::Declares);
+  }
+
+  // An override may change the type. It takes the inherited one only where JSON cannot say: for a vec3, and for [].
+  void merge_meta(const Declaration& entry) {
+    Expr& value = meta_[entry.name];
+    if (!entry.is_bare_constant) {
+      value = formulas_.default_of(entry).value_or(empty_value(entry.type, entry.place));
+      return;
+    }
+    const ValueNode& given = *entry.default_value;
+    const bool keeps_type =
+        given.kind == ValueNode::Kind::List &&
+        (value.type == Type::Vec3 ? given.items.size() == 3 : is_list(value.type) && given.items.empty());
+    value = formulas_.constant(given, keeps_type ? value.type : Type::Nothing, Strings::AreText, in_quotes(entry.name));
   }
 
   void merge_function(const FunctionDeclaration& function, const SpellFile& file, Functions& functions) {
@@ -171,6 +191,7 @@ class Merger {
   std::set<std::string_view> tags_;
   Variables params_;
   Variables vars_;
+  std::map<std::string_view, Expr> meta_;
   Functions functions_;
   Functions values_;
   std::map<std::string_view, FromFile<StepNode>> handlers_;

@@ -4,6 +4,8 @@ compiler_sources += files(
   'call_graph.cpp',
   'call_steps.cpp',
   'calls.cpp',
+  'cast_formulas.cpp',
+  'cast_steps.cpp',
   'check.cpp',
   'constants.cpp',
   'context.cpp',

@@ -17,12 +17,13 @@ size_t position_of(const std::vector<Versions>& functions, std::string_view name
 
 Mentions mentions_outside_functions(const MergedParts& parts) {
   Mentions mentions;
-  for (const FromFile<ValueNode>& requirement : parts.requirements) mentions.add(*requirement.node);
+  for (const FromFile<RequirementNode>& requirement : parts.requirements) mentions.add(requirement.node->cond);
   for (const FromFile<StepNode>& handler : parts.handlers) mentions.add(*handler.node);
   for (const Versions& value : parts.values) {
     if (const std::optional<BlockNode>& steps = value.back().node->steps) mentions.add(*steps);
   }
   if (parts.cooldown.node != nullptr) mentions.add(*parts.cooldown.node);
+  if (parts.charges.node != nullptr) mentions.add(*parts.charges.node);
   if (parts.steps.node != nullptr) mentions.add(*parts.steps.node);
   return mentions;
 }

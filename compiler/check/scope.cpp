@@ -4,6 +4,7 @@
 
 #include "compiler/check/inherit.h"
 #include "compiler/source/text.h"
+#include "compiler/syntax/builtin_events.h"
 #include "compiler/syntax/keys.h"
 #include "vm/format/verifier.h"
 
@@ -24,7 +25,7 @@ void Scope::declare(CheckedVariable& variable) {
   notes_.refer(variable.place, variable, Reference::Role::Declares);
   check_name(variable.name, variable.place, diagnostics_);
   const BuiltinName* builtin = find_builtin_name(variable.name);
-  if (builtin != nullptr && builtin->id != Builtin::Cancelled) {
+  if (builtin != nullptr && builtin->id != Builtin::Cancelled && !may_be_hidden(*builtin)) {
     diagnostics_.error(variable.place, "name-in-use", in_quotes(variable.name) + " is a built-in name",
                        "choose another name");
   } else if (const CheckedVariable* earlier = find(variable.name);
@@ -97,7 +98,9 @@ CheckedVariable* Scope::field_of(CheckedVariable& event, std::string_view name, 
   for (CheckedVariable* field : event.fields) {
     if (field->name == name) return field;
   }
-  if (const HostParam* declared = event.event->find_param(name)) {
+  const HostParam* declared = event.event->find_param(name);
+  if (declared == nullptr && name == cause_field().name) declared = &cause_field();
+  if (declared != nullptr) {
     if (event.fields.size() == kMaxFields) {
       diagnostics_.error(place, "limit",
                          absl::StrCat("more fields of one event are used than the limit of ", kMaxFields),
@@ -117,11 +120,12 @@ CheckedVariable* Scope::field_of(CheckedVariable& event, std::string_view name, 
   if (event.event == &spell_.recast_event && may_lack_name(spell_, name)) return nullptr;
   std::vector<std::string_view> names;
   if (event.event->params.size() < 100 || diagnostics_.worth_a_search(place)) {
-    for (const HostParam& declared : event.event->params) names.push_back(declared.name);
+    for (const HostParam& field : event.event->params) names.push_back(field.name);
   }
   names.emplace_back("from");
   Closest closest(name);
   for (const std::string_view known : names) closest.consider(known);
+  closest.consider(cause_field().name);
   diagnostics_.error(place, "unknown-field",
                      "the event " + in_quotes(event.event->name) + " has no field " + in_quotes(name),
                      closest.hint("use " + alternatives(names)));

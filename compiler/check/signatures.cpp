@@ -1,5 +1,6 @@
 #include "compiler/check/signatures.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
@@ -14,7 +15,7 @@ using Version = FromFile<FunctionDeclaration>;
 
 bool keeps_signature(const FunctionDeclaration& later, const CheckedFunction& function) {
   const auto same = [](const Declaration& a, const Declaration& b) { return a.name == b.name && a.type == b.type; };
-  if (later.has_params && !std::ranges::equal(later.params, function.declared_params, same)) return false;
+  if (later.has_params && !absl::c_equal(later.params, function.declared_params, same)) return false;
   return later.returns ? later.returns == function.returns : !later.is_formula || function.returns.has_value();
 }
 
@@ -107,7 +108,8 @@ void check_has_steps(Context& context, const CheckedFunction& function) {
 void check_value_name(Context& context, const FunctionDeclaration& value) {
   const CheckedVariable* variable = find_by_name(context.spell.params, value.name);
   if (variable == nullptr) variable = find_by_name(context.spell.vars, value.name);
-  if (variable == nullptr && find_builtin_name(value.name) == nullptr) return;
+  const BuiltinName* builtin = find_builtin_name(value.name);
+  if (variable == nullptr && (builtin == nullptr || may_be_hidden(*builtin))) return;
   const char* other = "a built-in name";
   if (variable != nullptr)
     other = variable->kind == CheckedVariable::Kind::Param ? "one of the params" : "one of the vars";
@@ -137,7 +139,7 @@ const CheckedFunction* find_super(Context& context, const NameNode& name) {
   if (latest != nullptr) {
     const Versions& all = context.spell.merged.functions[latest->id];
     for (const SpellFile* ancestor : context.spell_of(*context.file).lineage) {
-      const auto* found = std::ranges::find(all, ancestor, &Version::file);
+      const auto* found = absl::c_find_if(all, [&](const Version& version) { return version.file == ancestor; });
       if (found != all.end() && ancestor != context.file) inherited.push_back(*found);
     }
   }

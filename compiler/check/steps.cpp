@@ -24,6 +24,8 @@ uint8_t effects_of(StepKind kind) {
     case StepKind::On:
     case StepKind::Emit:
     case StepKind::Stop:
+    case StepKind::Keep:
+    case StepKind::TimeRate:
     case StepKind::Cast:
     case StepKind::Cancel:
     case StepKind::SetCooldown: return kChanges;
@@ -83,7 +85,8 @@ const ValueNode* StepChecker::condition_of(const StepNode& node) const {
   const ValueNode* when = node.field("when");
   if (when == nullptr || context_.file->has_language_key) return when;
   const auto op = context_.spells.host.ops.find(node.op.text);
-  return op == context_.spells.host.ops.end() || op->second.find_param("when") != nullptr ? nullptr : when;
+  if (op == context_.spells.host.ops.end()) return find_builtin_step(node.op.text) != nullptr ? when : nullptr;
+  return op->second.find_param("when") != nullptr ? nullptr : when;
 }
 
 void StepChecker::add_step(const StepNode& node, Block& block) {
@@ -109,10 +112,19 @@ bool StepChecker::check_step(const StepNode& node, CheckedStep& step) {
   step.node = &node;
   step.place = node.op.place;
   if (node.kind != StepKind::HostOp) {
+    has_bad_keys_ = node.has_bad_keys;
     check_builtin_step(step_info_of(node.kind), step);
     return true;
   }
   const Host::Entries& ops = context_.spells.host.ops;
+  if (const StepInfo* info = find_builtin_step(node.op.text);
+      info != nullptr && context_.means_builtin(info->op, ops)) {
+    if (!context_.file->has_language_key && context_.is_lost_in_host(info->op)) return false;
+    step.kind = info->kind;
+    has_bad_keys_ = !check_keys_of_late_step(*info, node);
+    check_builtin_step(*info, step);
+    return true;
+  }
   const auto op = ops.find(node.op.text);
   if (op != ops.end()) {
     check_host_op(op->second, step);
@@ -120,6 +132,14 @@ bool StepChecker::check_step(const StepNode& node, CheckedStep& step) {
     report_unknown_op(node.op);
   }
   return op != ops.end();
+}
+
+// The parser could not do this for a step that gives way to a host's op. The result says whether all is well.
+bool StepChecker::check_keys_of_late_step(const StepInfo& info, const StepNode& node) {
+  Keys keys = {kAllowKey, kWhenKey};
+  for (const FieldInfo& field : info.fields) keys.push_back({field.name, field.required});
+  if (const ValueNode* allow = node.field("allow")) check_list_of_texts(*allow, diagnostics_);
+  return check_keys(keys_of(node.fields, node.op.place, node.has_bad_keys), info.op, keys, diagnostics_);
 }
 
 // Declares what the step may have meant to, so that later uses are not errors too.
@@ -149,7 +169,7 @@ void StepChecker::report_unknown_op(const NameNode& op) {
 }
 
 void StepChecker::check_builtin_step(const StepInfo& info, CheckedStep& step) {
-  skipped_a_step_ |= step.node->has_bad_keys;
+  skipped_a_step_ |= has_bad_keys_;
   if (const uint8_t effects = effects_of(info.kind)) context_.effects.note_step(effects, info.op, step.place);
   step.any_subject =
       (step.kind == StepKind::On || step.kind == StepKind::WaitFor) && is_any(step.node->field(FieldId::From));
@@ -207,16 +227,17 @@ void StepChecker::check_by_kind(CheckedStep& step) {
     case StepKind::On: return check_on(step);
     case StepKind::WaitFor: return check_wait_for(step);
     case StepKind::Emit: return check_emit(step);
-    case StepKind::Stop: return check_stop(step);
+    case StepKind::Stop:
+    case StepKind::Keep: return check_thing(step);
     case StepKind::Cast: return check_cast(step);
     case StepKind::SetCooldown:
       if (const Expr* spell = step.field(FieldId::Spell); spell != nullptr && spell->is_plain_text) {
         step.spell = context_.castable_spell(*spell);
       }
       return;
-    case StepKind::Cancel:
-      if (const Expr* tag = step.field(FieldId::Tag)) context_.note_tag(*tag);
-      return;
+    case StepKind::Cancel: return check_tag_or_cast(step);
+    case StepKind::TimeRate: check_tag_or_cast(step); return declare_as(step, Type::Handle);
+    case StepKind::SetParam: return check_set_param(step);
     case StepKind::WaitUntil:
     case StepKind::HostOp:
     case StepKind::Error: return;
@@ -299,15 +320,17 @@ void StepChecker::check_result_of_formula(CheckedFunction& function, const Value
   step.fields.push_back({"value", std::move(result), FieldId::Value});
 }
 
-void StepChecker::check_stop(CheckedStep& step) {
+void StepChecker::check_thing(CheckedStep& step) {
   const ValueNode* value = step.node->field(FieldId::Thing);
   if (value == nullptr) return;
   Expr thing = formulas_.undeclared(*value, Type::Nothing, "");
-  if (thing.type != Type::Nothing && thing.type != Type::Handle && thing.type != Type::Entity) {
+  if (thing.type != Type::Nothing && thing.type != Type::Handle && thing.type != Type::Entity &&
+      thing.type != Type::Cast) {
     const bool is_of_cast = thing.kind == ExprKind::Variable && thing.variable->is_result_of_cast;
-    diagnostics_.error(thing.place, "type", R"("thing" must be a handle or an entity, not )" + with_article(thing.type),
-                       is_of_cast ? R"(a cast's "as" only says whether it started; end it with cancel, by its tag)"
-                                  : R"(name the op's result with "as", and stop that)");
+    diagnostics_.error(
+        thing.place, "type", R"("thing" must be a handle, an entity or a cast, not )" + with_article(thing.type),
+        is_of_cast ? R"(a cast's "as" only says whether it started; give it "tied" and "named", or use cancel)"
+                   : R"(name the op's result with "as", and stop that)");
   }
   step.fields.push_back({"thing", std::move(thing), FieldId::Thing});
 }

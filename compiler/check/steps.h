@@ -10,6 +10,9 @@
 
 namespace spellvm::compiler {
 
+// What check_keys() needs to know of the fields of a step or a `with`.
+GivenKeys keys_of(std::span<const FieldNode> fields, const Place& place, bool lacks_parts);
+
 // Whether running the steps can reach their end.
 bool falls_through(const Block& block);
 
@@ -39,6 +42,7 @@ class StepChecker {
   const ValueNode* condition_of(const StepNode& node) const;
   bool check_step(const StepNode& node, CheckedStep& step);
   void skip_step(const StepNode& node);
+  bool check_keys_of_late_step(const StepInfo& info, const StepNode& node);
   void report_unknown_op(const NameNode& op);
   void check_builtin_step(const StepInfo& info, CheckedStep& step);
   void check_typed_fields(const StepInfo& info, CheckedStep& step);
@@ -48,7 +52,7 @@ class StepChecker {
   void check_jump(CheckedStep& step);
   void check_return(CheckedStep& step);
   void check_result_of_formula(CheckedFunction& function, const ValueNode& value, CheckedStep& step);
-  void check_stop(CheckedStep& step);
+  void check_thing(CheckedStep& step);
 
   // call_steps.cpp
   void check_host_op(const HostEntry& op, CheckedStep& step);
@@ -57,8 +61,13 @@ class StepChecker {
   void report_unknown_function(const NameNode& name);
   std::span<const FieldNode> check_with(const CheckedStep& step, std::string_view what, std::span<const Key> keys);
   void check_emit(CheckedStep& step);
+
+  // cast_steps.cpp
   void check_cast(CheckedStep& step);
   void check_cast_params(const ArgumentsNode& with, CheckedStep& step);
+  void check_computed_params(const ArgumentsNode& with, CheckedStep& step);
+  void check_tag_or_cast(CheckedStep& step);
+  void check_set_param(CheckedStep& step);
 
   // variable_steps.cpp
   void check_let(CheckedStep& step);
@@ -83,6 +92,9 @@ class StepChecker {
   Diagnostics& diagnostics_;
   FormulaChecker formulas_;
   Exits exits_;
+  const CheckedStep* planning_ = nullptr;  // The handler of cast_planned or cast_incoming that is being checked.
+  uint32_t planning_blocks_ = 0;           // How many blocks lie around its steps.
+  bool has_bad_keys_ = false;              // Of the step whose fields are being checked.
   bool skipped_a_step_ = false;
 };
 

@@ -4,43 +4,21 @@
 #include "compiler/check/constants.h"
 #include "compiler/check/steps.h"
 #include "compiler/source/text.h"
+#include "compiler/syntax/builtin_events.h"
 
 namespace spellvm::compiler {
 namespace {
 
-void add_field(HostEntry& event, std::string_view name, Type type, const Place& place = {}) {
-  HostParam& field = event.params.emplace_back();
-  field.name = name;
-  field.place = place;
-  field.type = type;
-}
-
-HostEntry make_casting_event() {
-  HostEntry event;
-  event.name = "casting";
-  add_field(event, "spell", Type::String);
-  add_field(event, "tags", list_of(Type::String));
-  add_field(event, "target", Type::Entity);
-  add_field(event, "point", Type::Vec3);
-  add_field(event, "refuse", Type::Bool);
-  event.params.back().changeable = true;
-  event.index_params();
-  return event;
-}
-
-const HostEntry& casting_event() {
-  static const HostEntry event = make_casting_event();
-  return event;
-}
-
 const HostEntry& recast_event(CheckedSpell& spell) {
   HostEntry& event = spell.recast_event;
   if (!event.name.empty()) return event;
-  event.name = "recast";
-  add_field(event, "caster", Type::Entity);
-  add_field(event, "target", Type::Entity);
-  add_field(event, "point", Type::Vec3);
-  for (const CheckedVariable* param : spell.params) add_field(event, param->name, param->type, param->place);
+  event = *find_builtin_event("recast");
+  for (const CheckedVariable* param : spell.params) {
+    HostParam& field = event.params.emplace_back();
+    field.name = param->name;
+    field.place = param->place;
+    field.type = param->type;
+  }
   event.index_params();
   return event;
 }
@@ -119,20 +97,30 @@ void StepChecker::check_on(CheckedStep& step) {
   find_event(step);
   Effects::Surroundings& here = context_.effects.here();
   const Effects::Surroundings outer = here;
-  here.forbidden |= kWaits;
+  const bool plans = step.host != nullptr && plans_a_cast(*step.host);
+  here.forbidden = (here.forbidden & ~kChanges) | kWaits | (plans ? kChanges : 0);
   here.contained |= kWaits;
-  here.forbidder = "on";
+  here.forbidder = plans ? std::string_view(step.host->name) : "on";
+  context_.plans_casts |= plans;
+  const CheckedStep* outer_planning = std::exchange(planning_, plans ? &step : nullptr);
+  const uint32_t outer_blocks = std::exchange(planning_blocks_, scope_.nesting().blocks + 1);
   const size_t mark = scope_.open();
   declare_event(step);
   check_where(step);
   step.blocks.push_back(check_apart(step.node->blocks[0], "a handler"));
   scope_.close(mark);
   note_field_defaults(step);
+  planning_ = outer_planning;
+  planning_blocks_ = outer_blocks;
   here = outer;
 }
 
 void StepChecker::check_wait_for(CheckedStep& step) {
   find_event(step);
+  if (step.host != nullptr && plans_a_cast(*step.host)) {
+    diagnostics_.error(step.place, "bad-value", "wait_for cannot wait for " + step.host->name,
+                       "listen with on, or wait for cast_started or cast_received");
+  }
   const size_t mark = scope_.open();
   declare_event(step);
   check_where(step);
@@ -147,19 +135,20 @@ void StepChecker::find_event(CheckedStep& step) {
   if (!step.node->subject) return;
   const auto& [name, place] = *step.node->subject;
   const Host::Entries& events = context_.spells.host.events;
-  if (const auto found = events.find(name); found != events.end()) {
-    step.host = &found->second;
-  } else if (name == "casting") {
-    step.host = &casting_event();
-  } else if (name == "recast") {
+  const HostEntry* builtin = context_.means_builtin(name, events) ? find_builtin_event(name) : nullptr;
+  if (name == "recast") {
     step.host = &recast_event(context_.spell);
     if (const ValueNode* from = step.node->field(FieldId::From)) {
       diagnostics_.error(from->place, "bad-value", R"(the recast event takes no "from")",
                          "remove it; only this cast is sent the event");
     }
+  } else if (builtin != nullptr) {
+    step.host = builtin;
+  } else if (const auto found = events.find(name); found != events.end()) {
+    step.host = &found->second;
   } else if (!context_.is_lost_in_host(name)) {
     Closest closest(name);
-    for (const char* builtin : {"casting", "recast"}) closest.consider(builtin);
+    for (const HostEntry& event : builtin_events()) closest.consider(event.name);
     if (diagnostics_.worth_a_search(place)) {
       for (const auto& [known, event] : events) closest.consider(known);
     }

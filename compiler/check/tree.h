@@ -52,6 +52,7 @@ struct CheckedVariable {
   std::string_view name;
   Place place;
   const Declaration* declaration = nullptr;   // For a Param, Var or Parameter, the latest one.
+  std::string_view description;               // For a Param or Var, the latest that is not empty.
   const HostParam* declared_field = nullptr;  // For a Field other than `from`.
   const CheckedVariable* previous = nullptr;  // The latest variable that was in scope when this one was declared.
   Nesting nesting;
@@ -91,6 +92,7 @@ struct CheckedStep {
   std::vector<Block> blocks;         // `do`; `then` and `else`; or the branches
 
   const CheckedVariable* variable = nullptr;     // what it declares or changes
+  const CheckedVariable* named = nullptr;        // the cast that a cast step starts
   std::vector<const CheckedVariable*> captures;  // what a fork copies
   const HostEntry* host = nullptr;               // the op or the event
   const CheckedFunction* function = nullptr;     // of a call
@@ -149,8 +151,9 @@ struct CheckedFunction {
 
 // The parts that are in effect once `extends` is merged. A node is null if no file has that part.
 struct MergedParts {
-  std::vector<FromFile<ValueNode>> requirements;
+  std::vector<FromFile<RequirementNode>> requirements;
   FromFile<ValueNode> cooldown;
+  FromFile<ValueNode> charges;
   FromFile<BlockNode> steps;
 
   // These are sorted by name. Of a large base's functions, there are only those that matter to the spell.
@@ -179,6 +182,7 @@ struct CheckedSpell {
   // Sorted by name, because the order of keys never matters.
   std::vector<CheckedVariable*> params;
   std::vector<CheckedVariable*> vars;
+  std::vector<NamedExpr> meta;
 
   // There is one for each of merged.functions, then one for each of merged.values, and then those that `super` calls.
   std::vector<CheckedFunction> functions;
@@ -186,6 +190,7 @@ struct CheckedSpell {
   MergedParts merged;
   std::vector<Expr> requirements;
   std::optional<Expr> cooldown;
+  std::optional<Expr> charges;
   Block steps;                                  // They begin with an `on` for each of merged.handlers.
   std::vector<const CheckedFunction*> callees;  // There is one for each call outside its functions.
 
@@ -212,6 +217,11 @@ struct CheckedSpell {
     return found != sorted.end() && found->declaration->name == name ? &*found : nullptr;
   }
 
+  std::span<const CheckedFunction> values() const {
+    if (merged.functions.size() + merged.values.size() > functions.size()) return {};
+    return std::span(functions).subspan(merged.functions.size(), merged.values.size());
+  }
+
   const std::string& name() const { return file->name; }
 };
 
@@ -222,8 +232,9 @@ inline CheckedVariable* find_by_name(const std::vector<CheckedVariable*>& sorted
   return found != sorted.end() && (*found)->name == name ? *found : nullptr;
 }
 
-// Whether the formula is just that field of an event which no file declares, such as `casting`.
+// Whether the formula is just that member of a cast, or that field of a built-in event.
 inline bool reads_builtin_field(const Expr& expr, std::string_view name) {
+  if (expr.is_call_of(Builtin::ReadCast)) return expr.text == name;
   const HostParam* field = expr.kind == ExprKind::Variable ? expr.variable->declared_field : nullptr;
   return field != nullptr && field->place.source == nullptr && field->name == name;
 }

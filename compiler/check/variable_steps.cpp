@@ -1,4 +1,6 @@
 // The part of StepChecker for let, set, push and remove.
+#include <absl/algorithm/container.h>
+
 #include "compiler/check/steps.h"
 #include "compiler/source/text.h"
 
@@ -9,6 +11,12 @@ namespace {
 Place part_of(const NameNode& name, size_t start, size_t end) {
   if (name.place.length != name.text.size() + 2) return name.place;
   return {name.place.source, name.place.offset + 1 + static_cast<uint32_t>(start), static_cast<uint32_t>(end - start)};
+}
+
+// Whether the handler declares the variable, or it is a field of its event. `blocks` lie around the handler's steps.
+bool is_own_variable(const CheckedVariable& variable, const CheckedStep& handler, uint32_t blocks) {
+  if (variable.kind != CheckedVariable::Kind::Field) return !variable.is_global() && variable.nesting.blocks >= blocks;
+  return handler.variable != nullptr && absl::c_linear_search(handler.variable->fields, &variable);
 }
 
 }  // namespace
@@ -25,7 +33,7 @@ void StepChecker::check_let(CheckedStep& step) {
     } else if (!node.has_bad_keys) {
       diagnostics_.error(value.place, "type", "the variable's type cannot be told from this value",
                          value.kind == ExprKind::List ? R"(add a type, such as "type": "list<entity>")"
-                                                      : R"(add "type": "entity" or "type": "handle")");
+                                                      : R"(add "type": "entity", "handle" or "cast")");
     }
   }
   if (node.subject)
@@ -49,6 +57,12 @@ void StepChecker::check_change(CheckedStep& step) {
   if (variable == nullptr || !may_change(*variable, *name)) return;
   step.variable = variable;
   scope_.note_write(*variable);
+  if (planning_ != nullptr && !is_own_variable(*variable, *planning_, planning_blocks_)) {
+    return diagnostics_.error(
+        name->place, "effect",
+        "a handler of " + planning_->host->name + " only computes, so it cannot change " + in_quotes(name->text),
+        "the game's questions run it too; change it in a handler of cast_started or cast_received");
+  }
   if (variable->kind == CheckedVariable::Kind::Var) context_.effects.note_step(kChanges, "set", step.place);
 }
 

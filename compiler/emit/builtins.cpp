@@ -30,7 +30,7 @@ std::optional<Opcode> direct_opcode_of(Builtin builtin) {
     case Builtin::RandomInt: return Opcode::RandomInt;
     case Builtin::Roll: return Opcode::Roll;
     case Builtin::Running: return Opcode::Running;
-    case Builtin::CooldownLeft: return Opcode::CooldownLeft;
+    case Builtin::This: return Opcode::This;
     default: return std::nullopt;
   }
 }
@@ -45,6 +45,13 @@ Operand Emitter::builtin(const Expr& expr, Target target) {
     case Builtin::Owner: return owner();
     case Builtin::Vec3: return vec3(expr, target);
     case Builtin::Chance: return truth(expr, target);
+    case Builtin::CooldownLeft:
+    case Builtin::ChargesSpent:
+    case Builtin::Cooling:
+    case Builtin::Casts:
+    case Builtin::Peek:
+    case Builtin::PeekAttempt:
+    case Builtin::ReadCast: return cast_builtin(expr, target);
     case Builtin::Len:
     case Builtin::Sum:
       if (expr.operands[0].kind == ExprKind::Comprehension) return total(expr);

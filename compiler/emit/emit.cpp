@@ -1,5 +1,6 @@
 #include "compiler/emit/emit.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_cat.h>
 
 #include <new>
@@ -12,6 +13,33 @@
 namespace spellvm::compiler {
 namespace {
 
+// The words of a constant in `meta`. Its strings stay out of the spell's own tables, which the digest covers.
+void flatten_meta(const Expr& constant, Tables& tables, std::vector<uint64_t>& words, std::vector<Text>& texts) {
+  if (item_of(constant.type) != Type::String) return tables.flatten(constant, words);
+  for (const Expr& item : is_list(constant.type) ? std::span(constant.operands) : std::span(&constant, 1)) {
+    words.push_back(texts.size());
+    texts.push_back(tables.text(item.text));
+  }
+}
+
+void describe(const CheckedSpell& spell, Tables& tables, Code& code) {
+  code.description = tables.text(spell.file->description);
+  if (absl::c_any_of(spell.params, [](const CheckedVariable* param) { return !param->description.empty(); })) {
+    std::vector<Text> descriptions;
+    for (const CheckedVariable* param : spell.params) descriptions.push_back(tables.text(param->description));
+    code.param_descriptions = tables.arena().copy(descriptions);
+  }
+  std::vector<MetaEntry> meta;
+  std::vector<Text> texts;
+  for (const NamedExpr& entry : spell.meta) {
+    std::vector<uint64_t> words;
+    flatten_meta(entry.value, tables, words, texts);
+    meta.push_back({tables.text(entry.name), entry.value.type, tables.arena().copy(words)});
+  }
+  code.meta = tables.arena().copy(meta);
+  code.meta_texts = tables.arena().copy(texts);
+}
+
 Code emit_spell(const SpellSet& spells, const CheckedSpell& spell, Arena& arena) {
   SpellEmission emission(spells, spell, arena);
   Code code;
@@ -23,6 +51,7 @@ Code emit_spell(const SpellSet& spells, const CheckedSpell& spell, Arena& arena)
   code.recast = spell.recast;
   code.outlives_owner = spell.outlives_owner;
   code.per_caster = spell.per_caster;
+  describe(spell, emission.tables, code);
 
   Emitter::emit_main(emission, code);
   for (size_t i = 0; i < emission.queue.size(); ++i) Emitter::emit_called(emission, *emission.queue[i]);

@@ -1,5 +1,7 @@
 #include "compiler/emit/emitter.h"
 
+#include <absl/algorithm/container.h>
+
 namespace spellvm::compiler {
 
 uint32_t SpellEmission::reserve_functions(size_t count) {
@@ -28,11 +30,42 @@ void Emitter::emit_main(SpellEmission& emission, Code& code) {
   main.code_.allocate_slots(kFixedRootSlots);
   code.params = main.add_globals(spell.params);
   code.vars = main.add_globals(spell.vars);
-  if (!spell.requirements.empty()) {
-    code.requirement = main.emit_formula_block(spell.requirements, spell.requirements[0].place);
-  }
+  main.emit_requirements(code);
   if (spell.cooldown) code.cooldown = main.emit_formula_block({&*spell.cooldown, 1}, spell.cooldown->place);
+  if (spell.charges) code.charges = main.emit_formula_block({&*spell.charges, 1}, spell.charges->place);
+  main.emit_values(code);
   main.emit_body(spell.steps);
+}
+
+// Plain formulas share one function, as they did in 1.0.0, so that such a spell keeps its digest.
+void Emitter::emit_requirements(Code& code) {
+  const CheckedSpell& spell = emission_.spell;
+  if (spell.requirements.empty()) return;
+  if (absl::c_none_of(spell.lineage, [](const SpellFile* file) { return file->lists_requirements; })) {
+    code.requirement = emit_formula_block(spell.requirements, spell.requirements[0].place);
+    return;
+  }
+  std::vector<Requirement> requirements;
+  for (size_t i = 0; i < spell.requirements.size(); ++i) {
+    const Expr& cond = spell.requirements[i];
+    const RequirementNode& node = *spell.merged.requirements[i].node;
+    requirements.push_back(
+        {emit_formula_block({&cond, 1}, cond.place), tables_.text(node.reason), tables_.position(node.cond.place, 0)});
+  }
+  code.requirements = tables_.arena().copy(requirements);
+}
+
+// A value's steps are one return of its formula.
+void Emitter::emit_values(Code& code) {
+  std::vector<ValueFormula> values;
+  for (const CheckedFunction& value : emission_.spell.values()) {
+    const Expr& formula = *value.steps[0].field(FieldId::Value);
+    const ValueFormula emitted = {tables_.text(value.declaration->name), formula.type,
+                                  emit_formula_block({&formula, 1}, formula.place)};
+    emission_.functions[emitted.function].name = emitted.name;
+    values.push_back(emitted);
+  }
+  code.values = tables_.arena().copy(values);
 }
 
 void Emitter::emit_called(SpellEmission& emission, const CheckedFunction& function) {

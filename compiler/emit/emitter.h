@@ -103,6 +103,8 @@ class Emitter {
   Emitter block_emitter(uint32_t number, FunctionKind kind, const Place& place) const;
   void add_parameter(const CheckedVariable* variable, Type type);
   std::span<const Variable> add_globals(const std::vector<CheckedVariable*>& variables);
+  void emit_requirements(Code& code);
+  void emit_values(Code& code);
   uint32_t emit_formula_block(std::span<const Expr> all, const Place& place);
   void emit_body(const Block& steps);
   void finish();
@@ -170,7 +172,6 @@ class Emitter {
   void emit_inlined_return(const Expr* result);
   void return_value(const Expr& result);
   void emit_log(const CheckedStep& step);
-  void emit_set_cooldown(const CheckedStep& step);
 
   // loops.cpp
   void set_limit(Walk& walk, const Expr& count);
@@ -197,8 +198,16 @@ class Emitter {
   void emit_on(const CheckedStep& step);
   void emit_wait_for(const CheckedStep& step);
   void emit_emit(const CheckedStep& step);
-  void emit_cast(const CheckedStep& step);
+  void emit_ask(const CheckedStep& step);
+  uint32_t sender_signature(const CheckedStep& step);
   uint32_t listener_signature(const CheckedStep& step);
+
+  // casts.cpp
+  Operand cast_builtin(const Expr& expr, Target target);
+  Operand aim_of(const CheckedStep& step, FieldId id, Operand like);
+  void emit_cast(const CheckedStep& step);
+  void emit_set_cooldown(const CheckedStep& step);
+  void emit_time_rate(const CheckedStep& step);
 
   SpellEmission& emission_;
   Tables& tables_;

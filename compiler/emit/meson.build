@@ -1,6 +1,7 @@
 compiler_sources += files(
   'builder.cpp',
   'builtins.cpp',
+  'casts.cpp',
   'conditions.cpp',
   'emit.cpp',
   'emitter.cpp',

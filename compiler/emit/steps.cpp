@@ -25,6 +25,20 @@ bool may_change_during_call(const Expr& argument) {
   return variable.writes > 0 && (variable.kind != CheckedVariable::Kind::Let || variable.shared);
 }
 
+// The variables that a step declares for the steps after it, other than by `let`.
+std::vector<const CheckedVariable*> results_of(const CheckedStep& step) {
+  std::vector<const CheckedVariable*> results;
+  if (step.kind == StepKind::Emit && step.variable != nullptr) {
+    results.assign(step.variable->fields.begin(), step.variable->fields.end());
+    results.push_back(step.variable->subject);
+  } else if (step.kind == StepKind::HostOp || step.kind == StepKind::Call || step.kind == StepKind::Cast ||
+             step.kind == StepKind::Race || step.kind == StepKind::TimeRate) {
+    results = {step.variable, step.named};
+  }
+  std::erase(results, nullptr);
+  return results;
+}
+
 }  // namespace
 
 void Emitter::emit_steps(const Block& steps) {
@@ -82,10 +96,14 @@ void Emitter::emit_step(const CheckedStep& step) {
     case StepKind::Defer: return emit_defer(step);
     case StepKind::On: return emit_on(step);
     case StepKind::WaitFor: return emit_wait_for(step);
-    case StepKind::Emit: return emit_emit(step);
+    case StepKind::Emit: return step.variable != nullptr ? emit_ask(step) : emit_emit(step);
     case StepKind::Stop: return emit_plain(step, Opcode::Stop, step.field(FieldId::Thing)->type);
+    case StepKind::Keep: return emit_plain(step, Opcode::Keep, step.field(FieldId::Thing)->type);
     case StepKind::Cast: return emit_cast(step);
-    case StepKind::Cancel: return emit_plain(step, Opcode::Cancel);
+    case StepKind::Cancel:
+      return emit_plain(step, step.field(FieldId::Cast) != nullptr ? Opcode::CancelCast : Opcode::Cancel);
+    case StepKind::SetParam: return emit_plain(step, Opcode::SetParam, step.field(FieldId::Value)->type);
+    case StepKind::TimeRate: return emit_time_rate(step);
     case StepKind::SetCooldown: return emit_set_cooldown(step);
     case StepKind::HostOp:
       return emit_invocation(step, Opcode::Host,
@@ -139,21 +157,23 @@ void Emitter::emit_if(const CheckedStep& step) {
 
 // A variable that the step declares for later steps needs a place outside it, which stays empty if it is skipped.
 void Emitter::emit_when(const CheckedStep& step) {
-  const CheckedStep& inner = step.blocks[0][0];
-  const bool gives_result = inner.kind == StepKind::HostOp || inner.kind == StepKind::Call ||
-                            inner.kind == StepKind::Cast || inner.kind == StepKind::Race;
-  if (!gives_result || inner.variable == nullptr) return emit_if(step);
-  const Type type = inner.variable->type;
-  const Operand result = code_.allocate(type);
-  if (!is_list(type)) store(empty_value(type, step.place), result);
+  const std::vector<const CheckedVariable*> results = results_of(step.blocks[0][0]);
+  if (results.empty()) return emit_if(step);
+  std::vector<Operand> places;
+  for (const CheckedVariable* result : results) {
+    places.push_back(code_.allocate(result->type));
+    if (!is_list(result->type)) store(empty_value(result->type, step.place), places.back());
+  }
   const Label skipped = code_.label();
   jump_if(*step.field(FieldId::Cond), false, skipped);
   const Mark mark = code_.mark();
   emit_steps(step.blocks[0]);
-  code_.emit(Opcode::Move, {result, locate(*inner.variable)}, type);
+  for (size_t i = 0; i < results.size(); ++i) {
+    code_.emit(Opcode::Move, {places[i], locate(*results[i])}, results[i]->type);
+    bind(results[i], places[i]);
+  }
   code_.release(mark);
   code_.bind(skipped);
-  bind(inner.variable, result);
 }
 
 void Emitter::emit_else(const CheckedStep& step, Label otherwise) {
@@ -253,16 +273,6 @@ void Emitter::emit_log(const CheckedStep& step) {
                              text != nullptr ? 1U : 0U};
   code_.at(step.place);
   code_.emit(Opcode::Log, operands, logged != nullptr ? logged->type : Type::Nothing);
-  code_.release(mark);
-}
-
-void Emitter::emit_set_cooldown(const CheckedStep& step) {
-  const Mark mark = code_.mark();
-  const Operand seconds = value(*step.field(FieldId::Seconds));
-  const Expr* spell = step.field(FieldId::Spell);
-  const Operand name = spell != nullptr ? value(*spell) : tables_.string(emission_.spell.name());
-  code_.at(step.place);
-  code_.emit(Opcode::SetCooldown, {name, seconds});
   code_.release(mark);
 }
 

@@ -1,5 +1,6 @@
-// The part of Emitter for strands, events and other casts.
+// The part of Emitter for strands and events.
 #include "compiler/emit/emitter.h"
+#include "compiler/syntax/builtin_events.h"
 
 namespace spellvm::compiler {
 namespace {
@@ -60,10 +61,12 @@ uint32_t Emitter::listener_signature(const CheckedStep& step) {
   for (const CheckedVariable* field : fields_of(step)) {
     std::vector<uint64_t> initial;
     tables_.flatten(field->initial, initial);
-    fields.push_back({tables_.text(field->name), field->type, field->writes > 0, tables_.arena().copy(initial)});
+    const std::string_view name = field->declared_field == &cause_field() ? kCauseField : field->name;
+    fields.push_back({tables_.text(name), field->type, field->writes > 0, tables_.arena().copy(initial)});
   }
   const int flags = (step.any_subject ? Signature::kAnySubject : 0) |
-                    (step.field(FieldId::Timeout) != nullptr ? Signature::kTimed : 0);
+                    (step.field(FieldId::Timeout) != nullptr ? Signature::kTimed : 0) |
+                    (step.host->cast_event ? Signature::kBuiltIn : 0);
   return tables_.signature(step.host->name, fields, static_cast<uint8_t>(flags));
 }
 
@@ -112,33 +115,47 @@ void Emitter::emit_wait_for(const CheckedStep& step) {
   code_.release(mark);
 }
 
-void Emitter::emit_emit(const CheckedStep& step) {
-  const Mark mark = code_.mark();
-  const Operand subject = value(*step.field(FieldId::From));
-  const std::vector<Argument> arguments = arguments_of(step);
+uint32_t Emitter::sender_signature(const CheckedStep& step) {
   std::vector<Field> fields;
   for (const HostParam& field : step.host->params) {
     fields.push_back({tables_.text(field.name), field.type, field.changeable});
   }
-  code_.emit(Opcode::Emit, {tables_.signature(step.host->name, fields, 0), subject}, Type::Nothing, arguments);
+  return tables_.signature(step.host->name, fields, 0);
+}
+
+void Emitter::emit_emit(const CheckedStep& step) {
+  const Mark mark = code_.mark();
+  const Operand subject = value(*step.field(FieldId::From));
+  const std::vector<Argument> arguments = arguments_of(step);
+  code_.emit(Opcode::Emit, {sender_signature(step), subject}, Type::Nothing, arguments);
   code_.release(mark);
 }
 
-void Emitter::emit_cast(const CheckedStep& step) {
-  const Mark mark = code_.mark();
-  const Operand spell = value(*step.field(FieldId::Spell));
-  std::vector<Argument> arguments;
-  for (const FieldId id : {FieldId::Caster, FieldId::Target, FieldId::Point}) {
-    arguments.push_back({step.field(id)->type, value(*step.field(id))});
-  }
-  const std::vector<Argument> with = arguments_of(step);
-  arguments.insert(arguments.end(), with.begin(), with.end());
-  std::vector<Field> params;
-  for (const NamedExpr& param : step.arguments) params.push_back({tables_.text(param.name), param.value.type});
+// Every field gets a place of its own, which the handlers' changes come back to and later steps read.
+void Emitter::emit_ask(const CheckedStep& step) {
+  const std::vector<HostParam>& declared = step.host->params;
+  const Operand subject = code_.allocate(Type::Entity);
+  std::vector<Argument> places;
+  places.reserve(declared.size());
+  for (const HostParam& field : declared) places.push_back({field.type, code_.allocate(field.type)});
 
-  const std::array<Operand, 3> inputs = {spell, tables_.signature("", params, 0)};
-  bind(step.variable, code_.produce(mark, {}, Type::Bool, Opcode::Cast, inputs, Type::Nothing, arguments));
-  if (step.variable == nullptr) code_.release(mark);
+  store(*step.field(FieldId::From), subject);
+  const Mark mark = code_.mark();
+  const std::vector<Argument> arguments = arguments_of(step);
+  for (size_t i = 0; i < places.size(); ++i) {
+    code_.emit(Opcode::Move, {places[i].operand, arguments[i].operand}, places[i].type);
+  }
+  code_.release(mark);
+  code_.emit(Opcode::Ask, {sender_signature(step), subject}, Type::Nothing, places);
+
+  bind(subject_of(step), subject);
+  for (const CheckedVariable* field : fields_of(step)) {
+    if (field->declared_field == &cause_field()) {
+      bind(field, code_.produce(code_.mark(), {}, Type::Cast, Opcode::This, {}));
+    } else {
+      bind(field, places[field->declared_field - declared.data()].operand);
+    }
+  }
 }
 
 }  // namespace spellvm::compiler

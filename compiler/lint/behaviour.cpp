@@ -33,7 +33,9 @@ Deeds deeds_of(const CheckedStep& step) {
     case StepKind::Cast:
     case StepKind::Cancel:
     case StepKind::Emit: return kRunsSpells;
-    case StepKind::SetCooldown: return kPrepares;
+    case StepKind::SetCooldown:
+    case StepKind::TimeRate: return kPrepares;
+    case StepKind::Keep:
     case StepKind::Stop: return kStops;
     case StepKind::Log: return kLogs;
     case StepKind::Finish: return kEndsCast;

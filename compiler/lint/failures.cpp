@@ -1,4 +1,5 @@
 // Formulas that are a run-time error whenever they are reached, or whenever the params have their defaults.
+#include <absl/algorithm/container.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
@@ -121,6 +122,7 @@ class DefaultsLint {
     }
     if (calls_function) return;
     if (spell.cooldown) check(linted_.site_of(*spell.merged.cooldown.file), *spell.cooldown, nullptr, "");
+    if (spell.charges) check(linted_.site_of(*spell.merged.charges.file), *spell.charges, nullptr, "");
     to_visit_.push_back(&spell.steps);
     while (!to_visit_.empty()) {
       const Block& block = *to_visit_.back();
@@ -137,7 +139,7 @@ class DefaultsLint {
 
   // Whether a param or variable may decide if the steps inside this one run.
   static bool may_guard(const CheckedStep& step) {
-    return std::ranges::any_of(step.fields, [](const NamedExpr& field) {
+    return absl::c_any_of(step.fields, [](const NamedExpr& field) {
       const bool decides = field.id == FieldId::Cond || field.id == FieldId::Times || field.id == FieldId::In ||
                            field.id == FieldId::Where;
       return decides && (depends_on_the_spell(field.value) || field.value.kind == ExprKind::Constant) &&

@@ -18,9 +18,6 @@ void lint_aims(const LintedSpell& linted, const Behaviours& behaviours);
 // busy-loop, unreachable
 void lint_flow(const LintedSpell& linted, const Behaviours& behaviours);
 
-// wait-zero, race-tie
-void lint_timing(const LintedSpell& linted, const Behaviours& behaviours);
-
 // text-not-formula
 void lint_text(const LintedSpell& linted);
 

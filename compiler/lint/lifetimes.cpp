@@ -113,6 +113,10 @@ class LifetimeLint {
       after = after.value_or(0) | onward.at_end;
     } else if (makes_lasting_thing(step)) {
       check_thing(step, onward.at_end);
+    } else if (step.kind == StepKind::TimeRate) {
+      check_rate_or_tie(step, step.variable, onward.at_end);
+    } else if (step.kind == StepKind::Cast && step.node->has_flag(FieldId::Tied)) {
+      check_rate_or_tie(step, step.named, onward.at_end);
     }
     for (const Block& block : step.blocks) check_block(block, inner);
   }
@@ -146,6 +150,17 @@ class LifetimeLint {
     linted_.warn(Rule::ThingEndsAtOnce, op,
                  "what " + op.host->name + " makes is released at once, because its strand ends with no wait after it",
                  R"(wait for as long as it should last, or leave it to the game with "keep": true)");
+  }
+
+  void check_rate_or_tie(const CheckedStep& step, const CheckedVariable* name, Deeds after) {
+    const bool is_tie = step.kind == StepKind::Cast;
+    const Deeds by_name = is_tie && name != nullptr && name->reads > 0 ? kStops : 0;
+    if ((after & (kPassesTime | by_name)) != 0) return;
+    linted_.warn(
+        Rule::ThingEndsAtOnce, step,
+        std::string(is_tie ? "this tied cast is cancelled" : "this time_rate is released") +
+            " at once, because its strand ends with no wait after it",
+        is_tie ? R"(wait for as long as it should last, or remove "tied")" : "wait for as long as it should last");
   }
 
   const LintedSpell& linted_;

@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "compiler/check/tree.h"
+#include "compiler/lint/late_names.h"
 #include "compiler/lint/tags.h"
+#include "compiler/lint/timing.h"
 #include "compiler/lint/unused.h"
 
 namespace spellvm::compiler {
@@ -17,6 +19,8 @@ namespace spellvm::compiler {
 struct LintSummary {
   std::vector<TagUse> tags;
   NameUses names;
+  std::vector<LateUse> late_names;
+  Timing timing;
 };
 
 struct SummarisedSpell {

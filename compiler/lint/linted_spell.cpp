@@ -1,6 +1,7 @@
 #include "compiler/lint/linted_spell.h"
 
-#include <algorithm>
+#include <absl/algorithm/container.h>
+
 #include <tuple>
 
 #include "compiler/source/text.h"
@@ -76,6 +77,7 @@ void LintedSpell::add_settings() {
     formulas_.push_back({&spell_.requirements[i], nullptr, "requires", site_of(*parts.requirements[i].file)});
   }
   if (spell_.cooldown) formulas_.push_back({&*spell_.cooldown, nullptr, "cooldown", site_of(*parts.cooldown.file)});
+  if (spell_.charges) formulas_.push_back({&*spell_.charges, nullptr, "charges", site_of(*parts.charges.file)});
   const std::span<const CheckedStep> steps = spell_.steps;
   for (size_t i = 0; i < parts.handlers.size(); ++i) add_block(steps.subspan(i, 1), site_of(*parts.handlers[i].file));
   if (parts.steps.node != nullptr) add_block(steps.subspan(parts.handlers.size()), site_of(*parts.steps.file));
@@ -115,8 +117,8 @@ bool same_formula(const Expr& a, const Expr& b) {
     return std::tuple(expr.kind, expr.type, expr.builtin, expr.number, expr.variable, expr.function, expr.query);
   };
   return parts_of(a) == parts_of(b) && (a.kind != ExprKind::Constant || a.text == b.text) &&
-         std::ranges::equal(a.links, b.links, {}, &Link::op, &Link::op) &&
-         std::ranges::equal(a.operands, b.operands, same_formula);
+         absl::c_equal(a.links, b.links, [](const Link& x, const Link& y) { return x.op == y.op; }) &&
+         absl::c_equal(a.operands, b.operands, same_formula);
 }
 
 std::vector<const Expr*> texts_compared_with(const Expr& comparison, size_t side) {

@@ -41,7 +41,7 @@ class LintedSpell {
  public:
   struct Formula {
     const Expr* expr;
-    const CheckedStep* step;  // null for `requires` and `cooldown`
+    const CheckedStep* step;  // null for `requires`, `cooldown` and `charges`
     std::string_view field;
     Site site;
   };

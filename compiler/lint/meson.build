@@ -5,6 +5,7 @@ compiler_sources += files(
   'deaths.cpp',
   'failures.cpp',
   'flow.cpp',
+  'late_names.cpp',
   'lifetimes.cpp',
   'lint.cpp',
   'linted_spell.cpp',

@@ -4,6 +4,7 @@
 
 #include "compiler/lint/families.h"
 #include "compiler/source/text.h"
+#include "compiler/syntax/builtin_events.h"
 
 namespace spellvm::compiler {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 void check_choices(const Site& site, const Expr& comparison, size_t side) {
   const Expr& operand = comparison.operands[side];
   const HostParam* field = operand.kind == ExprKind::Variable ? operand.variable->declared_field : nullptr;
+  if (operand.is_call_of(Builtin::ReadCast)) field = cast_members().find_param(operand.text);
   if (field == nullptr || field->one_of.empty()) return;
   std::vector<const Expr*> texts = texts_compared_with(comparison, side);
   const Expr& item = comparison.operands[0];

@@ -17,7 +17,7 @@ enum class Rule : uint8_t {
   AlwaysFails,
   MissingAsset, AssetCase,
   LostDeath, UndoAfterWait, WrongPayer,
-  NeverEqual, LostOverride, HiddenQuery, FailsByDefault,
+  NeverEqual, LostOverride, HiddenQuery, FailsByDefault, UnmatchedName,
   UnknownWarning,
 };
 // clang-format on

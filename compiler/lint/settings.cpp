@@ -27,18 +27,21 @@ void check_owner(const LintedSpell::Formula& formula) {
 
 void check_recast(const LintedSpell& linted) {
   const CheckedSpell& spell = linted.spell();
+  const bool is_sent = spell.recast == Recast::Signal || spell.recast == Recast::Refresh;
   bool listens = false;
   for (const CheckedStep* step : linted.steps()) {
     if (!listens_for_recast(*step)) continue;
     listens = true;
-    if (spell.recast == Recast::Signal) return;
+    if (is_sent) return;
     linted.warn(Rule::RecastUnsent, *step, "this spell is never sent the recast event",
-                R"(give it "recast": "signal")");
+                R"(give it "recast": "signal" or "refresh")");
   }
-  if (listens || spell.recast != Recast::Signal) return;
+  if (listens || !is_sent) return;
   linted.site_of(*spell.file)
       .warn(Rule::RecastUnheard, spell.file->recast ? spell.file->recast_place : spell.file->bases.front().place,
-            R"("recast" is "signal", but nothing listens for the recast event, so casting again does nothing)",
+            spell.recast == Recast::Signal
+                ? R"("recast" is "signal", but nothing listens for the recast event, so casting again does nothing)"
+                : R"("recast" is "refresh", but nothing listens for the recast event, so casting again renews no wait)",
             R"(add an on or wait_for with "event": "recast", or choose "ignore" or "restart")");
 }
 

@@ -1,4 +1,5 @@
 // Permanent changes of a stat that hit the wrong entity, or that stay by accident.
+#include <absl/algorithm/container.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
@@ -37,7 +38,7 @@ bool undoes(const StatChange& later, const StatChange& earlier) {
 
 // A defer that changes stats may well be undoing the change for a cast that is cut short.
 bool has_defer_for_stats(const LintedSpell& linted, const Behaviours& behaviours) {
-  return std::ranges::any_of(linted.steps(), [&](const CheckedStep* step) {
+  return absl::c_any_of(linted.steps(), [&](const CheckedStep* step) {
     return step->kind == StepKind::Defer && behaviours.of(*step).may(kPrepares | kCallsGame | kRunsSpells);
   });
 }
@@ -50,7 +51,7 @@ void check_undoing(const LintedSpell& linted, const Behaviours& behaviours, cons
     const std::optional<StatChange> change = stat_change_of(step);
     if (!change) continue;
     const auto candidates = std::span(changes).first(before_wait).last(std::min(before_wait, kMostChangesCompared));
-    if (std::ranges::any_of(candidates, [&](const StatChange& earlier) { return undoes(*change, earlier); })) {
+    if (absl::c_any_of(candidates, [&](const StatChange& earlier) { return undoes(*change, earlier); })) {
       linted.warn(
           Rule::UndoAfterWait, step,
           "this add_stat undoes one from before a wait, so a cast that is cancelled meanwhile leaves the stat changed",
@@ -96,7 +97,7 @@ void check_payer(const LintedSpell& linted) {
 }  // namespace
 
 void lint_stats(const LintedSpell& linted, const Behaviours& behaviours) {
-  if (std::ranges::none_of(linted.steps(), [](const CheckedStep* step) { return is_standard_op(*step, "add_stat"); }))
+  if (absl::c_none_of(linted.steps(), [](const CheckedStep* step) { return is_standard_op(*step, "add_stat"); }))
     return;
   if (linted.spell().owner == Owner::Target) check_payer(linted);
   if (has_defer_for_stats(linted, behaviours)) return;

@@ -17,11 +17,13 @@ void add_use(const Site& site, const Expr& tag, std::vector<TagUse>& uses) {
 std::vector<TagUse> find_tag_uses(const LintedSpell& linted) {
   std::vector<TagUse> uses;
   for (const CheckedStep* step : linted.steps()) {
-    if (step->kind == StepKind::Cancel) add_use(linted.site_of(*step), *step->field(FieldId::Tag), uses);
+    const Expr* tag = step->field(FieldId::Tag);
+    const bool is_any = tag != nullptr && step->kind == StepKind::TimeRate && tag->text == "any";
+    if (tag != nullptr && !is_any) add_use(linted.site_of(*step), *tag, uses);
   }
   for (const LintedSpell::Formula& formula : linted.formulas()) {
     visit_exprs(*formula.expr, [&](const Expr& expr) {
-      if (expr.is_call_of(Builtin::Running)) add_use(formula.site, expr.operands[1], uses);
+      if (const Expr* tag = tag_of_call(expr)) add_use(formula.site, *tag, uses);
       if (expr.kind != ExprKind::Comparison || formula.site.is_inherited()) return;
       if (reads_builtin_field(expr.operands[1], "tags")) add_use(formula.site, expr.operands[0], uses);
       for (const size_t side : {0, 1}) {

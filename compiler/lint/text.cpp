@@ -53,6 +53,7 @@ class TextLint {
       if (!names_for_body && step.variable != nullptr && step.variable->kind != CheckedVariable::Kind::Field) {
         declare(step.variable);
       }
+      declare(step.named);
     }
     close(mark);
   }

@@ -1,11 +1,13 @@
-// Waits that do not wait, and waits that tie.
+#include "compiler/lint/timing.h"
+
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "compiler/check/constants.h"
-#include "compiler/lint/families.h"
+#include "compiler/source/text.h"
 
 namespace spellvm::compiler {
 namespace {
@@ -44,6 +46,19 @@ struct Deadline {
   int64_t flicks = 0;
   const CheckedStep* finish = nullptr;
 };
+
+// The number of the pulse that is due at the deadline, if there is one and that matters.
+std::optional<int64_t> pulse_at(const Pulses& pulses, int64_t deadline, bool pulse_wins) {
+  const int64_t span = deadline - pulses.first;
+  if (span < 0 || span % pulses.period != 0) return std::nullopt;
+  const int64_t count = span / pulses.period + 1;
+  if (!pulses.times) return count;
+  const auto number = static_cast<double>(count);
+  if (*pulses.times < number || (*pulses.times == number && pulse_wins)) return std::nullopt;
+  return count;
+}
+
+bool is_tied_cast(const CheckedStep& step) { return step.kind == StepKind::Cast && step.node->has_flag(FieldId::Tied); }
 
 class TieLint {
  public:
@@ -99,6 +114,26 @@ class TieLint {
     }
   }
 
+  std::optional<Pulses> own_pulses() const {
+    Schedule schedule;
+    if (!follow(linted_.spell().steps, schedule) || schedule.every == nullptr) return std::nullopt;
+    return behaviours_.of(*schedule.every).may(kWork | kLogs) ? pulses_of(schedule) : std::nullopt;
+  }
+
+  // A number in `with` or from `like` may change the timetable, and a name may be used to keep or stop the cast.
+  void find_ties(const Block& strand, std::vector<Tie>& ties) const {
+    const auto is_number = [](const NamedExpr& param) { return param.value.type == Type::Number; };
+    for (size_t i = 0; i < strand.size(); ++i) {
+      const CheckedStep& step = strand[i];
+      if (!is_tied_cast(step) || step.spell == nullptr || step.field(FieldId::Like) != nullptr) continue;
+      if (absl::c_any_of(step.arguments, is_number) || (step.named != nullptr && step.named->reads > 0)) continue;
+      Schedule rest;
+      if (follow(std::span(strand).subspan(i + 1), rest) && rest.every == nullptr && rest.waited > 0) {
+        ties.push_back({&step, linted_.site_of(step), rest.waited});
+      }
+    }
+  }
+
  private:
   static std::optional<Deadline> earlier_of(const std::optional<Deadline>& a, const std::optional<Deadline>& b) {
     return !a || (b && b->flicks < a->flicks) ? b : a;
@@ -138,7 +173,7 @@ class TieLint {
   }
 
   void remember(const CheckedVariable& variable, const Expr& value) {
-    if (variable.writes > 0) return;
+    if (variable.writes > 0 && variable.kind != CheckedVariable::Kind::Param) return;
     if (const std::optional<double> number = number_of(&value)) numbers_[&variable] = *number;
   }
 
@@ -165,7 +200,7 @@ class TieLint {
   }
 
   // False if the branch's timing cannot be known.
-  bool follow(const Block& block, Schedule& schedule) const {
+  bool follow(std::span<const CheckedStep> block, Schedule& schedule) const {
     for (const CheckedStep& step : block) {
       if (schedule.every != nullptr) return true;
       if (++schedule.steps_searched > kMaxStepsSearched) return false;
@@ -191,21 +226,20 @@ class TieLint {
     return is_timer ? step.field(FieldId::Timeout) : nullptr;
   }
 
-  // The number of the pulse that is due at the deadline, if there is one and that matters.
-  std::optional<int64_t> tied_pulse(const Schedule& pulses, int64_t deadline, bool pulse_wins) const {
-    const CheckedStep& every = *pulses.every;
+  std::optional<Pulses> pulses_of(const Schedule& schedule) const {
+    const CheckedStep& every = *schedule.every;
     const std::optional<int64_t> period = flicks_of(every.field(FieldId::Seconds));
     const std::optional<int64_t> first =
         every.field(FieldId::First) != nullptr ? flicks_of(every.field(FieldId::First)) : period;
     if (!period || !first || *period == 0 || linted_.site_of(every).allows(Rule::RaceTie)) return std::nullopt;
-    const int64_t span = deadline - pulses.waited - *first;
-    if (span < 0 || span % *period != 0) return std::nullopt;
+    Pulses pulses{schedule.waited + *first, *period, std::nullopt};
+    if (const Expr* times = every.field(FieldId::Times)) pulses.times = std::floor(number_of(times).value_or(0));
+    return pulses;
+  }
 
-    const int64_t count = span / *period + 1;
-    if (every.field(FieldId::Times) == nullptr) return count;
-    const double times = std::floor(number_of(every.field(FieldId::Times)).value_or(0));
-    if (times < static_cast<double>(count) || (times == static_cast<double>(count) && pulse_wins)) return std::nullopt;
-    return count;
+  std::optional<int64_t> tied_pulse(const Schedule& schedule, int64_t deadline, bool pulse_wins) const {
+    const std::optional<Pulses> pulses = pulses_of(schedule);
+    return pulses ? pulse_at(*pulses, deadline, pulse_wins) : std::nullopt;
   }
 
   void check_tie(const CheckedStep& race, const Schedule& pulses, int64_t deadline, bool pulse_wins) const {
@@ -227,16 +261,34 @@ class TieLint {
 
 }  // namespace
 
-void lint_timing(const LintedSpell& linted, const Behaviours& behaviours) {
+Timing lint_timing(const LintedSpell& linted, const Behaviours& behaviours) {
   for (const CheckedStep* step : linted.steps()) check_wait(linted, *step);
-  if (std::ranges::none_of(linted.steps(), [](const CheckedStep* step) { return step->kind == StepKind::Every; }))
-    return;
+  const auto may_tie = [](const CheckedStep* step) { return step->kind == StepKind::Every || is_tied_cast(*step); };
+  if (absl::c_none_of(linted.steps(), may_tie)) return {};
   const TieLint ties(linted, behaviours);
+  Timing timing{ties.own_pulses(), {}};
+  // The first strand keeps its things for as long as any fork runs.
+  if (!behaviours.of(linted.spell().steps).may(kLingers | kHandlerLingers))
+    ties.find_ties(linted.spell().steps, timing.ties);
   for (const CheckedStep* step : linted.steps()) {
     if (step->kind == StepKind::Race) ties.check_race(*step);
     if (step->kind == StepKind::Parallel) ties.check_parallel(*step);
+    if (step->kind != StepKind::Parallel && step->kind != StepKind::Fork) continue;
+    for (const Block& strand : step->blocks) ties.find_ties(strand, timing.ties);
   }
   for (const Block* list : linted.lists()) ties.check_forks(*list);
+  return timing;
+}
+
+void check_tie(const Tie& tie, const Pulses& pulses, Diagnostics& diagnostics) {
+  const std::optional<int64_t> count = pulse_at(pulses, tie.flicks, false);
+  if (!count) return;
+  tie.site.reporting_to(diagnostics)
+      .warn(Rule::RaceTie, tie.step->place,
+            absl::StrCat("this strand ends at ", static_cast<double>(tie.flicks) / kFlicksInSecond,
+                         " s, in a tie with pulse ", *count, " of ", in_quotes(tie.step->spell->name()),
+                         ", and comes first, so that pulse is lost"),
+            "wait for the cast to end, or wait a little longer");
 }
 
 }  // namespace spellvm::compiler

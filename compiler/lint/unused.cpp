@@ -129,12 +129,12 @@ void UnusedLint::add_heir(const CheckedSpell& heir, const NameUses* uses) {
   }
 }
 
-void UnusedLint::report(Diagnostics& diagnostics) const {
+void UnusedLint::report(const LateNameLint& late_names, Diagnostics& diagnostics) const {
   for (const auto& [spell, function] : functions_) {
     if (!used_.contains(function)) report_uncalled(*spell, *function, diagnostics);
   }
   for (const auto& [spell, param] : params_) {
-    if (used_.contains(param)) continue;
+    if (used_.contains(param) || late_names.is_looked_up(param->name)) continue;
     Site(*spell, *spell->file, diagnostics)
         .warn(Rule::UnusedParam, param->place, "the param " + in_quotes(param->name) + " is unused: nothing reads it",
               hint_for(*spell, *param, diagnostics));

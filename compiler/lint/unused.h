@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/lint/late_names.h"
 #include "compiler/lint/linted_spell.h"
 
 namespace spellvm::compiler {
@@ -33,7 +34,7 @@ class UnusedLint {
   // `uses` is null for a spell with errors, which may use anything of its bases.
   void add_heir(const CheckedSpell& heir, const NameUses* uses);
 
-  void report(Diagnostics& diagnostics) const;
+  void report(const LateNameLint& late_names, Diagnostics& diagnostics) const;
 
  private:
   const SpellSet& spells_;

@@ -18,6 +18,7 @@ void fold_block(Block& block) {
 void fold_constants(CheckedSpell& spell) {
   for (Expr& requirement : spell.requirements) fold_all(requirement);
   if (spell.cooldown) fold_all(*spell.cooldown);
+  if (spell.charges) fold_all(*spell.charges);
   fold_block(spell.steps);
   for (CheckedFunction& function : spell.functions) fold_block(function.steps);
 }

@@ -6,7 +6,7 @@
 namespace spellvm::compiler {
 namespace {
 
-constexpr std::array<BuiltinName, 8> kNames = {{
+constexpr std::array<BuiltinName, 9> kNames = {{
     {Builtin::Caster, "caster", Type::Entity, "Who cast the spell, or none."},
     {Builtin::Target, "target", Type::Entity, "Whom the spell was cast at, or none."},
     {Builtin::Point, "point", Type::Vec3, "Where the spell was cast at, or the zero vector."},
@@ -15,6 +15,7 @@ constexpr std::array<BuiltinName, 8> kNames = {{
     {Builtin::Dt, "dt", Type::Number, "The length of the latest tick, in seconds."},
     {Builtin::Cancelled, "cancelled", Type::Bool, "Inside defer only: whether the block was cut short."},
     {Builtin::Pi, "pi", Type::Number, "Half a turn, in radians."},
+    {Builtin::This, "this", Type::Cast, "The cast that is running; none before it has started."},
 }};
 
 std::vector<BuiltinFunction> make_functions() {
@@ -27,6 +28,11 @@ std::vector<BuiltinFunction> make_functions() {
   const Overload of_three{{kNumber, kNumber, kNumber}, kNumber};
   const Overload of_many{{kNumber, kNumber}, kNumber, true};
   const Overload of_list{{kNumbers}, kNumber};
+  const std::vector<Overload> of_spell = {{{Type::String}, kNumber}, {{Type::String, Type::Entity}, kNumber}};
+  const auto of_entity = [](Type item) {
+    return std::vector<Overload>{{{Type::Entity}, list_of(item)}, {{Type::Entity, Type::String}, list_of(item)}};
+  };
+  constexpr bool kGivesWay = true;
   // clang-format off
   return {
       {Abs, "abs", "abs(x)", {of_one}, "The number without its sign."},
@@ -78,8 +84,16 @@ std::vector<BuiltinFunction> make_functions() {
 
       {Running, "running", "running(entity, tag)", {{{Type::Entity, Type::String}, kNumber}},
        "How many casts with the tag the entity owns."},
-      {CooldownLeft, "cooldown_left", "cooldown_left(spell)", {{{Type::String}, kNumber}},
-       "Seconds until the caster's cooldown for the spell ends."},
+      {CooldownLeft, "cooldown_left", "cooldown_left(spell) or cooldown_left(spell, entity)", of_spell,
+       "Seconds until the next charge of the spell is back, for the caster or the entity."},
+      {ChargesSpent, "charges_spent", "charges_spent(spell) or charges_spent(spell, entity)", of_spell,
+       "How many charges of the spell the caster or the entity has spent.", kGivesWay},
+      {Cooling, "cooling", "cooling(entity) or cooling(entity, tag)", of_entity(Type::String),
+       "The names of the spells of which the entity has a charge spent.", kGivesWay},
+      {Casts, "casts", "casts(entity) or casts(entity, tag)", of_entity(Type::Cast),
+       "The live casts that the entity owns, the oldest first.", kGivesWay},
+      {Peek, "peek", "peek(cast, name, fallback)", {{{Type::Cast, Type::String, Type::Nothing}, Type::Nothing}},
+       "The cast's param, var or value with that name and the fallback's type; else the fallback.", kGivesWay},
   };
   // clang-format on
 }

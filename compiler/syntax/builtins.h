@@ -12,13 +12,15 @@ namespace spellvm::compiler {
 
 // clang-format off
 enum class Builtin : uint8_t {
-  Caster, Target, Point, Owner, Elapsed, Dt, Cancelled, Pi,
+  Caster, Target, Point, Owner, Elapsed, Dt, Cancelled, Pi, This,
   Abs, Sign, Floor, Ceil, Round, Sqrt, Exp, Log, Min, Max, Clamp, Lerp,
   Sin, Cos, Tan, Asin, Acos, Atan2, Radians, Degrees,
   Vec3, Length, Distance, Dot, Cross, Normalize, Rotate,
   Len, Sum, Range, Take, SortBy,
   Random, RandomInt, Chance, Roll, Shuffle,
-  Running, CooldownLeft,
+  Running, CooldownLeft, ChargesSpent, Cooling, Casts, Peek,
+  PeekAttempt,  // It is peek(e, ...), and its operands are the name and the fallback.
+  ReadCast,     // It is a member of a cast, and `number` is the CastMember.
 };
 // clang-format on
 
@@ -37,6 +39,7 @@ struct BuiltinFunction {
   std::string_view usage;
   std::vector<Overload> overloads;
   std::string_view description;
+  bool gives_way = false;  // Version 1.1 added it, so a host's query of that name wins.
 };
 
 struct BuiltinName {
@@ -48,6 +51,9 @@ struct BuiltinName {
 
 std::span<const BuiltinFunction> builtin_functions();
 std::span<const BuiltinName> builtin_names();
+
+// Whether a variable or value may have the name, and hide it. Files could use it before it was built in.
+constexpr bool may_be_hidden(const BuiltinName& name) { return name.id == Builtin::This; }
 
 bool is_random(Builtin builtin);
 

@@ -132,7 +132,7 @@ Type read_type(const Json* value, Diagnostics& diagnostics) {
     closest.consider(type_name(type));
   }
   diagnostics.error(value->place, "unknown-type", "there is no type " + in_quotes(*text),
-                    closest.hint("use number, bool, string, vec3, entity, handle, or list<...> of one of those"));
+                    closest.hint("use number, bool, string, vec3, entity, handle, cast, or list<...> of one of those"));
   return Type::Nothing;
 }
 

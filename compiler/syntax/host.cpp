@@ -24,8 +24,8 @@ constexpr double kMaxCost = 1'000'000'000;
 
 bool is_reserved_entry(Section section, std::string_view name) {
   if (section == Section::Events) return name == "recast" || name == "casting";
-  if (section == Section::Ops) return find_builtin_step(name) != nullptr;
-  return find_builtin_function(name) != nullptr;
+  const auto is_reserved = [](const auto* builtin) { return builtin != nullptr && !builtin->gives_way; };
+  return section == Section::Ops ? is_reserved(find_builtin_step(name)) : is_reserved(find_builtin_function(name));
 }
 
 bool is_reserved_param(Section section, std::string_view name) {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,7 +40,8 @@ struct HostEntry {
   bool cosmetic = false;
   uint32_t cost = 20;
   std::string description;
-  bool standard = false;  // It comes from standard.host.json, or is built in.
+  bool standard = false;                // It comes from standard.host.json.
+  std::optional<CastEvent> cast_event;  // Only those built-in events have it.
 
   // Call index_params() once `params` is complete. find_param() then gives null only for an unknown name.
   void index_params();

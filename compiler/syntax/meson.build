@@ -1,4 +1,5 @@
 compiler_sources += files(
+  'builtin_events.cpp',
   'builtins.cpp',
   'cursor.cpp',
   'fields.cpp',

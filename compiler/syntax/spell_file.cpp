@@ -14,21 +14,44 @@ void read_type_and_default(const Json& json, Declaration& declaration, Diagnosti
   declaration.description = read_text(json.find("description"), diagnostics).value_or("");
 }
 
+Declaration parse_declaration(const Member& member, Diagnostics& diagnostics) {
+  if (member.value.object() == nullptr || member.value.find("expr") != nullptr) {
+    return parse_bare_declaration({member.key, member.key_place}, member.value, diagnostics);
+  }
+  Declaration declaration;
+  declaration.name = member.key;
+  declaration.place = member.key_place;
+  check_keys(member.value, "a declaration", {{"type", kRequired}, {"default"}, {"description"}}, diagnostics);
+  read_type_and_default(member.value, declaration, diagnostics);
+  return declaration;
+}
+
 std::vector<Declaration> parse_declarations(const Json* json, Diagnostics& diagnostics) {
   std::vector<Declaration> declarations;
   for (const Member& member : read_members(json, diagnostics)) {
-    if (!check_name(member.key, member.key_place, diagnostics)) continue;
-    if (member.value.object() == nullptr || member.value.find("expr") != nullptr) {
-      declarations.push_back(parse_bare_declaration({member.key, member.key_place}, member.value, diagnostics));
-      continue;
-    }
-    Declaration& declaration = declarations.emplace_back();
-    declaration.name = member.key;
-    declaration.place = member.key_place;
-    check_keys(member.value, "a declaration", {{"type", kRequired}, {"default"}, {"description"}}, diagnostics);
-    read_type_and_default(member.value, declaration, diagnostics);
+    if (check_name(member.key, member.key_place, diagnostics))
+      declarations.push_back(parse_declaration(member, diagnostics));
   }
   return declarations;
+}
+
+bool has_reason_form(const Json& json) { return json.find("cond") != nullptr || json.find("reason") != nullptr; }
+
+RequirementNode parse_requirement(const Json& json, Diagnostics& diagnostics) {
+  if (!has_reason_form(json)) return {read_value(json, diagnostics), ""};
+  check_keys(json, "a requirement", {{"cond", kRequired}, {"reason"}}, diagnostics);
+  RequirementNode requirement;
+  requirement.cond.place = json.place;
+  if (const Json* cond = json.find("cond")) requirement.cond = read_value(*cond, diagnostics);
+  requirement.reason = read_text(json.find("reason"), diagnostics).value_or("");
+  return requirement;
+}
+
+void parse_requirements(const Json& json, SpellFile& file, Diagnostics& diagnostics) {
+  file.lists_requirements = json.array() != nullptr || has_reason_form(json);
+  for (const Json& item : json.array() != nullptr ? std::span(*json.array()) : std::span(&json, 1)) {
+    if (!item.is_only_comments || &item == &json) file.requirements.push_back(parse_requirement(item, diagnostics));
+  }
 }
 
 std::optional<Declaration> parse_parameter(const Json& json, Diagnostics& diagnostics) {
@@ -128,7 +151,12 @@ void parse_settings(const Json& json, SpellFile& file, Diagnostics& diagnostics)
   if (const Json* flag = json.find("outlives_owner")) file.outlives_owner = read_flag(flag, diagnostics);
   if (const Json* flag = json.find("per_caster")) file.per_caster = read_flag(flag, diagnostics);
   if (const Json* cooldown = json.find("cooldown")) file.cooldown = read_value(*cooldown, diagnostics);
-  if (const Json* requirement = json.find("requires")) file.requirement = read_value(*requirement, diagnostics);
+  if (const Json* charges = json.find("charges")) file.charges = read_value(*charges, diagnostics);
+  if (const Json* requirements = json.find("requires")) parse_requirements(*requirements, file, diagnostics);
+  // No formula reads these, so their names are free.
+  for (const Member& member : read_members(json.find("meta"), diagnostics)) {
+    file.meta.push_back(parse_declaration(member, diagnostics));
+  }
   if (const Json* steps = json.find("steps")) file.steps = parse_block(steps, diagnostics);
 }
 

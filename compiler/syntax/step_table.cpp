@@ -11,20 +11,22 @@ namespace {
 constexpr Type kAny = Type::Nothing;
 constexpr Type kNumber = Type::Number;
 constexpr Type kEntity = Type::Entity;
+constexpr bool kGivesWay = true;
 
 // These are in the order of FieldId.
 constexpr auto kFieldNames = std::to_array<std::string_view>(
-    {"",       "name",     "value", "type",     "index",    "list",      "cond",    "then",    "else",   "do",
-     "times",  "as",       "in",    "function", "with",     "cancelled", "text",    "seconds", "frames", "forever",
-     "first",  "branches", "event", "from",     "priority", "where",     "timeout", "thing",   "spell",  "caster",
-     "target", "point",    "tag",   "on",       "keep",     "when",      "super"});
+    {"",       "name",    "value",  "type",     "index",           "list", "cond",      "then",  "else",
+     "do",     "times",   "as",     "in",       "function",        "with", "cancelled", "text",  "seconds",
+     "frames", "forever", "first",  "branches", "event",           "from", "priority",  "where", "timeout",
+     "thing",  "spell",   "caster", "target",   "point",           "tag",  "on",        "keep",  "when",
+     "super",  "named",   "like",   "tied",     "ignore_cooldown", "cast", "rate"});
 
 constexpr FieldId id_of(std::string_view name) {
   const auto* found = std::find(kFieldNames.begin(), kFieldNames.end(), name);
   return found == kFieldNames.end() ? FieldId::Other : static_cast<FieldId>(found - kFieldNames.begin());
 }
 
-static_assert(id_of("super") == FieldId::Super);
+static_assert(id_of("rate") == FieldId::Rate);
 
 constexpr FieldInfo needs(std::string_view name, FieldKind kind, std::string_view description) {
   return {.name = name, .kind = kind, .required = true, .description = description, .id = id_of(name)};
@@ -71,6 +73,8 @@ constexpr FieldInfo kBranches =
 constexpr FieldInfo kEvent = needs("event", FieldKind::Name, "The event's name.");
 constexpr FieldInfo kEventName =
     may("as", FieldKind::Name, "A name for the event; its fields read as e.amount and e.from.");
+constexpr FieldInfo kThing = needs("thing", kAny, "The handle, entity or tied cast.");
+constexpr FieldInfo kWhoseCasts = may("on", kEntity, "Whose casts, with \"tag\".", R"("owner")");
 constexpr FieldInfo kListenTo = may("from", kEntity, R"(Whose event it must be, or "any".)", R"("owner")");
 
 // These are in the order of StepKind.
@@ -149,23 +153,37 @@ std::vector<StepInfo> make_steps() {
       {StepKind::Emit, "emit", "Sends an event, as the host would.",
        {kEvent,
         may("from", kEntity, "The event's subject.", R"("owner")"),
-        may("with", Arguments, "Its fields, by name.")}},
+        may("with", Arguments, "Its fields, by name."),
+        may("as", Name, "A name for the event as its handlers left it.")}},
 
-      {StepKind::Stop, "stop", "Releases a handle or entity that this cast owns.",
-       {needs("thing", kAny, "The handle or entity.")}},
-      {StepKind::Cast, "cast", "Starts an independent cast.",
+      {StepKind::Stop, "stop", "Releases a handle, entity or tied cast that this cast owns.", {kThing}},
+      {StepKind::Keep, "keep", "Gives up a thing that this cast owns, so that it is not released.", {kThing}, kGivesWay},
+      {StepKind::Cast, "cast", "Starts another cast.",
        {needs("spell", Type::String, "The spell's name."),
         may("caster", kEntity, "Its caster.", R"("caster")"),
         may("target", kEntity, "Its target.", R"("target")"),
         may("point", Type::Vec3, "Its point.", R"("point")"),
         may("with", Arguments, "Its params, by name."),
-        may("as", Name, "A name for whether it started; false if it was refused.")}},
-      {StepKind::Cancel, "cancel", "Cancels the other casts with a tag that an entity owns, the oldest first.",
-       {needs("tag", Type::String, "A tag, or a spell's name."),
-        may("on", kEntity, "Whose casts.", R"("owner")")}},
-      {StepKind::SetCooldown, "set_cooldown", "Sets the caster's cooldown for a spell.",
-       {needs("seconds", kNumber, "How long from now; zero clears it."),
-        may("spell", Type::String, "The spell's name; this one by default.")}},
+        may("as", Name, "A name for whether it started; false if it was refused."),
+        may("named", Name, "A name for the cast that started or was signalled; none if it was refused."),
+        may("like", Type::Cast, "A cast whose target, point and params are the defaults."),
+        may("tied", Flag, "Whether the new cast is cancelled when this strand ends.", "false"),
+        may("ignore_cooldown", Flag, "Whether the cooldown is neither checked nor started.", "false")}},
+      {StepKind::Cancel, "cancel", "Cancels one cast, or the other casts with a tag that an entity owns.",
+       {may("tag", Type::String, "A tag, or a spell's name."), kWhoseCasts,
+        may("cast", Type::Cast, "The one cast, in place of \"tag\".")}},
+      {StepKind::SetCooldown, "set_cooldown", "Sets the time until a spell's next charge is back.",
+       {needs("seconds", kNumber, "How long from now; zero gives it back at once."),
+        may("spell", Type::String, "The spell's name; this one by default."),
+        may("on", kEntity, "Whose cooldown; the caster's by default.")}},
+      {StepKind::SetParam, "set_param", "In a handler of cast_planned or cast_incoming, changes a param of the attempt.",
+       {needs("name", Name, "The param's name."),
+        needs("value", kAny, "Its new value, which is ignored unless the param has that type.")}, kGivesWay},
+      {StepKind::TimeRate, "time_rate", "Speeds up, slows or stops the clocks of casts, until it is released.",
+       {needs("rate", kNumber, "1 is the usual speed, and 0 stands still."),
+        may("tag", Type::String, "The tag of the casts, or \"any\"."), kWhoseCasts,
+        may("cast", Type::Cast, "The one cast, in place of \"tag\"."),
+        may("as", Name, "A name for its handle.")}, kGivesWay},
   };
 }
 
@@ -185,13 +203,15 @@ std::vector<FieldInfo> make_spell_fields() {
       one_of("owner", kOwnerNames, "Whose removal cancels the cast.", R"("caster")"),
       may("outlives_owner", Flag, "Whether the cast goes on after its owner is removed.", "false"),
       may("cooldown", kNumber, "Seconds until the caster can cast it again."),
-      may("requires", Type::Bool, "A condition without which the cast is refused."),
+      may("charges", kNumber, "How many uses can be cooling down at once.", "1"),
+      may("requires", Requirements, "Conditions without which the cast is refused, each perhaps with a reason."),
       one_of("recast", kRecastNames, "What casting does while the spell already runs on the same owner.", R"("stack")"),
       may("per_caster", Flag, "Whether recast counts only a cast by the same caster.", "false"),
       may("allow", Texts, "Codes of warnings that are not to be reported in this file."),
       may("values", Values, "Named formulas, which are worked out each time that they are read."),
       may("handlers", Handlers, "Named on steps, without their op, which are added ahead of the steps."),
-      one_of("language", kLanguageNames, "Makes \"when\" always a step's condition, even if an op has such a parameter.", ""),
+      may("meta", Declarations, "Constants that only the game reads, such as an icon."),
+      one_of("language", kLanguageNames, "Makes the names of that version win over those of a host file.", ""),
   };
 }
 // clang-format on

@@ -17,17 +17,17 @@ enum class StepKind : uint8_t {
   Wait, WaitUntil, Every,
   Parallel, Race, Fork, Defer,
   On, WaitFor, Emit,
-  Stop, Cast, Cancel, SetCooldown,
+  Stop, Keep, Cast, Cancel, SetCooldown, SetParam, TimeRate,
   HostOp,  // Host files declare these, so they are not in the table.
   Error,   // What it does could not be read.
 };
 
-// The fields of steps. Each is spelt as its name here, in lower case.
+// The fields of steps. Each is spelt as its name here, in snake case.
 enum class FieldId : uint8_t {
   Other,  // A spell's key, a host op's parameter or an entry of "with".
   Name, Value, Type, Index, List, Cond, Then, Else, Do, Times, As, In, Function, With, Cancelled, Text,
   Seconds, Frames, Forever, First, Branches, Event, From, Priority, Where, Timeout, Thing, Spell, Caster, Target,
-  Point, Tag, On, Keep, When, Super,
+  Point, Tag, On, Keep, When, Super, Named, Like, Tied, IgnoreCooldown, Cast, Rate,
 };
 // clang-format on
 
@@ -47,6 +47,7 @@ enum class FieldKind : uint8_t {
   SpellNames,    // one, or a list
   Declarations,  // name to declaration
   Functions,     // name to function
+  Requirements,  // a formula, or one with a reason, or a list of those
   Values,        // name to formula
   Handlers,      // name to an `on` step without its op, or to null
 };
@@ -67,6 +68,7 @@ struct StepInfo {
   std::string_view op;
   std::string_view description;
   std::vector<FieldInfo> fields;  // every step also takes "op", "allow" and "comment"
+  bool gives_way = false;  // Version 1.1 added it, so a host's op of that name wins; see Context::means_builtin().
 };
 
 std::span<const StepInfo> builtin_steps();

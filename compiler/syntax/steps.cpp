@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/source/text.h"
 #include "compiler/syntax/fields.h"
 
 namespace spellvm::compiler {
@@ -26,8 +27,9 @@ class StepParser {
     }
     if (std::optional<NameNode> name = read_name(op, diagnostics_)) {
       step_.op = std::move(*name);
-      if (const StepInfo* info = find_builtin_step(step_.op.text)) {
-        return parse_builtin(*info, info->op, {{.name = "op", .is_general = true}, kAllowKey, kWhenKey});
+      namesake_ = find_builtin_step(step_.op.text);
+      if (namesake_ != nullptr && !namesake_->gives_way) {
+        return parse_builtin(*namesake_, namesake_->op, {{.name = "op", .is_general = true}, kAllowKey, kWhenKey});
       }
       step_.kind = StepKind::HostOp;
     }
@@ -47,11 +49,20 @@ class StepParser {
     fields.push_back({id, {member.key, member.key_place}, read_value(member.value, diagnostics_)});
   }
 
+  // The checker may find that the op means a built-in step after all.
+  FieldId id_if_built_in(std::string_view key) const {
+    if (namesake_ == nullptr) return FieldId::Other;
+    for (const FieldInfo& field : namesake_->fields) {
+      if (field.name == key) return field.id;
+    }
+    return FieldId::Other;
+  }
+
   // An op may have a parameter named "allow", so only the checker can tell whether that key is wrong.
   void parse_host_op() {
     step_.fields.reserve(json_.object()->size());
     for (const Member& member : *json_.object()) {
-      if (member.key != "op") add_field(FieldId::Other, member, step_.fields);
+      if (member.key != "op") add_field(id_if_built_in(member.key), member, step_.fields);
     }
     if (step_.kind == StepKind::Error) return;
     step_.as = read_name(json_.find("as"), diagnostics_);
@@ -104,10 +115,15 @@ class StepParser {
       case FieldKind::Branches: return parse_branches(json);
       case FieldKind::Arguments: return parse_arguments(json);
       case FieldKind::Name:
-        if (field.id != FieldId::As) step_.subject = read_name(&json, diagnostics_);
+        if (field.id == FieldId::As) return;
+        (field.id == FieldId::Named ? step_.named : step_.subject) = read_name(&json, diagnostics_);
         return;
       case FieldKind::TypeName: step_.type = read_type(&json, diagnostics_); return;
       case FieldKind::Flag:
+        if (json.string() != nullptr && (field.id == FieldId::Tied || field.id == FieldId::IgnoreCooldown)) {
+          return report_wrong_kind(json, "true or false for " + in_quotes(field.name),
+                                   "it takes no formula; choose between two cast steps with if", diagnostics_);
+        }
         if (read_flag(&json, diagnostics_)) step_.flags.push_back(field.id);
         return;
       case FieldKind::Constant:
@@ -148,6 +164,7 @@ class StepParser {
   const Json& json_;
   StepNode& step_;
   Diagnostics& diagnostics_;
+  const StepInfo* namesake_ = nullptr;  // The built-in step with the op's name.
 };
 
 bool is_empty_error(const StepNode& step) { return step.kind == StepKind::Error && step.fields.empty(); }

@@ -78,6 +78,7 @@ struct BlockNode {
 
 struct StepNode {
   // Any op that is not built in is a HostOp, since only the checker knows the host's. Its fields are all of its keys.
+  // So is a built-in step that gives way to a host's op.
   StepKind kind = StepKind::Error;
   bool has_bad_keys = false;  // A key is unknown, missing or hidden by an error.
   NameNode op;
@@ -85,6 +86,7 @@ struct StepNode {
 
   std::optional<NameNode> subject;  // The variable, function or event that it names.
   std::optional<NameNode> as;
+  std::optional<NameNode> named;
   std::optional<Type> type;  // It is Nothing if the type is unknown.
   double priority = 0;
   std::vector<FieldId> flags;  // The fields that are true.
@@ -131,11 +133,16 @@ struct HandlerDeclaration {
   std::optional<StepNode> step;  // It is absent if the file removes the handler.
 };
 
+struct RequirementNode {
+  ValueNode cond;
+  std::string reason;
+};
+
 constexpr std::array<std::string_view, 1> kLanguageNames = {"1.1"};
 
 // These are in the order of Owner and Recast.
 constexpr std::array<std::string_view, 3> kOwnerNames = {"caster", "target", "none"};
-constexpr std::array<std::string_view, 4> kRecastNames = {"stack", "ignore", "restart", "signal"};
+constexpr std::array<std::string_view, 5> kRecastNames = {"stack", "ignore", "restart", "signal", "refresh"};
 
 struct SpellFile {
   std::string name;
@@ -153,6 +160,9 @@ struct SpellFile {
   std::vector<NameNode> tags;
   std::vector<Declaration> params;
   std::vector<Declaration> vars;
+  std::vector<Declaration> meta;
+  std::vector<RequirementNode> requirements;
+  bool lists_requirements = false;  // Its `requires` is more than one plain formula.
   std::vector<FunctionDeclaration> functions;
   std::vector<FunctionDeclaration> values;
   std::vector<HandlerDeclaration> handlers;
@@ -165,7 +175,7 @@ struct SpellFile {
   std::optional<bool> outlives_owner;
   std::optional<bool> per_caster;
   std::optional<ValueNode> cooldown;
-  std::optional<ValueNode> requirement;
+  std::optional<ValueNode> charges;
   std::optional<BlockNode> steps;
 };
 

@@ -50,17 +50,49 @@ std::vector<Reference> outer_declarations(const Workspace& workspace, const Docu
   return found;
 }
 
-// Two bases that declare one name are joined only in an heir of both, so every spell has a say.
-absl::flat_hash_set<Spot> declarations_joined_with(const Workspace& workspace, const Place& declaration) {
-  absl::flat_hash_map<Spot, std::vector<Spot>> joined;
+// The params, vars and values of all the spells that a name which is looked up at run time can reach.
+std::vector<Symbol> reached_by(const Workspace& workspace, const LateName& late) {
+  std::vector<Symbol> reached;
   for (const CheckedSpell* spell : workspace.spells().all) {
-    for (const auto& [earlier, later] : spell->annotations.overrides) {
-      joined[spot_of(earlier)].push_back(spot_of(later));
-      joined[spot_of(later)].push_back(spot_of(earlier));
+    const CheckedVariable* variable = find_by_name(spell->params, late.name);
+    if (variable == nullptr && !late.only_params) variable = find_by_name(spell->vars, late.name);
+    if (variable != nullptr && variable->type == late.type) reached.push_back(symbol_of(*variable));
+    const CheckedFunction* value = late.only_params ? nullptr : spell->find_value(late.name);
+    if (value != nullptr && value->returns == late.type) reached.push_back(symbol_of(*value));
+  }
+  return reached;
+}
+
+std::vector<LateName> late_names_spelt(const Workspace& workspace, std::string_view name) {
+  std::vector<LateName> found;
+  for (const CheckedSpell* spell : workspace.spells().all) {
+    for (const LateName& late : spell->annotations.late_names) {
+      if (late.name == name) found.push_back(late);
     }
   }
+  return found;
+}
+
+// Two bases that declare one name are joined only in an heir of both, so every spell has a say. A late name
+// joins all that it can reach, since renaming only one of them would hide that one from it.
+absl::flat_hash_set<Spot> declarations_joined_with(const Workspace& workspace, const Symbol& symbol) {
+  absl::flat_hash_map<Spot, std::vector<Spot>> joined;
+  const auto join = [&](const Place& a, const Place& b) {
+    joined[spot_of(a)].push_back(spot_of(b));
+    joined[spot_of(b)].push_back(spot_of(a));
+  };
+  for (const CheckedSpell* spell : workspace.spells().all) {
+    for (const auto& [earlier, later] : spell->annotations.overrides) join(earlier, later);
+  }
+  absl::flat_hash_map<std::pair<Type, bool>, Place> first_of_kind;
+  for (const LateName& late : late_names_spelt(workspace, symbol.name)) {
+    const auto [first, is_new] = first_of_kind.try_emplace({late.type, late.only_params}, late.place);
+    join(first->second, late.place);
+    if (!is_new) continue;
+    for (const Symbol& reached : reached_by(workspace, late)) join(late.place, reached.place);
+  }
   absl::flat_hash_set<Spot> found;
-  for (std::vector<Spot> to_follow = {spot_of(declaration)}; !to_follow.empty();) {
+  for (std::vector<Spot> to_follow = {spot_of(symbol.place)}; !to_follow.empty();) {
     const Spot next = to_follow.back();
     to_follow.pop_back();
     if (found.insert(next).second) to_follow.insert(to_follow.end(), joined[next].begin(), joined[next].end());
@@ -73,13 +105,18 @@ absl::flat_hash_set<Spot> declarations_joined_with(const Workspace& workspace, c
 std::optional<Reference> reference_at(const Workspace& workspace, const Document& document, uint32_t offset) {
   const auto place_of = [](const Reference& reference) { return reference.place; };
   if (const Reference* found = innermost(document.spell.annotations.references, offset, place_of)) return *found;
+  const auto name_of = [](const LateName& late) { return late.place; };
+  if (const LateName* late = innermost(document.spell.annotations.late_names, offset, name_of)) {
+    const std::vector<Symbol> reached = reached_by(workspace, *late);
+    if (!reached.empty()) return Reference{late->place, Reference::Role::Reads, reached.front()};
+  }
   const std::vector<Reference> declarations = outer_declarations(workspace, document);
   if (const Reference* found = innermost(declarations, offset, place_of)) return *found;
   return std::nullopt;
 }
 
 std::vector<Reference> references_to(const Workspace& workspace, const Symbol& symbol) {
-  const absl::flat_hash_set<Spot> declarations = declarations_joined_with(workspace, symbol.place);
+  const absl::flat_hash_set<Spot> declarations = declarations_joined_with(workspace, symbol);
   absl::flat_hash_set<Spot> seen;
   std::vector<Reference> found;
   const auto add_from = [&](const std::vector<Reference>& references) {
@@ -93,6 +130,11 @@ std::vector<Reference> references_to(const Workspace& workspace, const Symbol& s
   for (const std::unique_ptr<Document>& document : workspace.documents()) {
     add_from(outer_declarations(workspace, *document));
     add_from(document->spell.annotations.references);
+  }
+  if (found.empty()) return found;
+  const Symbol declared = found.front().symbol;
+  for (const LateName& late : late_names_spelt(workspace, symbol.name)) {
+    if (declarations.contains(spot_of(late.place))) found.push_back({late.place, Reference::Role::Reads, declared});
   }
   return found;
 }

@@ -154,7 +154,7 @@ TEST_CASE("events and casts") {
               {"{`op`: `emit`, `event`: `damaged`, `with`: {`amount`: 1, `kind`: `fire`}}", ""},
               {"{`op`: `cast`, `spell`: `a`, `with`: {`n`: 1}}", "unknown-key"},
               {"{`op`: `cast`, `spell`: {`expr`: `'elsewhere'`}}", ""},
-              {"{`op`: `cast`, `spell`: {`expr`: `'a'`}, `with`: {}}", "bad-value"},
+              {"{`op`: `cast`, `spell`: {`expr`: `'a'`}, `with`: {}}", ""},
               {"{`op`: `race`, `branches`: []}", "bad-value"},
               {"{`op`: `heal`, `amount`: 1, `keep`: true}", "unknown-key"},
               {"{`op`: `play_sfx`, `path`: `sfx\\new.ogg`}", "bad-value"}},

@@ -1,5 +1,6 @@
 compiler_test = executable('compiler_test',
   'api_test.cpp',
+  'casts_test.cpp',
   'check_test.cpp',
   'emit_test.cpp',
   'inputs_test.cpp',

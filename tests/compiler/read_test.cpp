@@ -14,7 +14,7 @@ namespace {
 std::string first_error(const std::string& text) {
   const Compiled compiled({text});
   const auto is_syntax_error = [](const Diagnostic& found) { return found.code == "json" || found.code == "encoding"; };
-  const auto syntax_error = std::ranges::find_if(compiled.diagnostics, is_syntax_error);
+  const auto syntax_error = std::find_if(compiled.diagnostics.begin(), compiled.diagnostics.end(), is_syntax_error);
   const Diagnostic& error = syntax_error != compiled.diagnostics.end() ? *syntax_error : compiled.diagnostics.at(0);
   return std::to_string(error.line) + ":" + std::to_string(error.column) + " " + error.message + "; " + error.hint;
 }

@@ -6,6 +6,7 @@
 
 #include "compiler/check/annotator.h"
 #include "compiler/lint/rules.h"
+#include "compiler/syntax/builtin_events.h"
 #include "tools/lsp/requests.h"
 #include "tools/lsp/surroundings.h"
 
@@ -105,6 +106,8 @@ class Completer {
     for (const Symbol& callable : key == "function" ? here_.callables() : std::vector<Symbol>()) {
       if (callable.kind == Symbol::Kind::Function) add(callable);
     }
+    if (key == "name" && step->member("op") == "set_param") add_late_names(true);
+    if (key == "tag" && step->member("op") == "time_rate") add(Suggestion{"any", Kind::Keyword});
     if (key == "list" || (key == "name" && step->member("op") == "set")) {
       for (const Symbol& variable : variables()) {
         const bool is_fixed = variable.kind == Symbol::Kind::Param || variable.kind == Symbol::Kind::Value;
@@ -115,7 +118,18 @@ class Completer {
 
   void add_events(bool built_in_too) {
     for (const auto& [name, event] : here_.spells.host.events) add(symbol_of(event, Symbol::Kind::Event));
-    if (built_in_too) add_all(std::array{"casting", "recast"}, Kind::Event);
+    if (!built_in_too) return;
+    for (const compiler::HostEntry& event : compiler::builtin_events()) add(symbol_of(event, Symbol::Kind::Event));
+  }
+
+  // These are the names that peek and set_param can reach, in any spell.
+  void add_late_names(bool only_params) {
+    for (const compiler::CheckedSpell* spell : here_.spells.all) {
+      for (const compiler::CheckedVariable* param : spell->params) add(symbol_of(*param));
+      if (only_params) continue;
+      for (const compiler::CheckedVariable* var : spell->vars) add(symbol_of(*var));
+      for (const compiler::CheckedFunction& value : spell->values()) add(symbol_of(value));
+    }
   }
 
   void add_types() {
@@ -145,7 +159,8 @@ class Completer {
       if (so_far.argument < query->second.params.size()) add_all(query->second.params[so_far.argument].one_of);
       return;
     }
-    if (so_far.callee != "cooldown_left") add_tags();
+    if (so_far.callee == "peek") return add_late_names(false);
+    if (so_far.callee != "cooldown_left" && so_far.callee != "charges_spent") add_tags();
     add_spells(false);
   }
 
@@ -158,6 +173,7 @@ class Completer {
     }
     Type type = before_dot_;
     if (type == Type::Nothing) type = object == "point" || object == "position" ? Type::Vec3 : Type::Entity;
+    if (before_dot_ == Type::Nothing && object == "this") type = Type::Cast;
     for (const Symbol& variable : variables()) {
       if (variable.name != object) continue;
       if (variable.entry != nullptr) return add_fields_of(*variable.entry);
@@ -166,6 +182,9 @@ class Completer {
 
     for (const char* axis : {"x", "y", "z"}) {
       if (type == Type::Vec3) add(Suggestion{axis, Kind::Field, "number"});
+    }
+    for (const compiler::HostParam& member : compiler::cast_members().params) {
+      if (type == Type::Cast) add(symbol_of(member));
     }
     for (const auto& [name, query] : here_.spells.host.queries) {
       const auto has_default = [](const compiler::HostParam& param) { return param.default_value != nullptr; };
@@ -179,6 +198,7 @@ class Completer {
   void add_fields_of(const compiler::HostEntry& event) {
     for (const compiler::HostParam& field : event.params) add(symbol_of(field));
     add(Suggestion{"from", Kind::Field, "entity", "Whom the event is about."});
+    add(symbol_of(compiler::cause_field()));
   }
 
   const Surroundings& here_;

@@ -15,6 +15,8 @@ using compiler::HostEntry;
 using compiler::symbol_of;
 using compiler::Token;
 
+constexpr std::string_view kCallsThatNameSpells[] = {"running", "casts", "cooling", "cooldown_left", "charges_spent"};
+
 std::span<const Json> items_of(const Json* list) {
   return list != nullptr && list->array() != nullptr ? std::span<const Json>(*list->array()) : std::span<const Json>();
 }
@@ -66,6 +68,16 @@ class OuterReferences {
     if (param != nullptr) add(compiler::without_quotes(place), symbol_of(*param));
   }
 
+  // Tokens do not tell the type, so the name stands for the first param, var or value that has it.
+  void note_peeked(const std::string& name, const Place& place) {
+    for (const CheckedSpell* spell : codebase_.workspace().spells().all) {
+      const auto* variable = compiler::find_by_name(spell->params, name);
+      if (variable == nullptr) variable = compiler::find_by_name(spell->vars, name);
+      if (variable != nullptr) return add(place, symbol_of(*variable));
+      if (const compiler::CheckedFunction* value = spell->find_value(name)) return add(place, symbol_of(*value));
+    }
+  }
+
   const HostEntry* note_entry(const compiler::Host::Entries& entries, Symbol::Kind kind, std::string_view name,
                               const Place& place) {
     const auto found = entries.find(name);
@@ -103,9 +115,11 @@ class OuterReferences {
       const Place place = places.of(token.offset, token.spelling.size());
       if (token.spelling == "(") calls.push_back(before);
       if (token.spelling == ")" && !calls.empty()) calls.pop_back();
-      const bool takes_a_spell = !calls.empty() && (calls.back() == "running" || calls.back() == "cooldown_left");
+      const bool takes_a_spell = !calls.empty() && absl::c_linear_search(kCallsThatNameSpells, calls.back());
       if (token.kind == Token::Kind::Text && takes_a_spell) {
         note_spell(compiler::text_of(token), compiler::without_quotes(place));
+      } else if (token.kind == Token::Kind::Text && before == "," && !calls.empty() && calls.back() == "peek") {
+        note_peeked(compiler::text_of(token), compiler::without_quotes(place));
       } else if (token.kind == Token::Kind::Word) {
         note_word(token.spelling, place, before == "." || next.spelling == "(", answered);
       }
@@ -117,7 +131,8 @@ class OuterReferences {
   void note_word(std::string_view word, const Place& place, bool is_called, const HostEntry* answered) {
     if (!is_called) {
       if (const auto* param = answered != nullptr ? answered->find_param(word) : nullptr) add(place, symbol_of(*param));
-    } else if (const compiler::BuiltinFunction* builtin = compiler::find_builtin_function(word)) {
+    } else if (const compiler::BuiltinFunction* builtin = compiler::find_builtin_function(word);
+               builtin != nullptr && !host_.queries.contains(word)) {
       add(place, symbol_of(*builtin));
     } else {
       note_entry(host_.queries, Symbol::Kind::Query, word, place);

@@ -127,10 +127,18 @@ const Enclosure* Surroundings::step() const {
 
 std::string_view Surroundings::key() const { return key_above(cursor.around, cursor.around.size()); }
 
+bool Surroundings::means_builtin(std::string_view name, const compiler::Host::Entries& rivals) const {
+  return !rivals.contains(name) || (document != nullptr && document->spell_file.has_language_key);
+}
+
+const compiler::StepInfo* Surroundings::builtin_step(std::string_view op) const {
+  return means_builtin(op, spells.host.ops) ? compiler::find_builtin_step(op) : nullptr;
+}
+
 std::vector<Suggestion> Surroundings::keys_of_step(std::string_view op) const {
   std::vector<Suggestion> keys = {{"op", Kind::Field, "", "What the step does."}};
   if (op.empty()) return keys;
-  if (const compiler::StepInfo* builtin = compiler::find_builtin_step(op)) {
+  if (const compiler::StepInfo* builtin = builtin_step(op)) {
     for (const FieldInfo& field : builtin->fields) keys.push_back(suggestion_for_field(field));
   } else if (const HostEntry* entry = entry_named(spells.host.ops, op)) {
     add_params(entry, keys);
@@ -167,6 +175,13 @@ std::vector<Suggestion> Surroundings::inherited(std::string_view key) const {
   std::vector<Suggestion> keys;
   if (key == "functions") {
     for (const Symbol& function : compiler::functions_of(*document)) keys.push_back(suggestion_for(function));
+  } else if (key == "values") {
+    for (const compiler::CheckedFunction& value : document->spell.values())
+      keys.push_back(suggestion_for(symbol_of(value)));
+  } else if (key == "meta") {
+    for (const compiler::NamedExpr& entry : document->spell.meta) {
+      keys.push_back({std::string(entry.name), Kind::Field, type_name(entry.value.type)});
+    }
   } else if (key == "params" || key == "vars") {
     for (const auto* one : key == "params" ? document->spell.params : document->spell.vars)
       keys.push_back(suggestion_for(symbol_of(*one)));
@@ -193,6 +208,7 @@ std::vector<Suggestion> Surroundings::keys() const {
 
   // A spell inside a scene lies in the scene's object and its list.
   const size_t depth_in_spell = depth - (file.kind == Input::Kind::Scene ? std::min<size_t>(depth, 2) : 0);
+  if (above == "requires") return plain_keys({"cond", "reason"});
   if (depth_in_spell == 1) return inherited(above);
   if (depth_in_spell > 1) {
     const bool is_function = key_above(cursor.around, depth - 1) == "functions";
@@ -224,10 +240,10 @@ bool Surroundings::is_in_formula() const {
   if (found == nullptr) {
     const bool is_a_value = key() == "value" || key_above(cursor.around, cursor.around.size() - 1) == "values";
     return document->kind == compiler::Document::Kind::Spell &&
-           (key() == "requires" || key() == "cooldown" || is_a_value);
+           (key() == "requires" || key() == "cond" || key() == "cooldown" || key() == "charges" || is_a_value);
   }
   if (found->key == "when") return true;
-  const compiler::StepInfo* builtin = compiler::find_builtin_step(found->member("op"));
+  const compiler::StepInfo* builtin = builtin_step(found->member("op"));
   return builtin != nullptr && absl::c_any_of(builtin->fields, [&](const FieldInfo& field) {
            const bool takes_formula = field.kind == compiler::FieldKind::Formula && field.type != Type::String;
            return field.name == found->key && (takes_formula || field.kind == compiler::FieldKind::Arguments);
@@ -262,7 +278,9 @@ FormulaSoFar Surroundings::formula_so_far() const {
 
 std::vector<Symbol> Surroundings::callables() const {
   std::vector<Symbol> all = document != nullptr ? compiler::functions_of(*document) : std::vector<Symbol>();
-  for (const compiler::BuiltinFunction& builtin : compiler::builtin_functions()) all.push_back(symbol_of(builtin));
+  for (const compiler::BuiltinFunction& builtin : compiler::builtin_functions()) {
+    if (means_builtin(builtin.name, spells.host.queries)) all.push_back(symbol_of(builtin));
+  }
   for (const auto& [name, query] : spells.host.queries) all.push_back(symbol_of(query, Symbol::Kind::Query));
   return all;
 }

@@ -73,6 +73,8 @@ struct Surroundings {
   const compiler::SpellSet& spells;
 
  private:
+  bool means_builtin(std::string_view name, const compiler::Host::Entries& rivals) const;
+  const compiler::StepInfo* builtin_step(std::string_view op) const;
   std::vector<Suggestion> keys_of_step(std::string_view op) const;
   std::vector<Suggestion> keys_of_with(const compiler::Enclosure& step) const;
   std::vector<Suggestion> inherited(std::string_view key) const;

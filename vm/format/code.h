@@ -92,6 +92,7 @@ struct Signature {
     kCosmetic = 4,
     kAnySubject = 8,  // "from": "any"
     kTimed = 16,      // A WaitFor with a timeout.
+    kLenient = 16,    // A StartCast that ignores the fields which match no param, and is not refused for them.
     kBuiltIn = 32,    // The event is a CastEvent, and not a host's event of the same name.
     kTied = 64,
     kIgnoresCooldown = 128,

@@ -6,6 +6,7 @@
 
 #include "compiler/lint/rules.h"
 #include "compiler/source/text.h"
+#include "compiler/syntax/builtin_events.h"
 #include "compiler/syntax/builtins.h"
 #include "compiler/syntax/json_writer.h"
 #include "compiler/syntax/step_table.h"
@@ -112,6 +113,15 @@ std::string function_definition() {
        {"steps", described(reference("steps"), "What it does. An abstract spell may leave them to its heirs.")}});
 }
 
+// A formula, or an object that adds a reason to one.
+std::string requirement_definition() {
+  const Members keys = {{"cond", described(value_of(Type::Bool), "A condition without which the cast is refused.")},
+                        {"reason", described(kString, "What the game is told if it is false.")}};
+  return object({{"if", R"({"type": "object", "not": {"required": ["expr"]}})"},
+                 {"then", object_with(keys, {"cond"})},
+                 {"else", value_of(Type::Bool)}});
+}
+
 std::string type_definition() {
   std::vector<std::string> types;
   for (const Type type : value_types()) types.emplace_back(type_name(type));
@@ -126,15 +136,16 @@ std::string allow_definition() {
 
 std::string events_definition(const Host& host, bool with_builtins) {
   Members events;
-  for (const auto& [name, event] : host.events) {
+  const auto add = [&](const HostEntry& event) {
     std::vector<std::string> fields;
     for (const HostParam& field : event.params) fields.push_back(field.name);
     const std::string listing = fields.empty() ? "" : "Fields: " + absl::StrJoin(fields, ", ") + ".";
-    events.emplace_back(name, event.description + (event.description.empty() || fields.empty() ? "" : " ") + listing);
-  }
-  if (with_builtins) {
-    events.emplace_back("casting", "The subject is about to cast. Fields: spell, tags, target, point, refuse.");
-    events.emplace_back("recast", "This spell was cast again. Fields: caster, target, point, and the new params.");
+    events.emplace_back(event.name,
+                        event.description + (event.description.empty() || fields.empty() ? "" : " ") + listing);
+  };
+  for (const auto& [name, event] : host.events) add(event);
+  for (const HostEntry& event : builtin_events()) {
+    if (with_builtins && !host.events.contains(event.name)) add(event);
   }
   return one_name_of(events);
 }
@@ -150,6 +161,10 @@ std::string schema_of(const FieldInfo& field) {
     case FieldKind::Steps: return reference("steps");
     case FieldKind::Branches: return list_with(reference("steps"));
     case FieldKind::Handlers: return names_to(reference("handler"));
+    case FieldKind::Requirements:
+      return object({{"if", R"({"type": "array"})"},
+                     {"then", list_with(reference("requirement"))},
+                     {"else", reference("requirement")}});
     case FieldKind::Values:
     case FieldKind::Arguments: return names_to(value_of(Type::Nothing));
     case FieldKind::Texts: return list_with(kString);
@@ -221,6 +236,11 @@ Op builtin_op(const StepInfo& step, const Host& host) {
   }
   if (takes_when(step.kind)) add_when(op);
   if (step.kind == StepKind::Emit) op.more_keywords.emplace_back("allOf", emit_conditions(host));
+  if (step.kind == StepKind::Cancel || step.kind == StepKind::TimeRate) {
+    op.snippet.emplace_back("tag", op.next_tab_stop(true));
+    op.more_keywords.emplace_back("oneOf", array({R"({"required": ["tag"]})", R"({"required": ["cast"]})"}));
+    op.more_keywords.emplace_back("not", R"({"required": ["cast", "on"]})");
+  }
   if (step.kind == StepKind::Wait) {
     op.snippet.emplace_back("seconds", op.next_tab_stop(false));
     op.more_keywords.emplace_back(
@@ -275,7 +295,9 @@ std::string handler_definition(const Host& host) {
 // "op" chooses the one definition that applies, so that an editor reports and completes the fields of that op alone.
 void add_step_definitions(const Host& host, Members& definitions) {
   std::vector<Op> ops;
-  for (const StepInfo& step : builtin_steps()) ops.push_back(builtin_op(step, host));
+  for (const StepInfo& step : builtin_steps()) {
+    if (!host.ops.contains(step.op)) ops.push_back(builtin_op(step, host));
+  }
   for (const auto& [name, entry] : host.ops) ops.push_back(host_op(entry));
 
   Members names;
@@ -290,7 +312,12 @@ void add_step_definitions(const Host& host, Members& definitions) {
     snippets.push_back(object(
         {{"label", json_string(op.name)}, {"description", json_string(op.description)}, {"body", object(body)}}));
     conditions.push_back(when_key_is("op", op.name, reference("op_" + op.name)));
-    definitions.emplace_back("op_" + op.name, op_definition(op));
+    std::string definition = op_definition(op);
+    // A file with the key "language" means the built-in step instead.
+    if (const StepInfo* hidden = host.ops.contains(op.name) ? find_builtin_step(op.name) : nullptr) {
+      definition = object({{"anyOf", array({definition, op_definition(builtin_op(*hidden, host))})}});
+    }
+    definitions.emplace_back("op_" + op.name, definition);
   }
   const std::string op_key = described(one_name_of(names), "What the step does.");
   definitions.emplace_back("step", object({{"type", R"("object")"},
@@ -306,6 +333,7 @@ std::string definitions_of(const Host& host) {
                          {"type", type_definition()},
                          {"declaration", declaration_definition()},
                          {"function", function_definition()},
+                         {"requirement", requirement_definition()},
                          {"handler", handler_definition(host)},
                          {"event", events_definition(host, true)},
                          {"host_event", events_definition(host, false)},

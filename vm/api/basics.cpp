@@ -55,7 +55,7 @@ spell_status spell_pack_open(const void* bytes, size_t size, const spell_allocat
 void spell_pack_close(spell_pack* pack) { close_pack(pack); }
 
 const spell_spell_info* spell_pack_spell(const spell_pack* pack, uint32_t index) {
-  return pack != nullptr && index < pack->infos.size() ? &pack->infos[index] : nullptr;
+  return pack != nullptr && index < pack->spells.size() ? &pack->spells[index]->info : nullptr;
 }
 
 const spell_signature* spell_pack_import(const spell_pack* pack, uint32_t index) {

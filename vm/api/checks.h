@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstring>
 
 #include "vm/sim/world.h"
@@ -23,18 +24,23 @@ inline spell_status invalid(World* world,
   return world != nullptr ? world->refuse(SPELL_INVALID, why) : SPELL_INVALID;
 }
 
-// Structs that start with their size. When one gains a field, the size that it had in this release becomes the least
-// that these accept, and what a smaller one lacks takes its default.
+// Structs that start with their size. One that has gained fields may still have the size of its first release, and what
+// it then lacks takes its default.
+template <class Struct>
+constexpr size_t kFirstSize = sizeof(Struct);
+template <>
+inline constexpr size_t kFirstSize<spell_request> = offsetof(spell_request, ignore_cooldown);
+
 template <class Struct>
 bool is_set_up(const Struct* given) {
-  return given != nullptr && given->size >= sizeof(Struct);
+  return given != nullptr && given->size >= kFirstSize<Struct>;
 }
 
 template <class Struct>
 spell_status set_up(Struct* given, size_t size, const Struct& defaults) {
-  if (given == nullptr || size < sizeof(Struct) || size > UINT32_MAX) return SPELL_INVALID;
+  if (given == nullptr || size < kFirstSize<Struct> || size > UINT32_MAX) return SPELL_INVALID;
   std::memset(static_cast<void*>(given), 0, size);
-  *given = defaults;
+  std::memcpy(given, &defaults, std::min(size, sizeof(Struct)));
   given->size = static_cast<uint32_t>(size);
   return SPELL_OK;
 }

@@ -1,7 +1,6 @@
 // The C functions that act on casts and entities, at once or in the next tick.
-#include "vm/api/checks.h"
+#include "vm/api/requests.h"
 #include "vm/sim/casting.h"
-#include "vm/sim/submit.h"
 #include "vm/state/history.h"
 
 using namespace spellvm;
@@ -59,17 +58,18 @@ SPELLVM_INLINE spell_status check_request(World* world, const spell_request* req
                                                     : SPELL_OK;
 }
 
-SPELLVM_INLINE Command command_for(Kind kind, bool is_queued, const spell_request& request) {
-  return {kind, is_queued,         request.spell, request.caster, request.target, import_vec3(request.point),
-          0,    request.host_value};
+SPELLVM_INLINE void fill_in(Command& command, const spell_request& request) {
+  command.name = request.spell;
+  command.subject = request.caster;
+  command.target = request.target;
+  command.point = import_vec3(request.point);
+  command.host_value = request.host_value;
+  command.ignores_cooldown = request.size > kFirstSize<spell_request> && request.ignore_cooldown != 0;
 }
 
-spell_status submit_request(World* world, Kind kind, bool is_queued, const spell_request* request) {
-  const spell_status status = check_request(world, request);
-  if (status != SPELL_OK) return status;
-  Value ignored;
-  return submit_with_fields(*world, command_for(kind, is_queued, *request), request->params, request->param_count,
-                            ignored);
+spell_status submit_rate(World* world, bool is_queued, spell_entity entity, double rate) {
+  if (!is_finite(rate) || rate < 0) return invalid(world, "the rate is negative, infinite or not a number");
+  return submit_plain(world, {.kind = Kind::SetRate, .is_queued = is_queued, .subject = entity, .amount = rate});
 }
 
 spell_status submit_removal(World* world, bool is_queued, spell_entity entity) {
@@ -122,13 +122,26 @@ SPELLVM_INLINE spell_status send_fields(World& world, spell_name event, spell_en
 
 SPELLVM_NOINLINE spell_status cast_with_any_params(World& world, const spell_request& request, spell_cast_id& id) {
   Value result;
-  const spell_status status =
-      submit_with_fields(world, command_for(Kind::Cast, kNow, request), request.params, request.param_count, result);
+  const spell_status status = submit_request(&world, {Kind::Cast}, &request, result);
   id = result.slots[0].bits;
   return status;
 }
 
 }  // namespace
+
+spell_status spellvm::submit_request(World* world, Command command, const spell_request* request, Value& result) {
+  const spell_status status = check_request(world, request);
+  if (status != SPELL_OK) return status;
+  fill_in(command, *request);
+  return submit_with_fields(*world, command, request->params, request->param_count, result);
+}
+
+spell_status spellvm::lend_answer(World& world, spell_status status, const Value& answer, spell_value* out) {
+  world.loan.clear();
+  if (out != nullptr) world.loan.write(*out, status == SPELL_OK ? answer.type : Type::Nothing, answer.slots);
+  world.drop(nullptr, answer.list());
+  return world.loan.failed() ? world.no_memory() : status;
+}
 
 spell_status spell_cast(spell_world* world, const spell_request* request, spell_cast_id* cast) {
   uint64_t id = 0;
@@ -136,7 +149,8 @@ spell_status spell_cast(spell_world* world, const spell_request* request, spell_
   if (status == SPELL_OK) {
     if (FewFields params;
         is_plain_call(*world) && import_simple_fields(request->params, request->param_count, params)) {
-      Command command = command_for(Kind::Cast, kNow, *request);
+      Command command;
+      fill_in(command, *request);
       command.fields = params.first(request->param_count);
       status = cast_by_game(*world, command, id);
       finish_outermost_command(*world);
@@ -149,11 +163,16 @@ spell_status spell_cast(spell_world* world, const spell_request* request, spell_
 }
 
 spell_status spell_queue_cast(spell_world* world, const spell_request* request) {
-  return submit_request(world, Kind::Cast, kQueued, request);
+  Value ignored;
+  return submit_request(world, {Kind::Cast, kQueued}, request, ignored);
 }
 
-spell_status spell_can_cast(spell_world* world, const spell_request* request) {
-  return submit_request(world, Kind::CanCast, kNow, request);
+spell_status spell_set_time_rate(spell_world* world, spell_entity entity, double rate) {
+  return submit_rate(world, kNow, entity, rate);
+}
+
+spell_status spell_queue_set_time_rate(spell_world* world, spell_entity entity, double rate) {
+  return submit_rate(world, kQueued, entity, rate);
 }
 
 spell_status spell_cancel(spell_world* world, spell_cast_id cast) {
@@ -230,8 +249,5 @@ spell_status spell_perform(spell_world* world, spell_cast_id cast, spell_name op
   if (world == nullptr) return SPELL_INVALID;
   Value answer;
   const spell_status status = submit_with_fields(*world, {Kind::Perform, kNow, op, cast}, args, count, answer);
-  world->loan.clear();
-  if (result != nullptr) world->loan.write(*result, answer.type, answer.slots);
-  world->drop(nullptr, answer.list());
-  return world->loan.failed() ? world->no_memory() : status;
+  return lend_answer(*world, status, answer, result);
 }

@@ -3,6 +3,7 @@
 #include "vm/sim/callbacks.h"
 #include "vm/sim/notices.h"
 #include "vm/sim/owners.h"
+#include "vm/sim/timing.h"
 #include "vm/support/sort.h"
 
 using namespace spellvm;
@@ -11,12 +12,28 @@ namespace {
 
 spell_status no_such_cast(World& world) { return world.refuse(SPELL_NOT_FOUND, "no live cast has that id"); }
 
+// It is not inlined, so that no compiler can divide before the default modes are in force.
+SPELLVM_NOINLINE void describe_time(World& world, Cast& cast, spell_cast_info& info, int64_t* wait_ends) {
+  const RatedCast* rated = world.rates.find(cast);
+  const Flicks now = world.scheduler.now();
+  const Flicks elapsed = elapsed_of(world, cast);
+  CastTime time = rated != nullptr ? rated->time.at(now) : CastTime{now, elapsed};
+  uint64_t uncounted = 0;
+  time.rate = rate_of(world, cast, uncounted);
+  info.rate = factor_of(time.rate);
+  info.elapsed = to_seconds(elapsed);
+  info.wait_ends = wait_ends;
+  cast.for_each_strand([&](Strand& strand) {
+    *wait_ends++ = has_timed_wait(strand) ? time.instant_of(elapsed + time_left(world, strand)) : kNever;
+  });
+}
+
 spell_status visit_cast(World& world, Cast& cast, spell_cast_visitor visit, void* user) {
   const Borrowed<spell_location> strands(world.scratch, cast.strands());
-  if (strands.failed()) return world.no_memory();
+  const Borrowed<int64_t> wait_ends(world.scratch, cast.strands());
+  if (strands.failed() || wait_ends.failed()) return world.no_memory();
   spell_location* next = strands.data();
-  *next++ = location_of(cast.spell(), cast.position());
-  for (ChildStrand* child : cast.children()) *next++ = location_of(cast.spell(), child->position());
+  cast.for_each_strand([&](Strand& strand) { *next++ = location_of(cast.spell(), strand.position()); });
   spell_cast_info info = {};
   info.cast = cast.id();
   info.spell = to_string(cast.spell().entry->text);
@@ -27,6 +44,12 @@ spell_status visit_cast(World& world, Cast& cast, spell_cast_visitor visit, void
   info.started = cast.started;
   info.strands = strands.data();
   info.strand_count = cast.strands();
+  info.tags = cast.spell().shared->info.tags;
+  info.tag_count = cast.spell().shared->info.tag_count;
+  {
+    const DefaultFloatModes modes;
+    describe_time(world, cast, info, wait_ends.data());
+  }
   const Deeper visiting(world.in_progress.visitors);
   visit(user, &info);
   return SPELL_OK;
@@ -84,11 +107,6 @@ spell_status visit_thing(World& world, const ThingId& id, spell_thing_visitor vi
   return SPELL_OK;
 }
 
-// It is not inlined, so that no compiler can divide before the default modes are in force.
-SPELLVM_NOINLINE void write_cooldown(const World& world, Entity caster, Name spell, double& seconds) {
-  seconds = to_seconds(world.cooldowns.left(world.scheduler.now(), caster, spell));
-}
-
 }  // namespace
 
 const spell_world_info* spell_inspect(spell_world* world) {
@@ -130,6 +148,20 @@ spell_status spell_visit_casts(spell_world* world, spell_cast_visitor visit, voi
   return SPELL_OK;
 }
 
+spell_status spell_visit_owned(spell_world* world, spell_entity owner, spell_name tag, spell_cast_visitor visit,
+                               void* user) {
+  if (world == nullptr || visit == nullptr) return invalid(world);
+  uint64_t uncounted = 0;
+  const OwnedCasts owned(*world, owner, tag != 0 ? std::optional(tag) : std::nullopt, uncounted);
+  if (owned.failed()) return world->no_memory();
+  for (const uint64_t id : owned.ids()) {
+    Cast* cast = world->casts.find_live(id);
+    const spell_status status = cast != nullptr ? visit_cast(*world, *cast, visit, user) : SPELL_OK;
+    if (status != SPELL_OK) return status;
+  }
+  return SPELL_OK;
+}
+
 spell_status spell_visit_things(spell_world* world, spell_thing_visitor visit, void* user) {
   if (world == nullptr || visit == nullptr) return invalid(world);
   Vector<ThingId> ids(world->allocator);
@@ -144,30 +176,21 @@ spell_status spell_visit_things(spell_world* world, spell_thing_visitor visit, v
 
 spell_status spell_get_var(spell_world* world, spell_cast_id cast, spell_name var, spell_value* value) {
   if (world == nullptr || value == nullptr) return invalid(world);
-  Cast* found = world->casts.find_live(cast);
-  if (found == nullptr) return no_such_cast(*world);
-  for (const std::span<const Variable> variables : {found->code().vars, found->code().params}) {
-    for (const Variable& variable : variables) {
-      if (variable.name.hash != var) continue;
-      world->loan.clear();
-      world->loan.write(*value, variable.type, found->slots() + found->spell().slot_of(variable));
-      return world->loan.failed() ? world->no_memory() : SPELL_OK;
-    }
+  const Cast* found = world->casts.find(cast);
+  if (found == nullptr || (found->has_ended() && !found->is_in_end_notice)) return no_such_cast(*world);
+  const Readable* variable = found->spell().find_readable(var);
+  if (variable == nullptr || variable->is_value) {
+    return world->refuse(SPELL_NOT_FOUND, found->code().name.view(), " has no var or param of that name");
   }
-  return world->refuse(SPELL_NOT_FOUND, found->code().name.view(), " has no var or param of that name");
+  world->loan.clear();
+  world->loan.write(*value, variable->type, found->slots() + variable->place);
+  return world->loan.failed() ? world->no_memory() : SPELL_OK;
 }
 
 spell_status spell_count_tagged(spell_world* world, spell_entity owner, spell_name tag, uint32_t* count) {
   if (world == nullptr || count == nullptr) return invalid(world);
   uint64_t uncounted = 0;
   *count = count_tagged(*world, owner, tag, uncounted);
-  return SPELL_OK;
-}
-
-spell_status spell_get_cooldown(spell_world* world, spell_entity caster, spell_name spell, double* seconds) {
-  if (world == nullptr || seconds == nullptr) return invalid(world);
-  const DefaultFloatModes modes;
-  write_cooldown(*world, caster, spell, *seconds);
   return SPELL_OK;
 }
 

@@ -7,5 +7,6 @@ api_sources = files(
 api_cold_sources = files(
   'basics.cpp',
   'inspection.cpp',
+  'questions.cpp',
   'state.cpp',
 )

@@ -84,7 +84,7 @@ spell_status spell_tick(spell_world* world, double seconds) {
   if (status != SPELL_OK) return status;
   collect_texts(*world);
   if (Value ignored; !is_plain_call(*world))
-    return submit(*world, {.kind = Command::Kind::Tick, .seconds = seconds}, ignored);
+    return submit(*world, {.kind = Command::Kind::Tick, .amount = seconds}, ignored);
   status = tick(*world, seconds);
   finish_outermost_command(*world);
   return status;

@@ -99,6 +99,7 @@ struct alignas(8) Frame {
     kAtomic = 1,     // Nothing here may wait or pause: it is part of a formula, a handler or a defer.
     kCalled = 2,     // It has a caller to return to.
     kFarResult = 4,  // The caller wants no result, or wants it outside its own frame.
+    kOwnClock = 8,   // Only a root frame has this: its cast does not go by the world's clock.
   };
 
   // A root frame has no caller and no parent. Every cast has one, so it puts these two fields to other use.

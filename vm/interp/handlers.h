@@ -481,9 +481,13 @@ SPELLVM_INLINE Next sleep_for_slot(Machine& m) {
   return wait<Stop::Sleep>(m);
 }
 
+SPELLVM_INLINE bool waits_by_world_clock(Machine& m) {
+  return !m.frame()->has(Frame::kAtomic) && !m.run.instance().root.has(Frame::kOwnClock);
+}
+
 // Begins an `every` whose first pass is one period away. The constant is the period in flicks.
 SPELLVM_INLINE Next schedule(Machine& m) {
-  if (SPELLVM_RARELY(m.frame()->has(Frame::kAtomic))) return Next::General;
+  if (SPELLVM_RARELY(!waits_by_world_clock(m))) return Next::General;
   m.slots[m.ip->a].bits = static_cast<uint64_t>(*m.environment().now) + m.ip->constant.bits;
   m.slots[m.ip->a + 1] = m.ip->constant;
   return Next::Fall;
@@ -493,7 +497,7 @@ SPELLVM_INLINE Next schedule(Machine& m) {
 SPELLVM_INLINE Next wait_scheduled(Machine& m) {
   Slot* schedule = m.slots + m.ip->a;
   const uint64_t length = schedule[0].bits - static_cast<uint64_t>(*m.environment().now);
-  const bool is_usual = length > 0 && length <= kLongestWait && !m.frame()->has(Frame::kAtomic);
+  const bool is_usual = length > 0 && length <= kLongestWait && waits_by_world_clock(m);
   if (SPELLVM_RARELY(!is_usual)) return Next::General;
   schedule[0].bits += schedule[1].bits;
   m.run.result.bits = length;

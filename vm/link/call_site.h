@@ -10,7 +10,7 @@ namespace spellvm {
 // The position of a call that the game makes itself, by spell_perform().
 constexpr uint32_t kNoPosition = UINT32_MAX;
 
-// What the world needs to know of a thing. Saves hold the first four numbers.
+// What the world needs to know of a thing. Saves hold those in kSavedThingFlags.
 enum ThingFlags : uint16_t {
   kThingIsEntity = 1,
   // No guard and no checksum counts a thing that is cosmetic or kept, so it makes no difference when it ends.
@@ -18,12 +18,16 @@ enum ThingFlags : uint16_t {
   // A kept thing is never released. It has a record only so that the cast can pass it on with its host value.
   kThingIsKept = 4,
   kThingIsFromDefer = 8,
-  kSavedThingFlags = 15,
   kThingIsCosmetic = 16,
   kThingIsPending = 32,  // Its op has not returned.
   kThingIsGone = 64,     // The game ended it while it was pending.
   kThingIsQueued = 128,  // It is in its step's queue: see Things.
   kThingIsOpen = 256,    // Its site is a binding's open site.
+  // No op made these two, and the game hears nothing of them: see ties.h.
+  kThingIsTie = 512,
+  kThingIsRate = 1024,
+  kThingIsInner = kThingIsTie | kThingIsRate,
+  kSavedThingFlags = kThingIsEntity | kThingIsOutsideGuards | kThingIsKept | kThingIsFromDefer | kThingIsInner,
 };
 
 // The reasons for which a call needs more care than its site's own routine takes.

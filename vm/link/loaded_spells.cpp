@@ -20,7 +20,9 @@ void LoadedSpells::free(LinkedSpell* spell) {
 bool LoadedSpells::keep_texts(const Code& code) {
   Text kept;
   const auto keep = [&](const Text& text) { return texts_.keep(text.view(), kept); };
-  return std::all_of(code.tags.begin(), code.tags.end(), keep) &&
+  const auto keep_reason = [&](const Requirement& entry) { return keep(entry.reason); };
+  return std::all_of(code.requirements.begin(), code.requirements.end(), keep_reason) &&
+         std::all_of(code.tags.begin(), code.tags.end(), keep) &&
          std::all_of(code.texts.begin(), code.texts.end(), keep);
 }
 
@@ -68,6 +70,9 @@ spell_status LoadedSpells::add_one(SharedSpell& shared, Message& missing) {
   spell->shared = &shared;
   spell->entry = obtain_name(shared.code.name);
   if (spell->entry == nullptr || !keep_texts(shared.code)) return SPELL_NO_MEMORY;
+  for (const char* outcome : kOutcomeNames) {
+    if (Text kept; spell->reaches_casts && !texts_.keep(outcome, kept)) return SPELL_NO_MEMORY;
+  }
   return link(*spell, missing);
 }
 

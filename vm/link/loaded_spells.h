@@ -10,6 +10,9 @@ namespace spellvm {
 
 struct LinkedSpell;
 
+// What a spell reads as a cast's outcome, in the order of spell_outcome.
+constexpr char kOutcomeNames[][10] = {"finished", "cancelled", "failed"};
+
 // A name that is, or was, a spell's.
 struct SpellName {
   SpellName* chain = nullptr;

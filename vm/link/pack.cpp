@@ -1,30 +1,15 @@
 #include "vm/link/pack.h"
 
 #include <algorithm>
+#include <tuple>
 
+#include "vm/link/description.h"
 #include "vm/link/value.h"
 #include "vm/maths/float_modes.h"
 #include "vm/support/sort.h"
 
 namespace spellvm {
 namespace {
-
-template <class Named>
-std::span<spell_parameter> describe_parameters(Arena& arena, std::span<const Named> all) {
-  const std::span<spell_parameter> parameters = arena.array<spell_parameter>(all.size());
-  for (size_t i = 0; i < parameters.size(); ++i) {
-    parameters[i] = {all[i].name.data, static_cast<spell_type>(all[i].type), nullptr};
-  }
-  return parameters;
-}
-
-spell_spell_info describe_spell(Arena& arena, const Code& code) {
-  const std::span<spell_parameter> params = describe_parameters(arena, code.params);
-  const std::span<spell_string> tags = arena.array<spell_string>(code.tags.size());
-  for (size_t i = 0; i < tags.size(); ++i) tags[i] = to_string(code.tags[i]);
-  return {to_string(code.name), params.data(), static_cast<uint32_t>(params.size()), tags.data(),
-          static_cast<uint32_t>(tags.size())};
-}
 
 bool describe_imports(Pack& pack) {
   Vector<const Signature*> imports(pack.arena.allocator());
@@ -37,22 +22,28 @@ bool describe_imports(Pack& pack) {
   const auto* end =
       std::unique(imports.begin(), imports.end(), [](auto* a, auto* b) { return a->name.hash == b->name.hash; });
   pack.imports = pack.arena.array<spell_signature>(static_cast<size_t>(end - imports.begin()));
-  for (size_t i = 0; i < pack.imports.size(); ++i) {
-    const Signature& import = *imports[i];
-    const std::span<spell_parameter> parameters = describe_parameters(pack.arena, import.fields);
-    pack.imports[i] = {sizeof(spell_signature),
-                       import.name.data,
-                       parameters.data(),
-                       static_cast<uint32_t>(parameters.size()),
-                       static_cast<spell_type>(import.returns),
-                       import.flags & uint32_t{SPELL_OP_QUERY | SPELL_OP_OWNED | SPELL_OP_COSMETIC}};
-  }
+  for (size_t i = 0; i < pack.imports.size(); ++i) pack.imports[i] = describe_import(pack.arena, *imports[i]);
   return true;
+}
+
+bool reaches_casts(const Decoded& decoded) {
+  if (item_of(decoded.type) == Type::Cast) return true;
+  if (decoded.signature == nullptr) return false;
+  const auto is_cast = [](const Field& field) { return item_of(field.type) == Type::Cast; };
+  const std::span<const Field> fields = decoded.signature->fields;
+  return decoded.signature->has(Signature::kBuiltIn) || std::any_of(fields.begin(), fields.end(), is_cast);
 }
 
 // Notes what one instruction asks of the spell's casts.
 void note_needs(PreparedSpell& spell, const Decoded& decoded) {
+  spell.reaches_casts |= reaches_casts(decoded);
   switch (decoded.opcode) {
+    case Opcode::This:
+    case Opcode::Casts:
+    case Opcode::ReadCast:
+    case Opcode::Peek: spell.reaches_casts = true; break;
+    case Opcode::StartCast: spell.reaches_casts = true; [[fallthrough]];
+    case Opcode::Keep: spell.is_simple = false; break;
     case Opcode::Random:
     case Opcode::RandomInt:
     case Opcode::Roll:
@@ -86,6 +77,7 @@ void prepare_root(PreparedSpell& spell, Arena& arena) {
   for (const std::span<const Variable> variables : {spell.code->params, spell.code->vars}) {
     for (const Variable& variable : variables) {
       spell.has_variables = true;
+      spell.reaches_casts |= item_of(variable.type) == Type::Cast;
       spell.has_list_defaults |= is_list(variable.type) && !variable.initial.empty();
       if (is_list(variable.type)) continue;
       for (size_t i = 0; i < variable.initial.size(); ++i)
@@ -98,8 +90,10 @@ void prepare_indexes(PreparedSpell& spell, Arena& arena) {
   const Code& code = *spell.code;
   const std::span<Name> tags = arena.array<Name>(code.tags.size());
   for (size_t i = 0; i < tags.size(); ++i) tags[i] = code.tags[i].hash;
-  sort_compactly(tags.begin(), tags.end());
-  spell.sorted_tags = tags;
+  const std::span<Name> sorted_tags = arena.copy(tags);
+  sort_compactly(sorted_tags.begin(), sorted_tags.end());
+  spell.tags = tags;
+  spell.sorted_tags = sorted_tags;
 
   const std::span<const Variable*> params = arena.array<const Variable*>(code.params.size());
   for (size_t i = 0; i < params.size(); ++i) params[i] = &code.params[i];
@@ -109,6 +103,23 @@ void prepare_indexes(PreparedSpell& spell, Arena& arena) {
     });
   }
   spell.param_index = params;
+}
+
+void prepare_readables(PreparedSpell& spell, Arena& arena) {
+  const Code& code = *spell.code;
+  const std::span<Readable> readables =
+      arena.array<Readable>(code.params.size() + code.vars.size() + code.values.size());
+  if (readables.empty()) return;
+  Readable* next = readables.data();
+  for (const std::span<const Variable> variables : {code.params, code.vars}) {
+    for (const Variable& variable : variables)
+      *next++ = {variable.name.hash, spell.slot_of(variable), variable.type, false};
+  }
+  for (const ValueFormula& value : code.values) *next++ = {value.name.hash, value.function, value.type, true};
+  sort_compactly(readables.begin(), readables.end(), [](const Readable& a, const Readable& b) {
+    return std::tie(a.name, a.is_value, a.place) < std::tie(b.name, b.is_value, b.place);
+  });
+  spell.readables = readables;
 }
 
 // `stored` is only working space. Returns false if memory ran out.
@@ -124,10 +135,13 @@ bool prepare(SharedSpell& shared, ByteWriter& stored) {
   spell.owner_slot = code.owner == Owner::Target ? kTargetSlot : kCasterSlot;
   spell.owner_mask = code.owner == Owner::None ? 0 : UINT64_MAX;
   spell.recast = code.recast;
-  spell.has_start_formulas = code.requirement != 0 || code.cooldown != 0;
+  spell.has_start_formulas =
+      code.requirement != 0 || !code.requirements.empty() || code.cooldown != 0 || code.charges != 0;
   for (const Decoded& decoded : spell.instructions) note_needs(spell, decoded);
   prepare_root(spell, shared.arena);
   prepare_indexes(spell, shared.arena);
+  prepare_readables(spell, shared.arena);
+  shared.info = describe_spell(shared.arena, code);
   return !shared.arena.failed();
 }
 
@@ -144,21 +158,10 @@ ReadResult read_spells(Bytes sections, Pack& pack, Message& error) {
     if (!prepare(*spell, stored)) return ReadResult::NoMemory;
   }
   if (in.failed()) return ReadResult::Damaged;
-
-  pack.infos = pack.arena.array<spell_spell_info>(pack.spells.size());
-  for (size_t i = 0; i < pack.infos.size(); ++i) pack.infos[i] = describe_spell(pack.arena, pack.spells[i]->code);
   return describe_imports(pack) && !pack.arena.failed() ? ReadResult::Ok : ReadResult::NoMemory;
 }
 
 }  // namespace
-
-bool PreparedSpell::has_tag(Name tag) const { return std::binary_search(sorted_tags.begin(), sorted_tags.end(), tag); }
-
-const Variable* PreparedSpell::search_params(Name param, Type type) const {
-  const auto found = std::partition_point(param_index.begin(), param_index.end(),
-                                          [&](const Variable* candidate) { return candidate->name.hash < param; });
-  return found != param_index.end() && (*found)->name.hash == param && (*found)->type == type ? *found : nullptr;
-}
 
 spell_status open_pack(Bytes file, Allocator allocator, Pack*& pack, Message& error) {
   const DefaultFloatModes modes;  // Threading turns constant waits into flicks.

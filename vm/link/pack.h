@@ -11,6 +11,14 @@
 
 namespace spellvm {
 
+// A param, var or value, which other casts and the game can read by its name.
+struct Readable {
+  Name name;
+  uint32_t place;  // Its first slot in a running root frame or, for a value, its function.
+  Type type;
+  bool is_value;
+};
+
 // A spell's threaded code, and all else that is the same for each of its casts, worked out beforehand.
 struct PreparedSpell : Threaded {
   // Up to this many params are searched one by one. More are sorted by their names' hashes.
@@ -25,8 +33,9 @@ struct PreparedSpell : Threaded {
   bool has_variables = false;
   bool has_root_lists = false;
   bool has_list_defaults = false;
-  bool has_start_formulas = false;  // It has a `requires` or a `cooldown`.
+  bool has_start_formulas = false;  // It has a `requires`, a `cooldown` or `charges`.
   bool draws_random_numbers = false;
+  bool reaches_casts = false;  // It can hold a cast as a value, or hears of casts.
   // It has no calls that can wait, exits, other strands, waits for events, `cast` steps or handles that it keeps.
   bool is_simple = true;
   uint32_t fixed_slots = 0;  // The caster, the target and, if it is read, the point.
@@ -34,7 +43,9 @@ struct PreparedSpell : Threaded {
   uint32_t root_memory = 0;  // What the root frame counts toward the memory guard.
   // What the root's words hold at first, from fixed_slots on. Its lists are all empty.
   std::span<const Slot> first_words;
+  std::span<const Name> tags;  // Its name comes first.
   std::span<const Name> sorted_tags;
+  std::span<const Readable> readables;  // They are sorted by name, with a value after its namesakes.
   std::span<const Variable* const> param_index;
 
   bool has_tag(Name tag) const;
@@ -46,6 +57,9 @@ struct PreparedSpell : Threaded {
     }
     return nullptr;
   }
+
+  // Gives null if there is none of that name and type. Nothing stands for any type.
+  const Readable* find_readable(Name wanted, Type type = Type::Nothing) const;
 
   // The first slot of a param or var in a running root frame.
   uint32_t slot_of(const Variable& variable) const {
@@ -63,6 +77,7 @@ struct SharedSpell {
   Arena arena;
   Code code;
   PreparedSpell prepared;
+  spell_spell_info info = {};
   std::atomic<size_t> holders{1};
 };
 
@@ -76,7 +91,6 @@ struct spell_pack {
 
   spellvm::Vector<spellvm::SharedSpell*> spells;
   spellvm::Arena arena;
-  std::span<spell_spell_info> infos;
   std::span<spell_signature> imports;
 };
 

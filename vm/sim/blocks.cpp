@@ -2,6 +2,7 @@
 
 #include "vm/sim/delivery.h"
 #include "vm/sim/lifetime.h"
+#include "vm/sim/notices.h"
 
 namespace spellvm {
 namespace {
@@ -25,6 +26,13 @@ SPELLVM_INLINE void run_defer(World& world, Cast& cast, Strand& strand, Exit* de
   run_block(world, Execution::Mode::Defer, cast, strand, *instruction.callee, frame.get(), clean_up);
 }
 
+// Notes where a formula stopped short, and frees the frames that it had called.
+SPELLVM_COLD void abandon_formula(World& world, Execution& run) {
+  world.refusal = {.place = location_of(run.threaded(), run.ip)};
+  Frame* innermost = run.frame();
+  unwind(world, *run.strand, innermost, run.ip, false, nullptr);
+}
+
 }  // namespace
 
 bool refuse_nesting(World& world) {
@@ -42,17 +50,26 @@ bool run_formula(World& world, Cast& cast, Strand& strand, uint32_t function, Sl
   const Routine& routine = cast.spell().routines[function];
   Frame* parent = strand.frame();
   const BlockFrame frame(world, cast, routine, parent, parent->depth);
-  if (SPELLVM_RARELY(frame.get() == nullptr)) return false;
+  if (SPELLVM_RARELY(frame.get() == nullptr)) {
+    world.refusal = {};
+    return false;
+  }
   Execution run(world, Execution::Mode::Formula);
   run.begin(cast, strand, frame.get(), routine.entry);
   execute(world, run, Execution::Mode::Formula, &routine);
   result = run.result;
   if (SPELLVM_RARELY(run.stop != Stop::Returned)) {
     result = {};
-    Frame* innermost = run.frame();
-    unwind(world, strand, innermost, run.ip, false, nullptr);
+    abandon_formula(world, run);
   }
   return run.stop != Stop::Failed;
+}
+
+bool run_question(World& world, Execution& run, Cast& cast, const Routine& block, Frame* frame) {
+  run.begin(cast, cast, frame, block.entry);
+  execute(world, run, Execution::Mode::Question, &block);
+  if (run.stop != Stop::Returned) abandon_formula(world, run);
+  return run.stop == Stop::Returned;
 }
 
 SPELLVM_NOINLINE void undo_exits(World& world, Strand& strand, Frame* frame, uint32_t count, bool cancelled,

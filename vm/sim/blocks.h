@@ -61,8 +61,13 @@ SPELLVM_INLINE void run_block(World& world, Execution::Mode mode, Cast& cast, St
   if (SPELLVM_RARELY(run.stop != Stop::Returned || block.has_exits)) finish_block(world, run);
 }
 
-// Returns false on an error, which is left in the world's for the caller to report.
+// These two return false on an error. They leave it, and its place as the world's refusal, for the caller to report.
 bool run_formula(World& world, Cast& cast, Strand& strand, uint32_t function, Slot& result);
+bool run_question(World& world, Execution& run, Cast& cast, const Routine& block, Frame* frame);
+
+inline spell_status formula_failed(const World& world) {
+  return world.error.is_out_of_memory() ? SPELL_NO_MEMORY : SPELL_REFUSED_ERROR;
+}
 
 // Undoes up to `count` of the frame's exits, the latest first.
 void undo_exits(World& world, Strand& strand, Frame* frame, uint32_t count, bool cancelled, CleanUpBudget* clean_up);

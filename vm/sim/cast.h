@@ -125,19 +125,22 @@ struct CastExtras : StrandDetails {
   uint32_t kept_handles = 0;
 };
 
-// A cast is proposed while its attempt is checked, and then live until it has one of the three outcomes. It is freed as
-// soon as it has been cleaned up.
+// A cast is proposed while its attempt is checked, and then live until it has one of the three outcomes. It is freed
+// once it has been cleaned up and nothing can read it any more.
 enum class Stage : uint8_t { Finished, Cancelled, Failed, Proposed, Live };
 
 // The root frame's slots follow it.
 struct Cast : Strand {
   Stage stage = Stage::Proposed;
   bool is_busy = false;  // One of its steps is in progress, so its clean-up must wait: see KeepBusy.
-  bool has_thing_queues = false;
+  bool has_thing_queues : 1 = false;
+  bool is_tied : 1 = false;
+  bool has_final_rate : 1 = false;  // Its clean-up has begun, and it keeps the rate that it had.
+  bool is_in_end_notice : 1 = false;
   uint16_t guarded_things = 0;
   uint16_t cosmetic_things = 0;
   // A live cast is in a group with its owner's other casts of the spell: see Casts. An ended cast whose clean-up must
-  // wait is in the Scheduler's list instead.
+  // wait is in the Scheduler's list instead, and one that has been cleaned up is among the retired.
   ListLinks<Cast> links;
   Cast* chain;
   uint32_t group_size;  // Only the first cast of a group keeps this.
@@ -150,6 +153,8 @@ struct Cast : Strand {
   bool has_ended() const { return stage <= Stage::Failed; }
   bool was_cut_short() const { return stage == Stage::Cancelled || stage == Stage::Failed; }
 
+  bool has_clock() const { return instance.root.has(Frame::kOwnClock); }
+
   LinkedSpell& spell() const { return *static_cast<LinkedSpell*>(const_cast<Threaded*>(instance.root.threaded)); }
   const Code& code() const { return *spell().code; }
   Account* account() { return &instance.account; }
@@ -160,6 +165,12 @@ struct Cast : Strand {
   uint32_t strands() const { return details != nullptr ? extras()->strands : 1; }
   LinkedList<ChildStrand> children() const {
     return details != nullptr ? extras()->children : LinkedList<ChildStrand>();
+  }
+
+  template <class Visit>
+  void for_each_strand(Visit visit) {
+    visit(*this);
+    for (ChildStrand* child : children()) visit(*child);
   }
 
   Slot* slots() const { return reinterpret_cast<Slot*>(const_cast<Cast*>(this) + 1); }

@@ -1,15 +1,14 @@
-// Starting a cast: the checks, the `casting` and `recast` events, and its first steps.
+// Starting a cast: the stages of an attempt, from its checks to its first steps.
 #pragma once
 
-#include "vm/sim/world.h"
+#include "vm/sim/plan.h"
 
 namespace spellvm {
 
-// `id` is set unless the cast is refused.
+// Each gives SPELL_OK or the refusal. `id` is set unless the cast is refused, or the origin only asks.
+spell_status attempt_cast(World& world, const Command& request, Origin& origin, uint64_t& id);
+// This is the same with an empty origin, only quicker.
 spell_status cast_by_game(World& world, const Command& request, uint64_t& id);
-spell_status cast_by_step(World& world, const Command& request, Cast& starter);
-
-spell_status can_cast(World& world, const Command& request);
 
 // Returns false, with the world's error set, if there is no room for the cooldown.
 bool set_cooldown(World& world, Entity caster, Name spell, Flicks length);

@@ -12,9 +12,10 @@ namespace spellvm {
 // told apart by its digest, since a world that was loaded from a save may have two copies where its peer has one.
 //
 // Invariants: a cast has its id here from when it goes live until it is freed, and is in a group while it is live.
+// Between the game's calls, none is retired.
 class Casts {
  public:
-  size_t size() const { return by_id_.size(); }
+  size_t size() const { return by_id_.size() - retired_count_; }
   uint64_t strands() const { return size() + child_strands_; }
 
   // A cast's id is the serial of its first strand.
@@ -115,6 +116,25 @@ class Casts {
   SPELLVM_INLINE void remove(const Cast& cast) {
     SPELLVM_ASSERT(cast.has_ended());
     by_id_.remove(cast.id());
+    reaching_count_ -= cast.spell().reaches_casts ? 1 : 0;
+  }
+
+  // Whether any cast could read another, or hear of it.
+  bool does_any_reach() const { return reaching_count_ > 0; }
+
+  // A cast that has been cleaned up is *retired*: it can still be found and read, until woken strands have had their
+  // turn.
+  void retire(Cast& cast) {
+    retired_.push(&cast);
+    ++retired_count_;
+  }
+  // The caller removes it. Gives null when none is left.
+  Cast* take_retired() {
+    Cast* cast = retired_.first();
+    if (cast == nullptr) return nullptr;
+    retired_.remove(cast);
+    --retired_count_;
+    return cast;
   }
 
   void shrink(Heap& heap, Flicks now) {
@@ -138,12 +158,16 @@ class Casts {
   SPELLVM_INLINE void join_group(Heap& heap, Cast* first, Cast& cast) {
     cast.stage = Stage::Live;
     cast.group_size = 1;
+    reaching_count_ += cast.spell().reaches_casts ? 1 : 0;
     if (first != nullptr) ++first->group_size;
     groups_.push(heap, first, &cast);
   }
 
   uint64_t last_serial_ = 0;
   uint64_t child_strands_ = 0;
+  uint64_t reaching_count_ = 0;
+  size_t retired_count_ = 0;
+  LinkedList<Cast> retired_;
   SerialIndex<Cast> by_id_;
   ListTable<Cast> groups_;
   StartCounts starts_;

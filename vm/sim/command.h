@@ -23,24 +23,36 @@ struct Command {
     NameEntity,
     Tick,
     Close,
+    SetRate,
+    PreviewValue,
+    PreviewCooldown,
+    GetValue,
   };
+
+  static constexpr Kind kLastKind = Kind::GetValue;
 
   Kind kind = Kind::Cast;
   bool is_queued = false;
-  Name name = 0;         // The spell, tag, event or op.
+  Name name = 0;         // The spell, tag, event, op or value.
   uint64_t subject = 0;  // The caster, owner, entity, handle or cast.
   uint64_t target = 0;   // The cast's target, or the thing to stop.
   maths::Vec3 point = {};
-  double seconds = 0;
+  double amount = 0;  // The seconds, or the rate.
   uint64_t host_value = 0;
   std::span<NamedValue> fields = {};
+  Name asked = 0;  // Only a PreviewValue has this.
+  bool ignores_cooldown = false;
 
-  bool has_point() const { return kind == Kind::Cast || kind == Kind::CanCast; }
-  bool has_seconds() const { return kind == Kind::SetCooldown || kind == Kind::Tick; }
+  bool is_question() const {
+    return kind == Kind::CanCast || kind == Kind::PreviewValue || kind == Kind::PreviewCooldown ||
+           kind == Kind::GetValue;
+  }
+  bool has_point() const { return kind == Kind::Cast || (is_question() && kind != Kind::GetValue); }
+  bool has_amount() const { return kind == Kind::SetCooldown || kind == Kind::Tick || kind == Kind::SetRate; }
   bool is_for_whole_world() const { return kind == Kind::Tick || kind == Kind::Close; }
   bool can_be_queued() const {
     return kind == Kind::Cast || kind == Kind::Cancel || kind == Kind::CancelTagged || kind == Kind::Send ||
-           kind == Kind::RemoveEntity;
+           kind == Kind::RemoveEntity || kind == Kind::SetRate;
   }
 };
 

@@ -6,17 +6,35 @@
 
 namespace spellvm {
 
-// One caster's cooldown for one spell. It is over when it is due.
+// How a caster's charges of a spell stand at one instant. All of it is 0 if none is spent.
+struct Recharge {
+  Flicks left = 0;    // The next charge is back after this.
+  Flicks length = 0;  // Its wait began with this.
+  Flicks period = 0;  // Each later one takes this: the cooldown of the latest cast that spent one.
+  uint32_t spent = 0;
+};
+
+// One caster's cooldown for one spell. A charge is back when it is due.
 struct Cooldown : Deadline {
   Entity caster;
   Name spell;
+  Flicks length;
+  Flicks period;
   Cooldown* chain;
   ListLinks<Cooldown> links;  // It is in the list of those that are running, or of those that are idle.
   Cooldown* caster_chain;
   ListLinks<Cooldown> caster_links;
-  bool is_running;
+  uint32_t spent;  // The record is running if this is more than 0.
 
   uint64_t key() const { return caster ^ spell; }
+
+  SPELLVM_INLINE Recharge at(Flicks now) const {
+    if (due > now) return {due - now, length, period, spent};
+    return SPELLVM_RARELY(spent > 1) ? after_returns(now) : Recharge{};
+  }
+
+ private:
+  Recharge after_returns(Flicks now) const;
 };
 
 // A record that is over lingers for a while, as its caster is likely to cast that spell again.
@@ -30,20 +48,17 @@ class Cooldowns {
   // Cooldowns outlast the casts that set them, so they have an allowance of their own: so many may be in force.
   explicit Cooldowns(uint64_t most_running) : most_running_(most_running) {}
 
-  SPELLVM_INLINE Flicks left(Flicks now, Entity caster, Name spell) const {
+  SPELLVM_INLINE Recharge recharge(Flicks now, Entity caster, Name spell) const {
     const Cooldown* cooldown = running_count_ > 0 ? find(caster, spell) : nullptr;
-    return cooldown != nullptr && cooldown->due > now ? cooldown->due - now : 0;
+    return cooldown != nullptr ? cooldown->at(now) : Recharge{};
   }
 
-  // A length of zero or less ends the cooldown.
-  Result set(Heap& heap, Flicks now, Entity caster, Name spell, Flicks length);
+  // Spends one of so many charges. The period is more than 0.
+  Result spend(Heap& heap, Flicks now, Entity caster, Name spell, Flicks period, uint32_t charges);
+  // Sets the time until the next charge is back. With zero or less, it is back now.
+  Result set(Heap& heap, Flicks now, Entity caster, Name spell, Flicks left);
   // A save is loaded with this. It may have been made under a larger allowance, and must still load whole.
-  bool add_loaded(Heap& heap, Flicks now, Entity caster, Name spell, Flicks length) {
-    const uint64_t most_running = std::exchange(most_running_, UINT64_MAX);
-    const Result result = set(heap, now, caster, spell, length);
-    most_running_ = most_running;
-    return result == Result::Done;
-  }
+  bool add_loaded(Heap& heap, Flicks now, Entity caster, Name spell, const Recharge& recharge);
   void drop_all_of(Heap& heap, Entity caster);
 
   SPELLVM_INLINE void expire(Heap& heap, Flicks now) {
@@ -54,15 +69,21 @@ class Cooldowns {
   // Some of these may be due.
   LinkedList<Cooldown> running() const { return running_; }
 
-  void shrink(Heap& heap);
-
- private:
   struct ByCaster {
     static ListLinks<Cooldown>& links(Cooldown& cooldown) { return cooldown.caster_links; }
     static Cooldown*& chain(Cooldown& cooldown) { return cooldown.caster_chain; }
     static uint64_t key(const Cooldown& cooldown) { return cooldown.caster; }
   };
 
+  // Frees the caster's idle records, since a world that was loaded from a save has none, and counts the rest.
+  size_t count_running(Heap& heap, Entity caster);
+  LinkedList<Cooldown, ByCaster> of_caster(Entity caster) const {
+    return LinkedList<Cooldown, ByCaster>(by_caster_.find(caster));
+  }
+
+  void shrink(Heap& heap);
+
+ private:
   SPELLVM_INLINE Cooldown* find(Entity caster, Name spell) const {
     Cooldown* cooldown = table_.find(caster ^ spell);
     while (cooldown != nullptr && cooldown->caster != caster) cooldown = Table<Cooldown>::find_next(cooldown);
@@ -70,6 +91,9 @@ class Cooldowns {
   }
 
   Cooldown* create(Heap& heap, Entity caster, Name spell);
+  template <class Change>
+  Result change(Heap& heap, Flicks now, Entity caster, Name spell, Change changed);
+  void start(Cooldown& cooldown, Flicks now, const Recharge& recharge);
   void stop(Cooldown& cooldown);
   void free_idle(Heap& heap, Cooldown& cooldown);
   void trim_idle(Heap& heap);

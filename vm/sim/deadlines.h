@@ -20,36 +20,22 @@ struct Deadline {
   bool is_before(const Deadline& other) const { return due != other.due ? due < other.due : order < other.order; }
 };
 
-// A new deadline may hang under any that is not later, so it goes under the newest of the same length, which a *lane*
-// remembers. Those of one length then form a chain, and cost the same to add and to take however many there are.
-class Deadlines {
+class DeadlineHeap {
  public:
   Deadline* first() const { return root_; }
 
-  static uint32_t lane_for(int64_t length) {
-    return static_cast<uint32_t>(spread(static_cast<uint64_t>(length)) >> 60);
-  }
-  Deadline* newest_in(uint32_t lane) const { return newest_[lane]; }
-
-  void add(Deadline* deadline, uint32_t lane) {
-    deadline->child = nullptr;
-    deadline->lane = lane;
-    Deadline* newest = std::exchange(newest_[lane], deadline);
-    if (newest != nullptr && !deadline->is_before(*newest)) {
-      adopt(newest, deadline);
-    } else {
-      root_ = meld(root_, deadline);
-    }
-  }
-
-  // Puts back one that has been removed, and leaves the lanes to the newer ones.
-  void put_back(Deadline* deadline) {
+  void add(Deadline* deadline) {
     deadline->child = nullptr;
     root_ = meld(root_, deadline);
   }
 
+  // A deadline may hang under any in the heap that is not later.
+  static void add_under(Deadline* earlier, Deadline* deadline) {
+    deadline->child = nullptr;
+    adopt(earlier, deadline);
+  }
+
   void remove(Deadline* deadline) {
-    if (newest_[deadline->lane] == deadline) newest_[deadline->lane] = nullptr;
     Deadline* child = deadline->child;
     Deadline* orphans = child != nullptr && child->sibling != nullptr ? meld_siblings(child) : child;
     if (deadline == root_) {
@@ -92,6 +78,39 @@ class Deadlines {
   }
 
   Deadline* root_ = nullptr;
+};
+
+// A new deadline goes under the newest of the same length, which a *lane* remembers. Those of one length then form a
+// chain, and cost the same to add and to take however many there are.
+class Deadlines {
+ public:
+  Deadline* first() const { return heap_.first(); }
+
+  static uint32_t lane_for(int64_t length) {
+    return static_cast<uint32_t>(spread(static_cast<uint64_t>(length)) >> 60);
+  }
+  Deadline* newest_in(uint32_t lane) const { return newest_[lane]; }
+
+  void add(Deadline* deadline, uint32_t lane) {
+    deadline->lane = lane;
+    Deadline* newest = std::exchange(newest_[lane], deadline);
+    if (newest != nullptr && !deadline->is_before(*newest)) {
+      DeadlineHeap::add_under(newest, deadline);
+    } else {
+      heap_.add(deadline);
+    }
+  }
+
+  // Adds one that already has a lane's number, and leaves the lanes to the newer ones.
+  void put_back(Deadline* deadline) { heap_.add(deadline); }
+
+  void remove(Deadline* deadline) {
+    if (newest_[deadline->lane] == deadline) newest_[deadline->lane] = nullptr;
+    heap_.remove(deadline);
+  }
+
+ private:
+  DeadlineHeap heap_;
   Deadline* newest_[16] = {};
 };
 

@@ -2,8 +2,11 @@
 
 #include <cmath>
 
+#include "vm/format/purity.h"
 #include "vm/sim/blocks.h"
 #include "vm/sim/lifetime.h"
+#include "vm/sim/notices.h"
+#include "vm/sim/reading.h"
 #include "vm/support/sort.h"
 
 namespace spellvm {
@@ -15,13 +18,19 @@ constexpr size_t kMostUnindexedFields = 16;
 // The most that one event can move from its listeners' budgets to its sender's.
 constexpr int64_t kMostMovedToSender = 1000;
 
+SPELLVM_INLINE Name event_of(const Signature& signature) {
+  const std::optional<CastEvent> built_in =
+      SPELLVM_RARELY(signature.has(Signature::kBuiltIn)) ? cast_event_of(signature) : std::nullopt;
+  return built_in.has_value() ? name_of(*built_in) : signature.name.hash;
+}
+
 template <class Kind>
 Kind* create_listener(World& world, Strand& strand, Frame* frame, const Decoded& instruction, Entity subject,
                       uint64_t order) {
   Cast& cast = strand.cast();
   void* block = world.allocate(cast.account(), sizeof(Kind), kExitWords);
   if (block == nullptr) return nullptr;
-  const Name event = instruction.signature->name.hash;
+  const Name event = event_of(*instruction.signature);
   auto* listener = new (block) Kind;
   static_cast<Exit&>(*listener) = {nullptr, frame, &instruction};
   listener->audience = instruction.signature->has(Signature::kAnySubject) ? Audience::Any : Audience::Entity;
@@ -65,10 +74,21 @@ bool copy_list(World& world, Cast& payer, Account* account, Slot& to, const List
   return charge_work(world, payer, work_of_copying(size_of(from))) && transfer_list(world, account, to, from);
 }
 
+// An event's listeners run before its sender goes on, so what is in progress now is what was when it was sent.
+uint64_t cause_of_event(const World& world) {
+  const InProgress& now = world.in_progress;
+  if (now.ending_strand.cast != 0 && now.ending_strand.within == now.execution) return now.ending_strand.cast;
+  return now.execution != nullptr ? now.execution->cast().id() : 0;
+}
+
 SPELLVM_NOINLINE bool receive(World& world, Event& event, Cast& cast, const Field& field, Slot* slots) {
   if (const Value* value = find_sent(event, field)) {
     if (is_list(field.type)) return copy_list(world, cast, cast.account(), *slots, value->slots[0].list);
     copy_plain(slots, value->slots, field.type);
+    return true;
+  }
+  if (field.name.hash == world.names.cause && field.type == Type::Cast) {
+    slots->bits = cause_of_event(world);
     return true;
   }
   const auto is_namesake = [&](const NamedValue& sent) { return sent.name == field.name.hash; };
@@ -188,6 +208,43 @@ SPELLVM_INLINE bool run_handler(World& world, Event& event, Listener& handler, C
   return (is_simple && simple.pass_on()) || move_fields(world, event, cast, on, frame, true);
 }
 
+SPELLVM_NOINLINE bool run_any_handler(World& world, Event& event, Listener& handler, Cast& cast) {
+  return run_handler(world, event, handler, cast);
+}
+
+// The handler only computes, so afterwards its cast is as it was.
+bool ask_handler(World& world, Event& event, Listener& handler, Cast& cast, Family& budget) {
+  const AtExpenseOf expense(budget, cast);
+  const Decoded& on = *handler.instruction;
+  const BlockFrame frame(world, cast, *on.callee, handler.frame, 0);
+  if (frame.get() == nullptr || !may_nest(world) || !move_fields(world, event, cast, on, frame.get(), false))
+    return false;
+  frame.get()->slots()[0].bits = event.from;
+  const Deeper nested(world.in_progress.nesting);
+  Execution run(world, Execution::Mode::Question);
+  handler.is_running = true;
+  const bool has_answered = run_question(world, run, cast, *on.callee, frame.get());
+  handler.is_running = false;
+  return has_answered && move_fields(world, event, cast, on, frame.get(), true);
+}
+
+bool hear_attempt(World& world, Event& event, Listener& handler, Cast& cast) {
+  HeardAttempt& attempt = *world.in_progress.attempt;
+  if (attempt.has_failed) return true;
+  const bool was_refused = *attempt.is_refused != 0;
+  const spell_location place = location_of(cast.spell(), cast.spell().cell_of(*handler.instruction));
+  bool survives = true;
+  if (attempt.question == nullptr) {
+    survives = run_any_handler(world, event, handler, cast);
+  } else {
+    world.refusal = {.place = place};
+    attempt.has_failed = !ask_handler(world, event, handler, cast, *attempt.question);
+    if (attempt.has_failed) attempt.refusal = world.refusal;
+  }
+  if (!was_refused && *attempt.is_refused != 0) attempt.refusal = {0, cast.spell().name, place};
+  return survives;
+}
+
 SPELLVM_INLINE bool offer_to_waiter(World& world, Event& event, Listener& waiter, Cast& cast) {
   Strand& strand = *waiter.strand;
   const Decoded& wait_for = *waiter.instruction;
@@ -253,6 +310,12 @@ SPELLVM_COLD void deliver_many_fields(World& world, Event& event) {
   event.index = nullptr;
 }
 
+SPELLVM_INLINE void charge_for_passing_over(World& world, const Event& event) {
+  if (SPELLVM_RARELY(event.work_passed_over > kWorkAllowance) && world.in_progress.execution != nullptr) {
+    charge_work(world, world.in_progress.execution->cast(), event.work_passed_over);
+  }
+}
+
 }  // namespace
 
 void deliver(World& world, Event& event) {
@@ -262,9 +325,16 @@ void deliver(World& world, Event& event) {
     deliver_to<run_handler>(world, event, world.events.handlers());
     deliver_to<offer_to_waiter>(world, event, world.events.waiters());
   }
-  if (SPELLVM_RARELY(event.work_passed_over > kWorkAllowance) && world.in_progress.execution != nullptr) {
-    charge_work(world, world.in_progress.execution->cast(), event.work_passed_over);
-  }
+  charge_for_passing_over(world, event);
+}
+
+void deliver_attempt(World& world, Event& event, HeardAttempt& attempt) {
+  HeardAttempt* outer = std::exchange(world.in_progress.attempt, &attempt);
+  deliver_to<hear_attempt>(world, event, world.events.handlers());
+  world.in_progress.attempt = outer;
+  if (attempt.question != nullptr) return;
+  deliver_to<offer_to_waiter>(world, event, world.events.waiters());
+  charge_for_passing_over(world, event);
 }
 
 EventHandler* create_handler(World& world, Strand& strand, Frame* frame, const Decoded& on, Entity subject,

@@ -21,6 +21,21 @@ struct Event {
 // Runs the event's handlers, and then wakes the strands that wait for it. Any execution in progress has paid.
 void deliver(World& world, Event& event);
 
+// An attempt to cast, while the handlers of an event about it run.
+struct HeardAttempt {
+  const LinkedSpell& spell;
+  // If they may be changed, these are all of the spell's params, in order. Otherwise they are those that were given.
+  std::span<NamedValue> params;
+  const bool* is_copied = nullptr;  // Each param that may be changed has one of these, which is true if `like` gave it.
+  Family* question = nullptr;       // The game only asks, and the handlers run at this budget's expense.
+  const uint64_t* is_refused = nullptr;
+
+  Refusal refusal = {};     // It says which handler last refused the attempt, or where the question failed.
+  bool has_failed = false;  // A question has met an error, which is the world's.
+};
+
+void deliver_attempt(World& world, Event& event, HeardAttempt& attempt);
+
 // These two make the listener of an On or a WaitFor, which hears nothing until it is added to the world's EventBus.
 // Past a guard, they give null and set the world's error.
 EventHandler* create_handler(World& world, Strand& strand, Frame* frame, const Decoded& on, Entity subject,

@@ -29,7 +29,19 @@ void Listeners::remove(Listener* first, Listener& listener) {
   if (listener.audience == Audience::Any) --any_count_;
 }
 
+SPELLVM_INLINE void EventBus::count(const Listener& listener, int64_t change) {
+  const uint64_t event = listener.channel.topic / name_of(CastEvent::Planned) - 1;
+  if (!SPELLVM_RARELY(event < std::size(listeners_by_cast_event_))) return;
+  cast_event_listeners_ += change;
+  listeners_by_cast_event_[event] += change;
+}
+
+SPELLVM_NOINLINE bool EventBus::has_listeners(CastEvent event, Entity subject) const {
+  return listeners_by_cast_event_[static_cast<size_t>(event)] > 0 && has_listeners(name_of(event), subject);
+}
+
 uint64_t EventBus::add(Heap& heap, EventHandler& handler) {
+  count(handler, 1);
   const LinkedList<Listener> list(handlers_.first_in(handler.channel));
   uint64_t runs_passed = 0;
   Listener* previous = list.last();
@@ -42,12 +54,14 @@ uint64_t EventBus::add(Heap& heap, EventHandler& handler) {
 }
 
 void EventBus::add(Heap& heap, Waiter& waiter) {
+  count(waiter, 1);
   const LinkedList<Listener> list(waiters_.first_in(waiter.channel));
   waiters_.insert_after(heap, list.first(), list.last(), waiter);
   if (waiter.audience == Audience::Entity) by_subject_.push(heap, first_waiting_for(waiter.channel.subject), &waiter);
 }
 
 void EventBus::remove(EventHandler& handler) {
+  count(handler, -1);
   move_cursors_past(handler);
   const LinkedList<Listener> list(handlers_.first_in(handler.channel));
   Listener* previous = list.before(&handler);
@@ -59,6 +73,7 @@ void EventBus::remove(EventHandler& handler) {
 }
 
 void EventBus::remove(Waiter& waiter) {
+  count(waiter, -1);
   move_cursors_past(waiter);
   waiters_.remove(waiters_.first_in(waiter.channel), waiter);
   if (waiter.audience == Audience::Entity) by_subject_.remove(first_waiting_for(waiter.channel.subject), &waiter);

@@ -12,6 +12,9 @@ enum class Audience : uint8_t {
   Cast,  // It hears `recast`, and the subject is its own cast's id.
 };
 
+// A built-in event about casts has a small number for its name, so that it never meets a host's event of the same name.
+constexpr Name name_of(CastEvent event) { return (static_cast<Name>(event) + 1) * 4; }
+
 // The listeners of one event and subject.
 struct Channel {
   Name topic;  // Names are hashes, so adding the audience to the event's name gives each pair a topic of its own.
@@ -117,6 +120,10 @@ class EventBus {
            waiters_.first_in(channel) != nullptr || waiters_.first_for_any_subject(event) != nullptr;
   }
 
+  // Most worlds, most of the time, have no listener for these events.
+  bool hears_cast_events() const { return cast_event_listeners_ > 0; }
+  bool has_listeners(CastEvent event, Entity subject) const;
+
   // A new listener's order is higher than any in its channel. For a handler, this says how many lower priorities it
   // had to pass.
   uint64_t add(Heap& heap, EventHandler& handler);
@@ -137,8 +144,11 @@ class EventBus {
   };
 
   void move_cursors_past(const Listener& listener);
+  void count(const Listener& listener, int64_t change);
 
   Cursor* cursor_ = nullptr;  // The innermost.
+  int64_t cast_event_listeners_ = 0;
+  int64_t listeners_by_cast_event_[std::size(kCastEventNames)] = {};
   Listeners handlers_;
   Listeners waiters_;
   ListTable<Waiter, BySubject> by_subject_;

@@ -36,7 +36,8 @@ SPELLVM_NOINLINE bool go_on(Execution& run) {
   run.call.is_eventful = false;
   if (run.fuel() != run.fuel_paid_to) pay(run.world(), run);
   refuel(run.world(), run, run.mode);
-  return !run.cast().has_ended() || run.mode == Execution::Mode::Defer || run.halt(Stop::Ended);
+  if (!run.cast().has_ended()) return true;
+  return run.mode == Execution::Mode::Defer || run.mode == Execution::Mode::Question || run.halt(Stop::Ended);
 }
 
 SPELLVM_NOINLINE bool check_hard_limit(Run& base) {

@@ -18,12 +18,13 @@ struct CleanUpBudget {
 };
 
 struct Execution : Run {
-  enum class Mode : uint8_t { Strand, Handler, Defer, Formula };
+  // A Question is a value, or a handler that the game has only asked. It runs to its end, whatever becomes of its cast.
+  enum class Mode : uint8_t { Strand, Handler, Defer, Formula, Question };
 
   SPELLVM_INLINE Execution(World& world, Mode how)
       : outer_call(std::exchange(world.callback.current, &call)), mode(how) {
     environment = &world;
-    care = (world.game.is_watched() ? kCareWhenWatched : 0) | (how == Mode::Formula ? kCareInFormula : 0);
+    care = (world.game.is_watched() ? kCareWhenWatched : 0) | (only_computes() ? kCareInFormula : 0);
     thing_flags = how == Mode::Defer ? kThingIsFromDefer : 0;
   }
   Execution(const Execution&) = delete;
@@ -47,6 +48,7 @@ struct Execution : Run {
   static Execution& of(Run& run) { return static_cast<Execution&>(run); }
   World& world() const { return *static_cast<World*>(environment); }
   Cast& cast() const { return *call.cast; }
+  bool only_computes() const { return mode == Mode::Formula || mode == Mode::Question; }
 
   Call call;         // All of its ops and queries use this one record.
   Call* outer_call;  // It began inside this callback.

@@ -23,10 +23,12 @@ void Exporter::write(spell_value& out, Type type, const Slot* slots) {
     case Type::Vec3: out.vector = export_vec3(slots); break;
     case Type::Entity:
     case Type::Cast: out.id = slots->bits; break;
-    case Type::Handle:
-      out.id = slots->bits;
-      out.host_value = export_handle(things_, slots->bits).host_value;
+    case Type::Handle: {
+      const spell_handle handle = export_handle(things_, slots->bits);
+      out.id = handle.id;
+      out.host_value = handle.host_value;
       break;
+    }
     case Type::String: {
       const Text text = texts_.hand_out(slots->bits);
       out.text = text.data;

@@ -42,6 +42,7 @@ class Exporter {
 };
 
 inline spell_handle export_handle(const Things& things, uint64_t id) {
+  if (SPELLVM_RARELY((id & kRateBit) != 0)) return {};
   const Thing* thing = things.find_handle(id);
   return {id, thing != nullptr ? thing->host_value : 0};
 }

@@ -1,13 +1,15 @@
-// The instructions that are about more than a strand's own frames. Each returns false if the run must stop.
+// The instructions that are about more than a strand's own frames. Those about other casts are in
+// cast_instructions.cpp.
 #include "vm/sim/blocks.h"
 #include "vm/sim/callbacks.h"
 #include "vm/sim/casting.h"
 #include "vm/sim/delivery.h"
 #include "vm/sim/lifetime.h"
 #include "vm/sim/notices.h"
-#include "vm/sim/owners.h"
+#include "vm/sim/operands.h"
 #include "vm/sim/owning.h"
 #include "vm/sim/running.h"
+#include "vm/sim/timing.h"
 
 namespace spellvm {
 namespace {
@@ -15,55 +17,39 @@ namespace {
 // A `cast` step counts as much as an op of the game.
 constexpr int64_t kCastCost = 20;
 
-SPELLVM_INLINE Slot* operand(const Execution& run, const Decoded& instruction, size_t which) {
-  return run.at(instruction.operands[which]);
-}
-
-bool check_time(Execution& run, double seconds) {
-  return is_finite(seconds) || run.fail("a time is infinite or not a number");
-}
-
 bool check_not_deferred(Execution& run) {
   return run.mode != Execution::Mode::Defer || run.fail("a defer cannot fork or finish");
 }
 
-SPELLVM_INLINE bool spend_past_allowance(Execution& run, uint64_t work) {
-  return !SPELLVM_RARELY(work > kWorkAllowance) || !run.world().counts_all_work ||
-         spend(run, work_past_allowance(work));
-}
-
-// ---- Questions ----
+// ---- The clock ----
 
 bool elapsed(Execution& run, const Decoded& instruction) {
-  operand(run, instruction, 0)->number = to_seconds(run.world().scheduler.now() - run.cast().started);
+  operand(run, instruction, 0)->number = to_seconds(elapsed_of(run.world(), run.cast()));
   return true;
 }
 
 bool tick_length(Execution& run, const Decoded& instruction) {
-  operand(run, instruction, 0)->number = to_seconds(run.world().scheduler.tick_length());
-  return true;
-}
-
-bool running(Execution& run, const Decoded& instruction) {
+  World& world = run.world();
+  double& seconds = operand(run, instruction, 0)->number = to_seconds(world.scheduler.tick_length());
+  if (!SPELLVM_RARELY(!world.rates.empty())) return true;
   uint64_t work = 0;
-  const Entity owner = operand(run, instruction, 1)->bits;
-  operand(run, instruction, 0)->number = count_tagged(run.world(), owner, operand(run, instruction, 2)->bits, work);
+  seconds *= factor_of(rate_of(world, run.cast(), work));
   return spend_past_allowance(run, work);
-}
-
-bool cooldown_left(Execution& run, const Decoded& instruction) {
-  const World& world = run.world();
-  const Flicks left =
-      world.cooldowns.left(world.scheduler.now(), run.cast().caster(), operand(run, instruction, 1)->bits);
-  operand(run, instruction, 0)->number = to_seconds(left);
-  return true;
 }
 
 // ---- Things and logs ----
 
 bool stop(Execution& run, const Decoded& instruction) {
-  stop_thing(run.world(), run.cast(), instruction.type, operand(run, instruction, 0)->bits);
+  const uint64_t id = operand(run, instruction, 0)->bits;
+  const auto release = [&] { stop_thing(run.world(), run.cast(), instruction.type, id); };
+  if (is_inner(instruction.type, id)) return let_others_run(run, release);
+  release();
   return go_on_if_interrupted(run);
+}
+
+bool keep(Execution& run, const Decoded& instruction) {
+  return let_others_run(
+      run, [&] { keep_thing(run.world(), run.cast(), instruction.type, operand(run, instruction, 0)->bits); });
 }
 
 bool log_value(Execution& run, const Decoded& instruction) {
@@ -84,7 +70,7 @@ bool schedule(Execution& run, const Decoded& instruction) {
   const Flicks period = to_flicks(period_seconds);
   if (period <= 0) return run.fail("every needs a period of more than zero seconds");
   Slot* slots = operand(run, instruction, 0);
-  slots[0].bits = static_cast<uint64_t>(run.world().scheduler.now() + first);
+  slots[0].bits = own_instant(run.world(), run.cast()) + static_cast<uint64_t>(first);
   slots[1].bits = static_cast<uint64_t>(period);
   // A schedule that begins in the past has fallen behind by its own choice, so making that up earns it nothing.
   if (SPELLVM_RARELY(first < 0)) run.caught_up = std::max(run.caught_up + first, -kEndOfTime);
@@ -104,13 +90,14 @@ void note_catching_up(Execution& run, uint64_t lag, uint64_t period) {
 bool wait_scheduled(Execution& run, const Decoded& instruction) {
   if (!check_may_wait(run)) return false;
   Slot* slots = operand(run, instruction, 0);
-  const Flicks now = run.world().scheduler.now();
+  const uint64_t now = own_instant(run.world(), run.cast());
   const uint64_t due = std::exchange(slots[0].bits, slots[0].bits + slots[1].bits);
-  if (static_cast<Flicks>(due) <= now) {
-    note_catching_up(run, static_cast<uint64_t>(now) - due, slots[1].bits);
+  const auto length = static_cast<Flicks>(due - now);
+  if (length <= 0) {
+    note_catching_up(run, now - due, slots[1].bits);
     return true;
   }
-  run.result.bits = static_cast<uint64_t>(std::min(static_cast<Flicks>(due) - now, kLongestWait));
+  run.result.bits = static_cast<uint64_t>(std::min(length, kLongestWait));
   return run.halt(Stop::Sleep);
 }
 
@@ -183,7 +170,7 @@ bool wait_for(Execution& run, const Decoded& instruction) {
   if (waiter == nullptr) return run.halt(Stop::Failed);
   world.events.add(world.heap, *waiter);
   strand.timer = nullptr;
-  if (is_timed && !world.scheduler.wait_for_time(world.heap, strand, timeout)) {
+  if (is_timed && !wait_by_clock(world, strand, timeout)) {
     remove_waiter(world, strand);
     return run.run_out();
   }
@@ -213,7 +200,7 @@ SPELLVM_NOINLINE bool with_any_fields(Execution& run, const Decoded& instruction
   return collect(run, instruction, fields) && kUse(run, instruction, fields.span());
 }
 
-// Gives `kUse` the fields that an Emit or a Cast sends.
+// Gives `kUse` the fields that an instruction sends.
 template <UseFields kUse>
 bool with_fields(Execution& run, const Decoded& instruction) {
   if (SPELLVM_RARELY(!instruction.has_simple_fields)) return with_any_fields<kUse>(run, instruction);
@@ -230,50 +217,43 @@ SPELLVM_INLINE bool emit(Execution& run, const Decoded& instruction, std::span<N
   return let_others_run(run, [&] { deliver(run.world(), event); });
 }
 
+SPELLVM_INLINE bool emit_and_read(Execution& run, const Decoded& instruction, std::span<NamedValue> fields) {
+  if (!emit(run, instruction, fields)) return false;
+  for (size_t i = 0; i < fields.size(); ++i) {
+    const Value& value = fields[i].value;
+    if (!value.is_changed) continue;
+    if (!spend_past_allowance(run, work_of_copying(size_of(value.list())))) return false;
+    Slot* argument = run.at(instruction.arguments[i].operand);
+    if (!transfer(run.world(), run.account(), argument, value.slots, value.type)) return run.halt(Stop::Failed);
+  }
+  return true;
+}
+
+// A Cast gives whether it was allowed, and a StartCast gives the cast.
 SPELLVM_INLINE bool cast(Execution& run, const Decoded& instruction, std::span<NamedValue> fields) {
   const std::span<const Argument> arguments = instruction.arguments;
-  const Command request{.name = operand(run, instruction, 1)->bits,
-                        .subject = run.at(arguments[0].operand)->bits,
-                        .target = run.at(arguments[1].operand)->bits,
-                        .point = load_vec3(run.at(arguments[2].operand)),
-                        .host_value = run.cast().host_value(),
-                        .fields = fields};
+  Command request{.name = operand(run, instruction, 1)->bits,
+                  .subject = run.at(arguments[0].operand)->bits,
+                  .target = run.at(arguments[1].operand)->bits,
+                  .point = load_vec3(run.at(arguments[2].operand)),
+                  .host_value = run.cast().host_value(),
+                  .fields = fields};
+  Origin origin{&run.cast()};
+  const bool has_options = instruction.opcode == Opcode::StartCast;
+  if (has_options) {
+    const Signature& options = *instruction.signature;
+    request.ignores_cooldown = options.has(Signature::kIgnoresCooldown);
+    origin.holder = options.has(Signature::kTied) ? run.strand : nullptr;
+    origin.like = run.at(arguments[3].operand)->bits;
+    origin.is_lenient = options.has(Signature::kLenient);
+  }
   run.limit -= kCastCost * kCellSize;
-  return let_others_run(run, [&] {
-    const bool started = cast_by_step(run.world(), request, run.cast()) == SPELL_OK;
-    operand(run, instruction, 0)->bits = started ? 1 : 0;
+  const bool goes_on = let_others_run(run, [&] {
+    uint64_t id = 0;
+    attempt_cast(run.world(), request, origin, id);
+    operand(run, instruction, 0)->bits = has_options || id == 0 ? id : 1;
   });
-}
-
-bool cancel(Execution& run, const Decoded& instruction) {
-  return let_others_run(run, [&] {
-    uint64_t work = 0;
-    cancel_tagged(run.world(), operand(run, instruction, 1)->bits, operand(run, instruction, 0)->bits, &run.cast(),
-                  work);
-    charge_work(run.world(), run.cast(), work);
-  });
-}
-
-bool set_own_cooldown(Execution& run, const Decoded& instruction) {
-  const double seconds = operand(run, instruction, 1)->number;
-  if (!check_time(run, seconds)) return false;
-  return set_cooldown(run.world(), run.cast().caster(), operand(run, instruction, 0)->bits, to_flicks(seconds)) ||
-         run.halt(Stop::Failed);
-}
-
-using WorldInstruction = bool (*)(Execution& run, const Decoded& instruction);
-
-template <WorldInstruction kInstruction>
-bool asking(Run& run, const Decoded& instruction) {
-  return kInstruction(Execution::of(run), instruction);
-}
-
-// The compiler keeps these out of formulas, but a pack may come from elsewhere.
-template <WorldInstruction kInstruction>
-bool changing(Run& base, const Decoded& instruction) {
-  Execution& run = Execution::of(base);
-  if (SPELLVM_RARELY(run.mode == Execution::Mode::Formula)) return run.fail("a formula cannot change anything");
-  return kInstruction(run, instruction);
+  return goes_on && (!origin.has_failed || run.halt(Stop::Failed));
 }
 
 }  // namespace
@@ -282,9 +262,8 @@ InstructionFunction world_function_for(Opcode opcode) {
   switch (opcode) {
     case Opcode::Elapsed: return asking<elapsed>;
     case Opcode::TickLength: return asking<tick_length>;
-    case Opcode::Running: return asking<running>;
-    case Opcode::CooldownLeft: return asking<cooldown_left>;
     case Opcode::Stop: return changing<stop>;
+    case Opcode::Keep: return changing<keep>;
     case Opcode::Log: return changing<log_value>;
     case Opcode::Schedule: return changing<schedule>;
     case Opcode::WaitScheduled: return changing<wait_scheduled>;
@@ -297,10 +276,10 @@ InstructionFunction world_function_for(Opcode opcode) {
     case Opcode::Leave: return changing<leave>;
     case Opcode::WaitFor: return changing<wait_for>;
     case Opcode::Emit: return changing<with_fields<emit>>;
-    case Opcode::Cast: return changing<with_fields<cast>>;
-    case Opcode::Cancel: return changing<cancel>;
-    case Opcode::SetCooldown: return changing<set_own_cooldown>;
-    default: return [](Run& run, const Decoded&) { return run.fail("this runtime cannot run the instruction"); };
+    case Opcode::Ask: return changing<with_any_fields<emit_and_read>>;
+    case Opcode::Cast:
+    case Opcode::StartCast: return changing<with_fields<cast>>;
+    default: return cast_function_for(opcode);
   }
 }
 

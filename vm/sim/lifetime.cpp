@@ -3,9 +3,12 @@
 #include <cstddef>
 
 #include "vm/sim/blocks.h"
+#include "vm/sim/cast_events.h"
 #include "vm/sim/delivery.h"
 #include "vm/sim/notices.h"
 #include "vm/sim/owning.h"
+#include "vm/sim/ties.h"
+#include "vm/sim/timing.h"
 
 namespace spellvm {
 namespace {
@@ -35,14 +38,42 @@ SPELLVM_NOINLINE void clean_up_strands(World& world, Cast& cast) {
   leave_frames(world, cast, cancelled, &budget);
 }
 
+SPELLVM_INLINE void leave_family(World& world, Cast& cast) {
+  SharedFamily* family = cast.shared_family();
+  if (family == nullptr) return;
+  cast.extras()->family = &cast.own_family;
+  if (--family->casts == 0) world.heap.destroy(family);
+}
+
 SPELLVM_INLINE void free_cast(World& world, Cast& cast) {
   LinkedSpell& spell = cast.spell();
   if (SPELLVM_RARELY(spell.has_root_lists)) world.drop_lists(*cast.account(), spell.routines[0], &cast.instance.root);
-  if (SharedFamily* family = cast.shared_family(); family != nullptr && --family->casts == 0)
-    world.heap.destroy(family);
+  leave_family(world, cast);
   if (--spell.casts == 0) world.spells.note_less_use(spell);
   SPELLVM_ASSERT(cast.account()->words == kCastWords + spell.root_memory);
   world.free(nullptr, &cast, cast_size(spell, cast.extras() != nullptr), kCastWords + spell.root_memory);
+}
+
+SPELLVM_NOINLINE void release_things_of_child(World& world, Cast& cast, ChildStrand& child, bool cancelled) {
+  if (cast.has_ended()) return release_things(world, cast, child, cancelled);
+  InProgress& in_progress = world.in_progress;
+  const EndingStrand outer = std::exchange(in_progress.ending_strand, {cast.id(), in_progress.execution});
+  release_things(world, cast, child, cancelled);
+  in_progress.ending_strand = outer;
+}
+
+SPELLVM_COLD void notify_end(World& world, Cast& cast) {
+  cast.is_in_end_notice = true;
+  notify(world, SPELL_NOTICE_END, &cast);
+  cast.is_in_end_notice = false;
+}
+
+// It stays busy, so that working out one of its values cannot lead to another clean-up.
+SPELLVM_NOINLINE void retire(World& world, Cast& cast) {
+  if (world.events.hears_cast_events()) announce_end(world, cast);
+  leave_family(world, cast);
+  world.casts.retire(cast);
+  world.scheduler.note_put_off_work();
 }
 
 }  // namespace
@@ -99,7 +130,7 @@ void finish_child(World& world, ChildStrand& child, bool cancelled, CleanUpBudge
   SPELLVM_ASSERT(cast.is_busy && child.own_details.branches.empty());
   leave_frames(world, child, cancelled, clean_up);
   world.free_frame(*cast.account(), *child.routine, child.own_details.frame);
-  if (!child.things.empty()) release_things(world, cast, child, cancelled);
+  if (!child.things.empty()) release_things_of_child(world, cast, child, cancelled);
   if (child.parent != nullptr) child.parent->details->branches.remove(&child);
   cast.extras()->children.remove(&child);
   --cast.extras()->strands;
@@ -122,15 +153,31 @@ SPELLVM_COLD void fail_cast(World& world, Cast& cast, Frame* frame, const Cell* 
 SPELLVM_NOINLINE void clean_up(World& world, Cast& cast) {
   SPELLVM_ASSERT(cast.has_ended() && !cast.is_busy);
   if (SPELLVM_RARELY(world.in_progress.nesting >= world.config.nesting)) return world.scheduler.postpone(cast);
-  const Deeper nested(world.in_progress.nesting);
   cast.is_busy = true;
-  const bool has_only_things =
-      cast.details == nullptr && cast.waiting == Waiting::No && cast.guarded_things <= kWorkAllowance;
-  if (!has_only_things) clean_up_strands(world, cast);
-  if (!cast.things.empty()) release_things(world, cast, cast, cast.was_cut_short());
-  if (SPELLVM_RARELY(world.game.wants_notice(SPELL_NOTICE_END))) notify(world, SPELL_NOTICE_END, &cast);
+  if (SPELLVM_RARELY(!world.rates.empty())) end_timing(world, cast);
+  {
+    const Deeper nested(world.in_progress.nesting);
+    const bool has_only_things =
+        cast.details == nullptr && cast.waiting == Waiting::No && cast.guarded_things <= kWorkAllowance;
+    if (!has_only_things) clean_up_strands(world, cast);
+    if (!cast.things.empty()) release_things(world, cast, cast, cast.was_cut_short());
+    if (SPELLVM_RARELY(cast.is_tied)) cut_tie(world, *world.things.find_inner(cast.id()));
+    if (SPELLVM_RARELY(world.game.wants_notice(SPELL_NOTICE_END))) notify_end(world, cast);
+  }
+  if (SPELLVM_RARELY(world.casts.does_any_reach() || cast.has_clock())) return retire(world, cast);
   world.casts.remove(cast);
   free_cast(world, cast);
+}
+
+void free_retired_casts(World& world) {
+  while (Cast* cast = world.casts.take_retired()) {
+    if (RatedCast* rated = world.rates.find(*cast)) {
+      world.scheduler.forget(*rated);
+      world.rates.free(world, *rated);
+    }
+    world.casts.remove(*cast);
+    free_cast(world, *cast);
+  }
 }
 
 }  // namespace spellvm

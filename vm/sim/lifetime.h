@@ -57,6 +57,9 @@ void fail_cast(World& world, Cast& cast, Frame* frame, const Cell* at);
 // The cast has ended and is not busy. If too much is nested already, its clean-up waits until no strand is running.
 void clean_up(World& world, Cast& cast);
 
+// Frees the casts that were kept so that they could still be read.
+void free_retired_casts(World& world);
+
 // A callback may do anything to its own cast. So whatever runs one of a cast's steps keeps it busy meanwhile: ending a
 // busy cast only marks it, and the last of these guards to go cleans it up. This is the one place where running code
 // leads to a clean-up, which in turn runs `defer`s.

@@ -110,9 +110,19 @@ void notify_refusal(World& world, const Command& request, spell_status refusal) 
   if (!world.game.wants_notice(SPELL_NOTICE_REFUSED)) return;
   Notice notice(world, SPELL_NOTICE_REFUSED, nullptr);
   notice.call.request = &request;
+  const spell_refusal reasons = describe_refusal(world, refusal);
   notice.fields.refusal = refusal;
+  notice.fields.reasons = &reasons;
   if (refusal == SPELL_REFUSED_ERROR) notice.set_error();
   notice.send();
+}
+
+spell_refusal describe_refusal(World& world, spell_status status) {
+  const bool has_reasons =
+      status == SPELL_REFUSED_REQUIRES || status == SPELL_REFUSED_BLOCKED || status == SPELL_REFUSED_ERROR;
+  const Refusal refusal = has_reasons ? world.refusal : Refusal{};
+  return {status, to_string(world.texts.hand_out(refusal.why)), to_string(world.texts.find(refusal.blocked_by)),
+          refusal.place};
 }
 
 void notify_pause(World& world, Strand& strand) {

@@ -12,6 +12,9 @@ void notify(World& world, uint32_t kind, Cast* cast);
 void notify_error(World& world, Cast* cast, Frame* frame, const Cell* at);
 void notify_refusal(World& world, const Command& request, spell_status refusal);
 
+// Says why the latest attempt was refused.
+spell_refusal describe_refusal(World& world, spell_status status);
+
 void notify_pause(World& world, Strand& strand);
 void notify_log(Execution& run, const Decoded& log);
 void notify_name(World& world, Entity entity, Name name);

@@ -2,6 +2,7 @@
 
 #include "vm/sim/notices.h"
 #include "vm/sim/owning.h"
+#include "vm/sim/ties.h"
 
 namespace spellvm {
 namespace {
@@ -222,8 +223,8 @@ SPELLVM_NOINLINE Thing* begin_thing(Execution& run, const Slot* words) {
   World& world = run.world();
   const CallSite& site = *run.call.site;
   const auto flags = static_cast<uint16_t>(site.thing_flags | run.thing_flags);
-  if ((flags & kThingIsOutsideGuards) == 0 && run.cast().guarded_things >= world.config.things) {
-    run.fail("the cast owns more things than the limit of ", world.config.things);
+  if ((flags & kThingIsOutsideGuards) == 0 && !has_room_for_thing(world, run.cast())) {
+    run.halt(Stop::Failed);
     return nullptr;
   }
   Strand& strand = (flags & kThingIsKept) != 0 ? run.cast() : *run.strand;
@@ -280,7 +281,7 @@ SPELLVM_NOINLINE bool finish_call(Execution& run, Thing* thing) {
 SPELLVM_NOINLINE bool perform_with_care(Run& base, HostCall& entry) {
   Execution& run = Execution::of(base);
   const auto& site = static_cast<CallSite&>(entry);
-  if (run.mode == Execution::Mode::Formula && site.is_op()) return run.fail("a formula cannot perform an op");
+  if (run.only_computes() && site.is_op()) return run.fail("a formula cannot perform an op");
   return check_arguments(run, *site.instruction) && call_with_care(run, site);
 }
 

@@ -3,12 +3,37 @@
 #include "vm/sim/delivery.h"
 #include "vm/sim/lifetime.h"
 #include "vm/sim/owning.h"
+#include "vm/sim/timing.h"
 
 namespace spellvm {
 namespace {
 
 constexpr uint64_t kWorkOfGroup = 2;
 constexpr uint64_t kWorkOfCancel = 2;
+
+template <class IsChosen>
+uint32_t count_owned(const World& world, Entity owner, uint64_t& work, IsChosen is_chosen) {
+  uint32_t count = 0;
+  work += kWorkOfGroup * world.casts.for_each_group(owner, [&](Cast& first) {
+    if (is_chosen(first.spell())) count += first.group_size;
+  });
+  return count;
+}
+
+// There is room for exactly the ids of the chosen casts.
+template <class IsChosen>
+void list_owned(const World& world, Entity owner, std::span<uint64_t> ids, IsChosen is_chosen) {
+  uint64_t* next = ids.data();
+  world.casts.for_each_group(owner, [&](Cast& first) {
+    if (!is_chosen(first.spell())) return;
+    for (const Cast* cast : LinkedList<Cast>(&first)) *next++ = cast->id();
+  });
+  if (!std::is_sorted(ids.data(), next)) std::sort(ids.data(), next);
+}
+
+auto with_tag(std::optional<Name> tag) {
+  return [tag](const LinkedSpell& spell) { return !tag.has_value() || spell.has_tag(*tag); };
+}
 
 // It needs no memory, but looks through all the groups for each cast.
 template <class IsChosen>
@@ -30,21 +55,12 @@ SPELLVM_COLD void cancel_one_by_one(World& world, Entity owner, const Cast* spar
 // others, so they are remembered by id.
 template <class IsChosen>
 void cancel_owned(World& world, Entity owner, const Cast* spared, uint64_t& work, IsChosen is_chosen) {
-  size_t count = 0;
-  work += kWorkOfGroup * world.casts.for_each_group(owner, [&](Cast& first) {
-    if (is_chosen(first.spell())) count += first.group_size;
-  });
+  const size_t count = count_owned(world, owner, work, is_chosen);
   work += kWorkOfCancel * count;
   if (count == 0) return;
   const Borrowed<uint64_t> ids(world.scratch, count);
   if (ids.failed()) return cancel_one_by_one(world, owner, spared, is_chosen);
-
-  uint64_t* next = ids.data();
-  world.casts.for_each_group(owner, [&](Cast& first) {
-    if (!is_chosen(first.spell())) return;
-    for (const Cast* cast : LinkedList<Cast>(&first)) *next++ = cast->id();
-  });
-  std::sort(ids.data(), next);
+  list_owned(world, owner, ids.span(), is_chosen);
   for (const uint64_t id : ids.span()) {
     Cast* cast = world.casts.find(id);
     if (cast != nullptr && cast != spared) end_cast(world, *cast, Stage::Cancelled);
@@ -53,16 +69,17 @@ void cancel_owned(World& world, Entity owner, const Cast* spared, uint64_t& work
 
 }  // namespace
 
+OwnedCasts::OwnedCasts(World& world, Entity owner, std::optional<Name> tag, uint64_t& work)
+    : ids_(world.scratch, count_owned(world, owner, work, with_tag(tag))) {
+  if (!ids_.span().empty()) list_owned(world, owner, ids_.span(), with_tag(tag));
+}
+
 uint32_t count_tagged(const World& world, Entity owner, Name tag, uint64_t& work) {
-  uint32_t count = 0;
-  work += kWorkOfGroup * world.casts.for_each_group(owner, [&](Cast& first) {
-    if (first.spell().has_tag(tag)) count += first.group_size;
-  });
-  return count;
+  return count_owned(world, owner, work, with_tag(tag));
 }
 
 void cancel_tagged(World& world, Entity owner, Name tag, const Cast* spared, uint64_t& work) {
-  cancel_owned(world, owner, spared, work, [&](const LinkedSpell& spell) { return spell.has_tag(tag); });
+  cancel_owned(world, owner, spared, work, with_tag(tag));
 }
 
 Cast* find_running(const World& world, const LinkedSpell& spell, Entity owner, Entity caster, uint64_t& work) {
@@ -87,6 +104,7 @@ void remove_entity(World& world, Entity entity) {
   cancel_owned(world, entity, nullptr, uncounted, [](const LinkedSpell& spell) { return !spell.code->outlives_owner; });
   wake_waiters_of(world, entity);
   world.cooldowns.drop_all_of(world.heap, entity);
+  set_game_rate(world, entity, 1);
 }
 
 void close_world(World& world) {

@@ -2,6 +2,8 @@
 
 #include "vm/sim/callbacks.h"
 #include "vm/sim/notices.h"
+#include "vm/sim/ties.h"
+#include "vm/sim/timing.h"
 
 namespace spellvm {
 namespace {
@@ -11,6 +13,20 @@ constexpr uint32_t kFewUnguardedThings = 16;
 
 Thing* find_thing(const World& world, Type type, uint64_t id) {
   return type == Type::Entity ? world.things.find_entity(id) : world.things.find_handle(id);
+}
+
+// The game may have given the cast the same entity twice, and then this gives the newer.
+Thing* find_owned(const World& world, const Cast& cast, Type type, uint64_t id) {
+  if (is_inner(type, id)) {
+    Thing* thing = world.things.find_inner(id);
+    return thing != nullptr && &thing->strand->cast() == &cast ? thing : nullptr;
+  }
+  Thing* newest = nullptr;
+  for (Thing* thing = find_thing(world, type, id); thing != nullptr; thing = Things::next_with_same_id(thing)) {
+    if (&thing->strand->cast() != &cast || thing->has(kThingIsKept) || thing->has(kThingIsPending)) continue;
+    if (newest == nullptr || thing->ordinal > newest->ordinal) newest = thing;
+  }
+  return newest;
 }
 
 SPELLVM_COLD void report_failed_release(World& world, Call& call) {
@@ -29,6 +45,8 @@ SPELLVM_INLINE void describe_release(const Thing& thing, spell_reason reason, Ca
 
 // The thing is forgotten before the game hears of it, so nothing that the callback does can release it again.
 SPELLVM_NOINLINE void release_one(World& world, Thing& thing, spell_reason reason) {
+  if (thing.has(kThingIsTie)) return release_tie(world, thing);
+  if (thing.has(kThingIsRate)) return release_rate(world, static_cast<Rate&>(thing));
   if (thing.has(kThingIsKept)) return world.things.free(world, thing);
   Call call(&thing.strand->cast());
   spell_release_args args = {};
@@ -93,12 +111,17 @@ SPELLVM_NOINLINE void release_things(World& world, Cast& cast, Strand& strand, b
 }
 
 void stop_thing(World& world, Cast& cast, Type type, uint64_t id) {
-  Thing* newest = nullptr;
-  for (Thing* thing = find_thing(world, type, id); thing != nullptr; thing = Things::next_with_same_id(thing)) {
-    if (&thing->strand->cast() != &cast || thing->has(kThingIsKept) || thing->has(kThingIsPending)) continue;
-    if (newest == nullptr || thing->ordinal > newest->ordinal) newest = thing;
-  }
-  if (newest != nullptr) release_one(world, *newest, SPELL_RELEASE_STOPPED);
+  if (Thing* thing = find_owned(world, cast, type, id)) release_one(world, *thing, SPELL_RELEASE_STOPPED);
+}
+
+void keep_thing(World& world, Cast& cast, Type type, uint64_t id) {
+  Thing* thing = find_owned(world, cast, type, id);
+  if (thing == nullptr || thing->has(kThingIsRate)) return;
+  if (thing->has(kThingIsTie)) return cut_tie(world, *thing);
+  if (thing->has(kThingIsEntity)) return world.things.free(world, *thing);
+  const bool was_guarded = !thing->has(kThingIsOutsideGuards);
+  world.things.keep(world, *thing);
+  if (was_guarded) keep_within_limits(world, id);
 }
 
 void forget_thing(World& world, Type type, uint64_t id) {

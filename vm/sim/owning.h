@@ -10,7 +10,14 @@ void keep_within_limits(World& world, uint64_t handle);
 
 // Releases them from the newest to the oldest. The strand has at least one.
 void release_things(World& world, Cast& cast, Strand& strand, bool cancelled);
+
+// These two do nothing unless the cast owns the thing. Any execution in progress has paid, unless an op made the thing.
 void stop_thing(World& world, Cast& cast, Type type, uint64_t id);
+void keep_thing(World& world, Cast& cast, Type type, uint64_t id);
+
+inline bool is_inner(Type type, uint64_t id) {
+  return type == Type::Cast || (type == Type::Handle && (id & kRateBit) != 0);
+}
 
 // The game has reported it gone.
 void forget_thing(World& world, Type type, uint64_t id);

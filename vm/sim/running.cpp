@@ -4,6 +4,7 @@
 #include "vm/sim/delivery.h"
 #include "vm/sim/lifetime.h"
 #include "vm/sim/notices.h"
+#include "vm/sim/timing.h"
 
 namespace spellvm {
 namespace {
@@ -28,9 +29,8 @@ bool begin_wait(World& world, Strand& strand, const Execution& run) {
   Scheduler& scheduler = world.scheduler;
   const auto length = static_cast<int64_t>(run.result.bits);
   switch (run.stop) {
-    case Stop::Sleep: return scheduler.wait_for_time(world.heap, strand, length) || world.run_out();
-    case Stop::Frames:
-      return scheduler.wait_for_frames(world.heap, strand, length, scheduler.next_order()) || world.run_out();
+    case Stop::Sleep: return wait_by_clock(world, strand, length) || world.run_out();
+    case Stop::Frames: return wait_for_frames(world, strand, length) || world.run_out();
     case Stop::NextFrame: scheduler.wait_for_next_frame(strand); return true;
     case Stop::Forever: strand.waiting = Waiting::Forever; return true;
     case Stop::Paused: return pause_strand(world, strand);
@@ -94,7 +94,7 @@ SPELLVM_INLINE void after_run(World& world, Cast& cast, Strand& strand, Executio
     if (cast.strands() == 1) return world.casts.end(world.heap, world.scheduler.now(), cast, Stage::Finished);
   } else if (!SPELLVM_RARELY(has_sibling_to_start(strand))) {
     if (run.stop == Stop::NextFrame) return world.scheduler.wait_for_next_frame(strand);
-    if (run.stop == Stop::Sleep &&
+    if (run.stop == Stop::Sleep && !SPELLVM_RARELY(cast.has_clock()) &&
         world.scheduler.wait_for_time(world.heap, strand, static_cast<Flicks>(run.result.bits)))
       return;
     if (run.stop == Stop::Listening) return;
@@ -189,9 +189,11 @@ SPELLVM_NOINLINE void run_woken_and_postponed(World& world) {
     } else if (Strand* strand = world.scheduler.take_woken()) {
       resume(world, *strand, false);
     } else {
-      return;
+      break;
     }
   }
+  free_retired_casts(world);
+  if (!world.rates.empty()) world.budget.charge_world(static_cast<int64_t>(settle_rates(world)));
 }
 
 void run_due_strands(World& world, Flicks length) {
@@ -202,6 +204,7 @@ void run_due_strands(World& world, Flicks length) {
   if (scheduler.has_held()) run_held(world);
   if (scheduler.has_due(end)) run_timers(world, end);
   scheduler.advance_to(end);
+  if (SPELLVM_RARELY(!world.rates.empty())) skip_frozen_frames(world);
   if (scheduler.has_due_this_frame() || scheduler.has_due_after_frames()) run_frame_waits(world);
 }
 

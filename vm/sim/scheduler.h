@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/sim/cast.h"
+#include "vm/sim/cast_time.h"
 #include "vm/sim/deadlines.h"
 
 namespace spellvm {
@@ -38,24 +39,39 @@ class StrandQueue {
     other.head_ = {&other.head_, &other.head_};
   }
 
+  // The visitor may remove the strand that it is given.
   template <class Visit>
   void for_each(Visit visit) const {
-    for (QueueLinks* next = head_.next; next != &head_; next = next->next) visit(*static_cast<Strand*>(next));
+    for (QueueLinks* next = head_.next; next != &head_;) visit(*static_cast<Strand*>(std::exchange(next, next->next)));
   }
 
  private:
   QueueLinks head_{&head_, &head_};
 };
 
+struct CastClock;
+
 // Strands that are due at one instant, the oldest first. Many waits share a timer, so most of them never touch the heap
 // of deadlines. Its `order` is at most its first strand's serial. A wait for several frames has a timer to itself.
 struct Timer : Deadline {
   StrandQueue strands;
+  // If it has this, it is not among the world's timers. A wait in seconds is then due by that clock. A wait for frames
+  // is *parked*, as its cast is frozen, and `due` is how many it has left.
+  CastClock* clock = nullptr;
+};
+
+// The clock of a cast that has its own. Each of the cast's waits in seconds has a timer to itself here. The clock
+// stands for the first of them among the world's timers, so a change of rate moves one timer however many strands there
+// are.
+struct CastClock : Timer {
+  CastTime time;
+  DeadlineHeap waits;
+  bool is_set = false;  // It is among the world's timers.
 };
 
 // Invariants: a strand that waits for Seconds or Frames, or for an Event with a timeout, is in its timer's queue. One
 // that waits for the NextFrame, or is Held, Paused or Woken, is in one of the queues here. No other is in any queue. No
-// timer is empty, except the one that is ringing.
+// timer is empty, except the one that is ringing and the clocks.
 class Scheduler {
  public:
   // The time is that of the wait that is being resumed, and between ticks that of the latest tick's end.
@@ -86,6 +102,8 @@ class Scheduler {
     return true;
   }
 
+  // These two also move a strand that is already waiting.
+  bool wait_on_clock(Heap& heap, CastClock& clock, Strand& strand, Flicks length);
   bool wait_for_frames(Heap& heap, Strand& strand, int64_t frames, uint64_t order);
 
   // The strands of a long queue are rarely in the cache, and following its links finds each only just in time. So each
@@ -119,12 +137,31 @@ class Scheduler {
     has_put_off_work_ = true;
   }
 
+  // Something else must wait until then.
+  void note_put_off_work() { has_put_off_work_ = true; }
+  void forget_put_off_work() { has_put_off_work_ = false; }
+
+  // ---- Casts' own clocks ----
+
+  // While a wait that has ended is being resumed, its clock reads that wait's end, so that chained waits never drift.
+  Flicks read(const CastClock& clock) const { return &clock == rung_clock_ ? rung_end_ : clock.time.at(now_).elapsed; }
+  void set_rate(CastClock& clock, int64_t rate);
+  // The clock is about to be freed.
+  void forget(const CastClock& clock) {
+    if (rung_clock_ == &clock) rung_clock_ = nullptr;
+  }
+
+  // If `is_in_tick`, the present tick's frame is the first that the wait skips, or counts again.
+  void park(Timer& timer, CastClock& clock, bool is_in_tick);
+  void unpark(Timer& timer, bool is_in_tick);
+
   // ---- The parts of a tick. Each `take` gives a strand that is in no queue any more, or null when none is left. ----
 
   // What waits for the next frame, and what the budgets held back, is now due. What begins to wait from here on is not.
   SPELLVM_INLINE void begin_tick(Flicks length) {
     ++tick_;
     tick_length_ = length;
+    order_before_tick_ = last_order_;
     this_frame_.take_all(next_frame_);
     last_hinted_ = next_frame_.before_first();
     places_until_hints_ = kHintDistance;
@@ -136,11 +173,7 @@ class Scheduler {
 
   // Sets the clock to the wait's own instant, not the tick's end, so that chained waits never drift.
   SPELLVM_INLINE Strand* take_due(Heap& heap, Flicks until) {
-    if (SPELLVM_RARELY(!has_next_ringing()) && !ring_next(heap, until)) return nullptr;
-    Strand& strand = ringing_->strands.first();
-    prefetch(strand.next);
-    StrandQueue::remove(strand);
-    return &strand;
+    return SPELLVM_RARELY(!has_next_ringing()) ? ring_next(heap, until) : take_ringing();
   }
 
   bool has_due(Flicks until) const { return timers_.first() != nullptr && timers_.first()->due <= until; }
@@ -156,6 +189,11 @@ class Scheduler {
     Strand* strand = take_first(this_frame_);
     if (strand != nullptr) prefetch(strand->ahead);
     return strand;
+  }
+
+  template <class Visit>
+  void for_each_due_this_frame(Visit visit) const {
+    this_frame_.for_each(visit);
   }
 
   bool has_held() const { return !resuming_.empty(); }
@@ -201,7 +239,18 @@ class Scheduler {
     return other == nullptr || other->due != now_ || other->order > ringing_->strands.first().serial;
   }
 
-  bool ring_next(Heap& heap, Flicks until);
+  SPELLVM_INLINE Strand* take_ringing() {
+    Strand& strand = ringing_->strands.first();
+    prefetch(strand.next);
+    StrandQueue::remove(strand);
+    return &strand;
+  }
+
+  Strand* ring_next(Heap& heap, Flicks until);
+  Strand* ring_clock(Heap& heap, CastClock& clock);
+  void reset(CastClock& clock);
+  void remove_timer_of_clock(Heap& heap, Timer& timer, Waiting waiting);
+  int64_t first_counted_tick(const Timer& timer, bool is_in_tick) const;
   static Timer* add_timer(Heap& heap, Deadlines& deadlines, int64_t due, uint64_t order, uint32_t lane);
   void leave_queue(Heap& heap, Strand& strand);
 
@@ -210,10 +259,13 @@ class Scheduler {
   uint64_t tick_ = 0;
   uint64_t last_order_ = 0;
   Timer* ringing_ = nullptr;  // Its strands are being resumed, and it is out of timers_.
+  const CastClock* rung_clock_ = nullptr;
+  Flicks rung_end_ = 0;
+  uint64_t order_before_tick_ = 0;
   StrandQueue next_frame_;
   QueueLinks* last_hinted_ = next_frame_.before_first();  // It is in next_frame_, or is its head.
   uint32_t places_until_hints_ = kHintDistance;
-  bool has_put_off_work_ = false;  // It is true whenever a strand is woken or a clean-up is postponed.
+  bool has_put_off_work_ = false;  // It is true whenever anything waits until no strand is running.
   StrandQueue this_frame_;
   StrandQueue held_;
   StrandQueue paused_;

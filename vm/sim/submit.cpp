@@ -5,6 +5,8 @@
 #include "vm/sim/notices.h"
 #include "vm/sim/ops.h"
 #include "vm/sim/owners.h"
+#include "vm/sim/questions.h"
+#include "vm/sim/timing.h"
 
 namespace spellvm {
 namespace {
@@ -72,9 +74,14 @@ spell_status obey(World& world, const Command& command, Value& result) {
   uint64_t uncounted = 0;
   switch (command.kind) {
     case Command::Kind::Cast: return cast_by_game(world, command, result.slots[0].bits);
-    case Command::Kind::CanCast: return can_cast(world, command);
+    case Command::Kind::CanCast:
+    case Command::Kind::PreviewValue:
+    case Command::Kind::PreviewCooldown:
+    case Command::Kind::GetValue: return answer_question(world, command, result);
+    case Command::Kind::SetRate:
+      return set_game_rate(world, command.subject, command.amount) ? SPELL_OK : SPELL_NO_MEMORY;
     case Command::Kind::Send: return send_event(world, command.name, command.subject, command.fields);
-    case Command::Kind::Tick: return tick(world, command.seconds);
+    case Command::Kind::Tick: return tick(world, command.amount);
     case Command::Kind::Cancel: return end_by_id(world, command.subject, Stage::Cancelled);
     case Command::Kind::Finish: return end_by_id(world, command.subject, Stage::Finished);
     case Command::Kind::StopHandle: return stop_by_id(world, command, Type::Handle);
@@ -82,8 +89,7 @@ spell_status obey(World& world, const Command& command, Value& result) {
     case Command::Kind::Perform:
       return act_on_cast(world, command.subject, [&](Cast& cast) { return perform_op(world, cast, command, result); });
     case Command::Kind::SetCooldown:
-      return set_cooldown(world, command.subject, command.name, to_flicks(command.seconds)) ? SPELL_OK
-                                                                                            : SPELL_NO_MEMORY;
+      return set_cooldown(world, command.subject, command.name, to_flicks(command.amount)) ? SPELL_OK : SPELL_NO_MEMORY;
     case Command::Kind::CancelTagged: cancel_tagged(world, command.subject, command.name, nullptr, uncounted); break;
     case Command::Kind::RemoveEntity: remove_entity(world, command.subject); break;
     case Command::Kind::EndHandle: forget_thing(world, Type::Handle, command.subject); break;

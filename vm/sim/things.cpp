@@ -67,6 +67,38 @@ void Things::free(Memory& memory, Thing& thing) {
   memory.heap.free(&thing, size);
 }
 
+void Things::keep(Memory& memory, Thing& thing) {
+  SPELLVM_ASSERT(!thing.has(kThingIsKept) && !thing.has(kThingIsEntity));
+  Cast& cast = thing.strand->cast();
+  if (!thing.has(kThingIsCosmetic)) {
+    const uint64_t words = thing.site->thing_words + (thing.is_open() ? thing.tail().list_words : 0);
+    --cast.guarded_things;
+    memory.refund(cast.account(), words);
+    ++cast.extras()->kept_handles;
+    kept_words_ += words;
+  }
+  thing.flags |= kThingIsKept | kThingIsOutsideGuards;
+  std::exchange(thing.strand, &cast)->things.remove(&thing);
+  cast.things.push(&thing);
+}
+
+void Things::add_inner(Heap& heap, Thing& thing, Strand& strand, uint16_t flags, uint64_t id) {
+  thing.strand = &strand;
+  thing.flags = flags;
+  thing.id = id;
+  strand.things.push(&thing);
+  ++strand.cast().guarded_things;
+  inner_.add(heap, &thing);
+}
+
+void Things::free_inner(Memory& memory, Thing& thing, size_t size, uint64_t words) {
+  Cast& cast = thing.strand->cast();
+  inner_.remove(&thing);
+  thing.strand->things.remove(&thing);
+  --cast.guarded_things;
+  memory.free(cast.account(), &thing, size, words);
+}
+
 Thing* Things::create_open(Memory& memory, Strand& strand, const Binding& binding, uint16_t flags, uint32_t position,
                            const Slot* arguments) {
   const CallSite& site = *binding.open_site;
@@ -145,6 +177,7 @@ Thing* Things::oldest_beside(const Cast& cast, const Thing& thing) const {
 void Things::shrink(Heap& heap) {
   handles_.shrink(heap);
   entities_.shrink(heap);
+  inner_.shrink(heap);
   queues_.shrink(heap);
   queue_entries_.shrink(heap);
 }

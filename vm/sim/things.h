@@ -9,6 +9,9 @@ namespace spellvm {
 // A thing keeps this many items of each list that its op was given.
 constexpr uint32_t kMostKeptItems = 256;
 
+// The handle of a time rate has this bit. It is `none` to the game.
+constexpr uint64_t kRateBit = uint64_t{1} << 63;
+
 // The words of its op's arguments follow it, less those that its site holds as fixed. If that is a binding's open
 // site, they are followed by an OpenThingTail and then by the lists.
 struct Thing {
@@ -18,7 +21,7 @@ struct Thing {
   uint64_t id;
   union {
     uint64_t host_value;  // A handle has this,
-    Thing* chain;         // and an entity has this.
+    Thing* chain;         // and any other thing has this.
   };
   Flicks born;
   uint32_t ordinal;  // How many ops its cast had performed, with its own.
@@ -88,6 +91,16 @@ class Things {
   }
 
   void free(Memory& memory, Thing& thing);
+  // An owned handle becomes a kept one. The cast has extras.
+  void keep(Memory& memory, Thing& thing);
+
+  // ---- Ties and rates, which size() and for_each() leave out. A tie's id is a cast's, and a rate's has kRateBit. ----
+
+  Thing* find_inner(uint64_t id) const { return inner_.find(id); }
+  size_t inner_count() const { return inner_.size(); }
+  // The caller has allocated it on the cast's account.
+  void add_inner(Heap& heap, Thing& thing, Strand& strand, uint16_t flags, uint64_t id);
+  void free_inner(Memory& memory, Thing& thing, size_t size, uint64_t words);
 
   // ---- Most things are owned handles with few arguments, far from every limit. These three are quicker for them. ----
 
@@ -119,7 +132,7 @@ class Things {
   }
 
   static bool is_usual(const Thing& thing) {
-    constexpr uint16_t kUnusual = kThingIsEntity | kThingIsKept | kThingIsQueued | kThingIsOpen;
+    constexpr uint16_t kUnusual = kThingIsEntity | kThingIsKept | kThingIsQueued | kThingIsOpen | kThingIsInner;
     return (thing.flags & kUnusual) == 0;
   }
 
@@ -195,6 +208,7 @@ class Things {
   uint64_t kept_words_ = 0;
   SerialIndex<Thing> handles_;
   Table<Thing> entities_;
+  Table<Thing> inner_;
   ListTable<QueueEntry> queues_;
   Table<QueueEntry, ById> queue_entries_;
 };

@@ -1,6 +1,8 @@
 #include "vm/sim/validate.h"
 
 #include "vm/sim/owning.h"
+#include "vm/sim/ties.h"
+#include "vm/sim/timing.h"
 
 namespace spellvm {
 namespace {
@@ -21,6 +23,11 @@ class Validator {
     SPELLVM_CLAIM(casts_ == world_.casts.size() && grouped_ == casts_ && strands_ == world_.casts.strands());
     SPELLVM_CLAIM(listeners_ == world_.events.size() && things_ == world_.things.size());
     SPELLVM_CLAIM(cosmetic_words_ == world_.things.words_held(true) && kept_words_ == world_.things.words_held(false));
+    SPELLVM_CLAIM(inner_things_ == world_.things.inner_count() && has_reaching_ == world_.casts.does_any_reach());
+    world_.rates.for_each_entity([&](const RatedEntity* rated) {
+      check_subject(*rated);
+      SPELLVM_CLAIM(rated->rate_count > 0 || rated->game_factor != 1);
+    });
     check_queues();
     check_cooldowns();
     check_commands();
@@ -45,6 +52,9 @@ class Validator {
     SPELLVM_CLAIM(cast.kind() == StrandKind::Main && cast.family().spent >= 0);
     if (cast.links.previous->links.next == nullptr) check_group(cast);
 
+    SPELLVM_CLAIM(cast.is_tied == (world_.things.find_inner(cast.id()) != nullptr));
+    has_reaching_ |= cast.spell().reaches_casts;
+
     held_ = {kCastWords};
     check_strand(cast, cast);
     for (ChildStrand* child : cast.children()) {
@@ -53,11 +63,54 @@ class Validator {
       SPELLVM_CLAIM(child->parent == nullptr || child->parent->waiting == Waiting::Branches);
       check_strand(cast, *child);
     }
+    if (cast.has_clock()) check_clock(cast);
+    SPELLVM_CLAIM(cast.has_clock() || held_.rates_below == 0);
     SPELLVM_CLAIM(held_.strands == cast.strands() && held_.guarded_things == cast.guarded_things);
     SPELLVM_CLAIM(held_.cosmetic_things == cast.cosmetic_things);
     SPELLVM_CLAIM(cast.extras() == nullptr || held_.kept_handles == cast.extras()->kept_handles);
     SPELLVM_CLAIM(held_.words + static_cast<uint64_t>(held_.list_words + 0.5) == cast.account()->words);
     words_ += cast.account()->words;
+  }
+
+  void check_clock(Cast& cast) {
+    held_.words += kClockWords;
+    const RatedCast& rated = *world_.rates.find(cast);
+    check_subject(rated);
+    SPELLVM_CLAIM(rated.cast == &cast && rated.rates_below == held_.rates_below);
+    SPELLVM_CLAIM(rated.slowing_rates_below == held_.slowing_rates_below);
+    SPELLVM_CLAIM(rated.holder == nullptr || rated.holder->cast == holder_of(world_, cast));
+    const Deadline* first = rated.waits.first();
+    const Flicks due = first != nullptr ? rated.time.at(now_).instant_of(first->due) : kNever;
+    SPELLVM_CLAIM(rated.is_set ? rated.due == due && rated.order == first->order : due == kNever || due > kEndOfTime);
+  }
+
+  void check_subject(const RateSubject& subject) {
+    uint32_t count = 0;
+    for (const Rate* rate : subject.rates) {
+      ++count;
+      SPELLVM_CLAIM(rate->subject == &subject && rate->is_on_entity == subject.is_entity);
+      SPELLVM_CLAIM(rate->subject_links.next == nullptr || rate->subject_links.next->id > rate->id);
+    }
+    SPELLVM_CLAIM(count == subject.rate_count && !subject.is_unsettled);
+  }
+
+  void check_inner_thing(const Thing& thing) {
+    ++inner_things_;
+    ++held_.guarded_things;
+    held_.words += thing.has(kThingIsRate) ? kRateWords : kTieWords;
+    SPELLVM_CLAIM(world_.things.find_inner(thing.id) == &thing);
+    if (thing.has(kThingIsRate)) {
+      const auto& rate = static_cast<const Rate&>(thing);
+      held_.rates_below += rate.is_on_entity ? 1 : 0;
+      held_.slowing_rates_below += rate.is_on_entity && rate.factor < 1 ? 1 : 0;
+      return;
+    }
+    const Cast* tied = world_.casts.find(thing.id);
+    SPELLVM_CLAIM(tied != nullptr && tied->id() > thing.strand->cast().id());
+    if (const RatedCast* rated = tied != nullptr ? world_.rates.find(*tied) : nullptr) {
+      held_.rates_below += rated->rates_below;
+      held_.slowing_rates_below += rated->slowing_rates_below;
+    }
   }
 
   void check_group(Cast& first) {
@@ -134,9 +187,12 @@ class Validator {
       check_listener(strand, *strand.details->waiter, world_.events.waiters());
     }
     if (waiting == Waiting::Frames) {
-      SPELLVM_CLAIM(strand.timer->due > static_cast<int64_t>(world_.scheduler.tick()));
+      const RatedCast* rated = world_.rates.find(strand.cast());
+      const bool is_parked = rated != nullptr && rated->skips_frames;
+      SPELLVM_CLAIM(is_parked == (strand.timer->clock != nullptr));
+      SPELLVM_CLAIM(strand.timer->due > (is_parked ? 0 : static_cast<int64_t>(world_.scheduler.tick())));
     } else if (waiting == Waiting::Seconds || (waiting == Waiting::Event && strand.timer != nullptr)) {
-      SPELLVM_CLAIM(strand.timer->due > now_ && strand.timer->order <= strand.serial);
+      SPELLVM_CLAIM(time_left(world_, strand) > 0 && strand.timer->order <= strand.serial);
       SPELLVM_CLAIM(strand.next->previous == &strand && strand.previous->next == &strand);
       SPELLVM_CLAIM(&strand == &strand.timer->strands.last() ||
                     static_cast<Strand*>(strand.next)->serial > strand.serial);
@@ -144,9 +200,10 @@ class Validator {
   }
 
   void check_thing(const Strand& strand, const Thing& thing) {
+    SPELLVM_CLAIM(thing.strand == &strand);
+    if (thing.has(kThingIsInner)) return check_inner_thing(thing);
     ++things_;
-    SPELLVM_CLAIM(thing.strand == &strand && thing.born <= now_ && !thing.has(kThingIsPending) &&
-                  !thing.has(kThingIsGone));
+    SPELLVM_CLAIM(thing.born <= now_ && !thing.has(kThingIsPending) && !thing.has(kThingIsGone));
     SPELLVM_CLAIM(thing.has(kThingIsEntity) ? world_.things.find_entity(thing.id) != nullptr
                                             : world_.things.find_handle(thing.id) == &thing);
     const uint64_t words = kThingWords + thing.site->binding->words + (thing.is_open() ? thing.tail().list_words : 0);
@@ -175,8 +232,8 @@ class Validator {
 
   void check_cooldowns() {
     for (const Cooldown* cooldown : world_.cooldowns.running()) {
-      const Flicks left = world_.cooldowns.left(now_, cooldown->caster, cooldown->spell);
-      SPELLVM_CLAIM(cooldown->is_running && left > 0 && left == cooldown->due - now_);
+      const Recharge recharge = world_.cooldowns.recharge(now_, cooldown->caster, cooldown->spell);
+      SPELLVM_CLAIM(recharge.spent > 0 && recharge.left == cooldown->due - now_ && recharge.length >= recharge.left);
     }
   }
 
@@ -200,6 +257,8 @@ class Validator {
     uint32_t guarded_things = 0;
     uint32_t cosmetic_things = 0;
     uint32_t kept_handles = 0;
+    uint32_t rates_below = 0;
+    uint32_t slowing_rates_below = 0;
   };
 
   const World& world_;
@@ -213,6 +272,8 @@ class Validator {
   uint64_t queued_ = 0;
   uint64_t listeners_ = 0;
   uint64_t things_ = 0;
+  uint64_t inner_things_ = 0;
+  bool has_reaching_ = false;
   uint64_t words_ = 0;
   uint64_t cosmetic_words_ = 0;
   uint64_t kept_words_ = 0;

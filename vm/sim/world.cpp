@@ -81,6 +81,7 @@ SPELLVM_NOINLINE void spell_world::tidy_if_needed() {
     things.shrink(heap);
     events.shrink(heap);
     cooldowns.shrink(heap);
+    rates.shrink(heap);
   }
   heap.tidy();
   scratch.tidy();

@@ -10,6 +10,7 @@
 #include "vm/sim/event_bus.h"
 #include "vm/sim/exporter.h"
 #include "vm/sim/game.h"
+#include "vm/sim/rates.h"
 #include "vm/sim/scheduler.h"
 #include "vm/sim/things.h"
 
@@ -23,6 +24,7 @@ namespace spellvm {
 
 using World = spell_world;
 struct Execution;
+struct HeardAttempt;
 struct History;
 
 // This rises with any change that can alter a checksum: an instruction's meaning, what it counts, or the state's
@@ -47,7 +49,21 @@ struct State {
   Things things;
   EventBus events;
   Cooldowns cooldowns;
+  Rates rates;
   CommandQueue commands;
+};
+
+// Why an attempt was refused as `requires`, `blocked` or `error`. Any other refusal leaves this as it was.
+struct Refusal {
+  Name why = 0;
+  Name blocked_by = 0;
+  spell_location place = {};
+};
+
+// A live cast's strand is releasing its things, inside this execution or none.
+struct EndingStrand {
+  uint64_t cast = 0;
+  const Execution* within = nullptr;
 };
 
 // What is going on right now. Between the game's calls, all of it is zero but for the count of removals.
@@ -57,6 +73,9 @@ struct InProgress {
   uint32_t defers = 0;
   uint32_t commands = 0;  // The game's calls from inside callbacks.
   uint32_t visitors = 0;
+  uint32_t questions = 0;
+  HeardAttempt* attempt = nullptr;  // The innermost whose handlers are running.
+  EndingStrand ending_strand;
   bool is_read_only = false;
   uint64_t removals = 0;  // By this count, an op can tell whether its callback reported one.
 };
@@ -73,7 +92,7 @@ class Deeper {
   uint32_t& depth_;
 };
 
-// The names that the VM itself uses in events.
+// The names that the VM itself uses.
 struct BuiltInNames {
   Name casting = hash_name("casting");
   Name recast = hash_name("recast");
@@ -83,6 +102,13 @@ struct BuiltInNames {
   Name spell = hash_name("spell");
   Name tags = hash_name("tags");
   Name refuse = hash_name("refuse");
+  Name reason = hash_name("reason");
+  Name parent = hash_name("parent");
+  Name cast = hash_name("cast");
+  Name outcome = hash_name("outcome");
+  Name cause = hash_name(kCauseField);
+  Name any = hash_name("any");
+  Name outcomes[3] = {hash_name(kOutcomeNames[0]), hash_name(kOutcomeNames[1]), hash_name(kOutcomeNames[2])};
 };
 
 }  // namespace spellvm
@@ -120,6 +146,7 @@ struct spell_world : spellvm::Environment, spellvm::State {
   spell_call callback{nullptr, this};
   spellvm::InProgress in_progress;
   spellvm::Game game;
+  spellvm::Refusal refusal;
   const spell_config config;  // Its engine is not kept.
   const spellvm::Allocator allocator;
   const spellvm::BuiltInNames names;
@@ -133,6 +160,7 @@ struct spell_world : spellvm::Environment, spellvm::State {
   // The C API hands these out.
   spell_context context = {};
   spell_world_info info = {};
+  spell_refusal explanation = {};
   spellvm::Exporter loan = exporter();
 
  private:

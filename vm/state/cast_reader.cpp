@@ -3,6 +3,7 @@
 #include "vm/sim/branches.h"
 #include "vm/sim/delivery.h"
 #include "vm/sim/lifetime.h"
+#include "vm/sim/ties.h"
 #include "vm/support/sort.h"
 
 namespace spellvm {
@@ -62,7 +63,9 @@ CastReader::CastReader(World& world, Decoder& decoder, std::span<LinkedSpell* co
       levels_(world.allocator),
       listeners_(world.allocator),
       unqueued_(world.allocator),
-      handles_(world.allocator) {}
+      handles_(world.allocator),
+      tied_casts_(world.allocator),
+      rates_(world.allocator) {}
 
 uint64_t CastReader::number_in(uint64_t least, uint64_t most) {
   const uint64_t number = in_.number();
@@ -85,7 +88,7 @@ bool CastReader::read_casts() {
   world_.casts.set_last_serial(last_serial_);
   if (in_.failed()) return false;
   add_listeners();
-  return index_handles();
+  return index_handles() && mark_tied_casts();
 }
 
 // Whether a cast needs extras is only known once its relatives have been read, so each gets them.
@@ -281,6 +284,9 @@ bool CastReader::read_wait(Strand& strand) {
 
 bool CastReader::read_thing(Strand& strand) {
   const auto flags = static_cast<uint16_t>(in_.number_up_to(kSavedThingFlags));
+  if (flags == kThingIsTie) return read_tie(strand);
+  if (flags == kThingIsRate) return read_rate(strand);
+  if (flags >= kThingIsCosmetic) return in_.fail();
   const bool is_entity = (flags & kThingIsEntity) != 0;
   const uint64_t id = number_in(1, is_entity ? UINT64_MAX : world_.things.last_handle());
   const Flicks born = past_instant();
@@ -301,6 +307,32 @@ bool CastReader::read_thing(Strand& strand) {
   }
   thing->host_value = host_value;
   return handles_.push({id, thing}) || decoder_.out_of_room();
+}
+
+// A tied cast is younger than its holder, so ties cannot form a circle.
+bool CastReader::read_tie(Strand& strand) {
+  const uint64_t id = number_in(strand.cast().id() + 1, last_serial_);
+  if (in_.failed() || world_.things.find_inner(id) != nullptr) return in_.fail();
+  return (create_tie(world_, strand, id) != nullptr && tied_casts_.push(id)) || decoder_.out_of_room();
+}
+
+bool CastReader::mark_tied_casts() {
+  for (const uint64_t id : tied_casts_) {
+    Cast* cast = world_.casts.find(id);
+    if (cast == nullptr) return in_.fail();
+    cast->is_tied = true;
+  }
+  return true;
+}
+
+bool CastReader::read_rate(Strand& strand) {
+  const uint64_t id = number_in(kRateBit + 1, kRateBit + world_.things.last_handle());
+  const Slot factor{in_.word()};
+  const RateTarget target{in_.flag(), in_.number(), in_.word()};
+  if (in_.failed() || !is_finite(factor) || factor.number < 0 || world_.things.find_inner(id) != nullptr)
+    return in_.fail();
+  Rate* rate = create_rate(world_, strand, id, factor.number);
+  return (rate != nullptr && rates_.push({rate, target})) || decoder_.out_of_room();
 }
 
 // Reads the op's arguments, and puts them in the order in which this game has bound them.
@@ -324,9 +356,7 @@ Thing* CastReader::create_thing(Strand& strand, const SavedOp& op, uint16_t flag
   const bool is_guarded = (flags & kThingIsOutsideGuards) == 0;
   if (cast.cosmetic_things > kLargestGuard) in_.fail();
   Thing* thing = nullptr;
-  if (!in_.failed() && is_guarded && cast.guarded_things >= world_.config.things) {
-    world_.error.set("the cast owns more things than the limit of ", world_.config.things);
-  } else if (!in_.failed()) {
+  if (!in_.failed() && (!is_guarded || has_room_for_thing(world_, cast))) {
     Slot* next = arranged.data();
     for (const Parameter& parameter : binding.parameters) {
       const Value* given = find_field(saved.span(), parameter.name.hash, parameter.type);

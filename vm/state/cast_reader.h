@@ -3,7 +3,7 @@
 // After a failure the world is half built, and the caller must restore it.
 #pragma once
 
-#include "vm/state/codec.h"
+#include "vm/state/saved_clocks.h"
 
 namespace spellvm {
 
@@ -20,6 +20,8 @@ class CastReader {
   bool read_casts();
   // From another section, which the decoder has been turned to.
   bool read_queues();
+
+  std::span<SavedRate> rates() { return {rates_.begin(), rates_.size()}; }
 
  private:
   struct Level {
@@ -52,6 +54,9 @@ class CastReader {
   void add_listeners();
   bool read_wait(Strand& strand);
   bool read_thing(Strand& strand);
+  bool read_tie(Strand& strand);
+  bool read_rate(Strand& strand);
+  bool mark_tied_casts();
   Thing* create_thing(Strand& strand, const SavedOp& op, uint16_t flags, uint32_t position);
   bool index_handles();
 
@@ -68,6 +73,8 @@ class CastReader {
   Vector<Listener*> listeners_;
   Vector<Unqueued> unqueued_;
   Vector<Unindexed> handles_;
+  Vector<uint64_t> tied_casts_;
+  Vector<SavedRate> rates_;
 };
 
 }  // namespace spellvm

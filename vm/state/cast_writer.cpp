@@ -1,5 +1,7 @@
 #include "vm/state/cast_writer.h"
 
+#include "vm/sim/timing.h"
+
 namespace spellvm {
 
 CastWriter::CastWriter(World& world, Encoder& encoder)
@@ -155,13 +157,14 @@ void CastWriter::write_listener(const Listener& listener) {
   out_.number(listener.order);
 }
 
-void CastWriter::write_wait(const Strand& strand) {
+void CastWriter::write_wait(Strand& strand) {
   out_.number(static_cast<uint8_t>(strand.waiting));
   if (strand.waiting == Waiting::Frames) {
-    out_.number(static_cast<uint64_t>(strand.timer->due) - world_.scheduler.tick());
+    const bool is_parked = strand.timer->clock != nullptr;
+    out_.number(static_cast<uint64_t>(strand.timer->due) - (is_parked ? 0 : world_.scheduler.tick()));
     out_.number(strand.timer->order);
   } else if (strand.waiting == Waiting::Seconds || strand.waiting == Waiting::Event) {
-    out_.number(strand.timer != nullptr ? static_cast<uint64_t>(strand.timer->due - world_.scheduler.now()) : 0);
+    out_.number(static_cast<uint64_t>(time_left(world_, strand)));
     if (strand.waiting == Waiting::Event) write_listener(*strand.details->waiter);
   }
 }
@@ -176,12 +179,22 @@ void CastWriter::write_things(const Strand& strand) {
     if (!is_written(thing)) continue;
     out_.number(thing->flags & kSavedThingFlags);
     out_.number(thing->id);
+    if (thing->has(kThingIsRate)) write_rate(*static_cast<const Rate*>(thing));
+    if (thing->has(kThingIsInner)) continue;
     out_.number(static_cast<uint64_t>(world_.scheduler.now() - thing->born));
     out_.number(thing->position());
     out_.number(thing->ordinal);
     // A checksum leaves out the rest, as peers may have bound the op's parameters in different orders.
     if (encoder_.keeps()) write_op_of(*thing);
   }
+}
+
+void CastWriter::write_rate(const Rate& rate) {
+  const RateTarget target = target_of(rate);
+  out_.word(Slot{.number = rate.factor}.bits);
+  out_.number(target.is_entity ? 1 : 0);
+  out_.number(target.subject);
+  out_.word(target.tag);
 }
 
 void CastWriter::write_op_of(const Thing& thing) {

@@ -35,8 +35,9 @@ class CastWriter {
   void write_list(List* list);
   void write_exits(Strand& strand);
   void write_listener(const Listener& listener);
-  void write_wait(const Strand& strand);
+  void write_wait(Strand& strand);
   void write_things(const Strand& strand);
+  void write_rate(const Rate& rate);
   void write_op_of(const Thing& thing);
 
   World& world_;

@@ -26,6 +26,7 @@ bool Checksummer::compute(uint64_t& checksum) {
     heading_.number(static_cast<uint8_t>(section));
     heading_.number(overflowed_ + writer_.out.size());
     if (writer_.out.failed() || heading_.failed()) return false;
+    if (overflowed_ + writer_.out.size() == 0) continue;
     hasher.add(heading_.bytes());
     if (overflowed_ > 0) {
       hasher_ = &hasher;

@@ -6,6 +6,14 @@
 
 namespace spellvm {
 
+namespace {
+
+// A command's flags.
+constexpr uint32_t kIsQueued = 1;
+constexpr uint32_t kIgnoresCooldown = 2;
+
+}  // namespace
+
 // Slots have no types, so an id with the bits of a NaN is read as one too. That only makes a checksum a little less
 // keen.
 void Encoder::slots(const Slot* first, size_t count) {
@@ -55,15 +63,16 @@ void Encoder::value(Type type, const Slot* first) {
 
 void Encoder::command(const Command& command) {
   out.number(static_cast<uint8_t>(command.kind));
-  out.number(command.is_queued ? 1 : 0);
+  out.number((command.is_queued ? kIsQueued : 0) | (command.ignores_cooldown ? kIgnoresCooldown : 0));
   name(command.name);
+  if (command.kind == Command::Kind::PreviewValue) out.word(command.asked);
   out.number(command.subject);
   out.number(command.target);
   Slot numbers[3];
   store_vec3(numbers, command.point);
   if (command.has_point()) value(Type::Vec3, numbers);
-  numbers[0].number = command.seconds;
-  if (command.has_seconds()) value(Type::Number, numbers);
+  numbers[0].number = command.amount;
+  if (command.has_amount()) value(Type::Number, numbers);
   if (keeps()) out.number(command.host_value);
   out.number(command.fields.size());
   for (const NamedValue& field : command.fields) {
@@ -127,20 +136,23 @@ void Decoder::value(Type type, Account* account, Slot* slots) {
 }
 
 uint32_t Decoder::command(Command& command) {
-  command.kind = in.choice(Command::Kind::Close);
-  command.is_queued = in.flag();
+  command.kind = in.choice(Command::kLastKind);
+  const uint32_t flags = in.number_up_to(kIsQueued | kIgnoresCooldown);
+  command.is_queued = (flags & kIsQueued) != 0;
+  command.ignores_cooldown = (flags & kIgnoresCooldown) != 0;
   command.name = name();
+  if (command.kind == Command::Kind::PreviewValue) command.asked = in.word();
   command.subject = in.number();
   command.target = in.number();
   Slot point[3] = {};
-  Slot seconds = {};
+  Slot amount = {};
   if (command.has_point()) value(Type::Vec3, nullptr, point);
-  if (command.has_seconds()) value(Type::Number, nullptr, &seconds);
+  if (command.has_amount()) value(Type::Number, nullptr, &amount);
   command.point = load_vec3(point);
-  command.seconds = seconds.number;
+  command.amount = amount.number;
   command.host_value = in.number();
-  if (!is_finite(point, Type::Vec3) || !is_finite(seconds) || (command.is_queued && !command.can_be_queued()))
-    in.fail();
+  if (!is_finite(point, Type::Vec3) || !is_finite(amount) || (command.is_queued && !command.can_be_queued())) in.fail();
+  if (command.kind == Command::Kind::SetRate && command.amount < 0) in.fail();
   return in.count();
 }
 

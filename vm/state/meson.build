@@ -11,4 +11,5 @@ state_cold_sources = files(
   'recorder.cpp',
   'replay.cpp',
   'save_reader.cpp',
+  'saved_clocks.cpp',
 )

@@ -7,7 +7,19 @@
 
 namespace spellvm {
 
-enum class SaveSection : uint8_t { Spells = 1, Texts, Ops, Clock, Casts, Queues, Cooldowns, Commands };
+enum class SaveSection : uint8_t {
+  Spells = 1,
+  Texts,
+  Ops,
+  Clock,
+  Casts,
+  Queues,
+  Cooldowns,
+  Commands,
+  Clocks,
+  Charges,
+  CooldownLengths
+};
 
 // Writes a whole save file.
 void write_save(World& world, ByteWriter& file);

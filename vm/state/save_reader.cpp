@@ -23,8 +23,11 @@ class StateReader {
     CastReader casts(world_, decoder_, world_.spells.all().subspan(first_spell), ops_);
     world_.error.clear();
     const bool is_whole = open(SaveSection::Casts) && casts.read_casts() && open(SaveSection::Queues) &&
-                          casts.read_queues() && read_cooldowns() && read_commands();
-    return is_whole ? SPELL_OK : failure();
+                          casts.read_queues() && read_cooldowns() && read_charges() && read_commands();
+    if (!is_whole) return failure();
+    // Clocks come last, since they may be counted past the memory guard.
+    open(SaveSection::Clocks);
+    return read_clocks(world_, decoder_, casts.rates()) ? SPELL_OK : failure();
   }
 
  private:
@@ -102,17 +105,38 @@ class StateReader {
   }
 
   bool read_cooldowns() {
+    ByteReader lengths = find_section(sections_, static_cast<uint8_t>(SaveSection::CooldownLengths));
     open(SaveSection::Cooldowns);
     for (uint32_t left = in_.count(); left > 0 && !in_.failed(); --left) {
       const Entity caster = in_.number();
       const Name spell = in_.word();
       const uint32_t starts = in_.number32();
-      const Flicks length = time_up_to(kLongestWait);
+      Recharge recharge{time_up_to(kLongestWait)};
+      if (recharge.left > 0) {
+        // A save without the lengths reads each as 0, so its cooldowns seem to have just begun.
+        recharge.length =
+            std::max(static_cast<Flicks>(std::min<uint64_t>(lengths.number(), kLongestWait)), recharge.left);
+        recharge.spent = 1;
+      }
       const bool has_room =
           starts == 0 || world_.casts.set_starts(world_.heap, world_.scheduler.now(), caster, spell, starts);
-      if (!has_room || !world_.cooldowns.add_loaded(world_.heap, world_.scheduler.now(), caster, spell, length)) {
+      if (!has_room || !world_.cooldowns.add_loaded(world_.heap, world_.scheduler.now(), caster, spell, recharge)) {
         return decoder_.out_of_room();
       }
+    }
+    return !in_.failed();
+  }
+
+  bool read_charges() {
+    const Flicks now = world_.scheduler.now();
+    for (open(SaveSection::Charges); !in_.at_end() && !in_.failed();) {
+      const Entity caster = in_.number();
+      const Name spell = in_.word();
+      Recharge recharge = world_.cooldowns.recharge(now, caster, spell);
+      recharge.spent = in_.number32();
+      recharge.period = time_up_to(kLongestWait);
+      if (recharge.left == 0 || recharge.spent < 2 || recharge.period == 0) return in_.fail();
+      if (!world_.cooldowns.add_loaded(world_.heap, now, caster, spell, recharge)) return decoder_.out_of_room();
     }
     return !in_.failed();
   }

@@ -1,5 +1,8 @@
 #include "vm/state/state_writer.h"
 
+#include "vm/state/saved_clocks.h"
+#include "vm/support/sort.h"
+
 namespace spellvm {
 
 StateWriter::StateWriter(World& world, Purpose purpose)
@@ -17,6 +20,9 @@ void StateWriter::write(SaveSection section) {
     case SaveSection::Queues: return write_queues();
     case SaveSection::Cooldowns: return write_cooldowns();
     case SaveSection::Commands: return write_commands();
+    case SaveSection::Clocks: return write_clocks(world_, out);
+    case SaveSection::Charges: return write_charges();
+    case SaveSection::CooldownLengths: return write_cooldown_lengths();
     case SaveSection::Spells: return write_spells();
     case SaveSection::Texts: return write_texts();
     case SaveSection::Ops: return write_ops();
@@ -46,7 +52,7 @@ void StateWriter::write_casts() {
   world_.casts.for_each([&](Cast* cast) {
     casts_.write(*cast);
     if (Casts::shows_start(*cast, world_.scheduler.now()))
-      add_row({cast->caster(), cast->spell().name, cast->rank + 1, 0});
+      add_row({cast->caster(), cast->spell().name, cast->rank + 1, nullptr});
   });
 }
 
@@ -62,10 +68,10 @@ void StateWriter::write_queues() {
 void StateWriter::write_cooldowns() {
   const Flicks now = world_.scheduler.now();
   world_.casts.for_each_start_record(now, [&](const StartCounts::Count& count) {
-    add_row({count.caster, count.spell, count.starts, 0});
+    add_row({count.caster, count.spell, count.starts, nullptr});
   });
   for (const Cooldown* cooldown : world_.cooldowns.running()) {
-    if (cooldown->due > now) add_row({cooldown->caster, cooldown->spell, 0, cooldown->due - now});
+    if (cooldown->due > now) add_row({cooldown->caster, cooldown->spell, 0, cooldown});
   }
   std::sort(rows_.begin(), rows_.end(), [](const CooldownRow& a, const CooldownRow& b) {
     return a.caster != b.caster ? a.caster < b.caster : a.spell < b.spell;
@@ -76,7 +82,7 @@ void StateWriter::write_cooldowns() {
       rows_[count++] = row;
     CooldownRow& joined = rows_[count - 1];
     joined.starts = std::max(joined.starts, row.starts);
-    joined.left = std::max(joined.left, row.left);
+    if (row.cooldown != nullptr) joined.cooldown = row.cooldown;
   }
   rows_.truncate(count);
 
@@ -85,7 +91,25 @@ void StateWriter::write_cooldowns() {
     out.number(row.caster);
     out.word(row.spell);
     out.number(row.starts);
-    out.number(static_cast<uint64_t>(row.left));
+    out.number(row.cooldown != nullptr ? static_cast<uint64_t>(row.cooldown->due - now) : 0);
+  }
+}
+
+// This has the cooldowns of which more than one charge is spent.
+void StateWriter::write_charges() {
+  for (const CooldownRow& row : rows_) {
+    if (row.cooldown == nullptr || row.cooldown->spent < 2) continue;
+    out.number(row.caster);
+    out.word(row.spell);
+    out.number(row.cooldown->spent);
+    out.number(static_cast<uint64_t>(row.cooldown->period));
+  }
+}
+
+// Only the game reads what a wait began with, so a checksum leaves it out.
+void StateWriter::write_cooldown_lengths() {
+  for (const CooldownRow& row : rows_) {
+    if (row.cooldown != nullptr) out.number(static_cast<uint64_t>(row.cooldown->length));
   }
 }
 
@@ -104,7 +128,7 @@ void StateWriter::write_spells() {
 
 void StateWriter::write_texts() {
   Vector<Name>& texts = casts_.texts;
-  std::sort(texts.begin(), texts.end());
+  sort_compactly(texts.begin(), texts.end());
   texts.truncate(static_cast<size_t>(std::unique(texts.begin(), texts.end()) - texts.begin()));
   out.number(texts.size());
   for (const Name text : texts) encoder_.name(text);
@@ -120,14 +144,18 @@ void StateWriter::write_ops() {
 void write_save(World& world, ByteWriter& file) {
   StateWriter writer(world, Purpose::Keep);
   ByteWriter sections(world.allocator);
+  // An older release would load a save without its clocks and charges, where it must refuse it.
+  uint64_t version = kFirstFileVersion;
   const auto add = [&](SaveSection section) {
     writer.write(section);
+    if (writer.out.size() == 0 && !writer.out.failed()) return;
+    if (section == SaveSection::Clocks || section == SaveSection::Charges) version = kFileVersion;
     write_section(sections, section, writer.out);
   };
   std::for_each(std::begin(StateWriter::kSimulated), std::end(StateWriter::kSimulated), add);
   std::for_each(std::begin(StateWriter::kCarried), std::end(StateWriter::kCarried), add);
   if (sections.failed()) file.fail();
-  write_header(file, FileKind::Save);
+  write_header(file, FileKind::Save, version);
   write_block(file, sections.bytes());
 }
 

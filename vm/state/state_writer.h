@@ -9,15 +9,17 @@ namespace spellvm {
 // It keeps its working space from one use to the next, so that checksums stop allocating.
 class StateWriter {
  public:
-  // A checksum covers these sections, in this order.
-  static constexpr SaveSection kSimulated[] = {SaveSection::Clock, SaveSection::Casts, SaveSection::Queues,
-                                               SaveSection::Cooldowns, SaveSection::Commands};
-  // A save has these after them. They hold what writing the casts has called for.
-  static constexpr SaveSection kCarried[] = {SaveSection::Spells, SaveSection::Texts, SaveSection::Ops};
+  // A checksum covers these sections, in this order. Both it and a save leave out a section that is empty.
+  static constexpr SaveSection kSimulated[] = {SaveSection::Clock,     SaveSection::Casts,    SaveSection::Queues,
+                                               SaveSection::Cooldowns, SaveSection::Commands, SaveSection::Clocks,
+                                               SaveSection::Charges};
+  // A save has these after them. The first three hold what writing the casts has called for.
+  static constexpr SaveSection kCarried[] = {SaveSection::Spells, SaveSection::Texts, SaveSection::Ops,
+                                             SaveSection::CooldownLengths};
 
   StateWriter(World& world, Purpose purpose);
 
-  // Replaces what `out` holds with one section's contents. Cooldowns must come after Casts.
+  // Replaces what `out` holds with one section's contents. Sections must be written in the order above.
   void write(SaveSection section);
 
   ByteWriter out;
@@ -28,7 +30,7 @@ class StateWriter {
     Entity caster;
     Name spell;
     uint32_t starts;
-    Flicks left;
+    const Cooldown* cooldown;  // It is null unless one is running.
   };
 
   void add_row(const CooldownRow& row);
@@ -37,6 +39,8 @@ class StateWriter {
   void write_casts();
   void write_queues();
   void write_cooldowns();
+  void write_charges();
+  void write_cooldown_lengths();
   void write_commands();
   void write_spells();
   void write_texts();

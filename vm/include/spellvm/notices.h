@@ -12,8 +12,8 @@ extern "C" {
 /* Each kind is a bit, so that a listener can choose. Beside each: the fields of spell_notice that it fills. */
 enum {
   SPELL_NOTICE_START = 1 << 0,
-  SPELL_NOTICE_END = 1 << 1,     /* outcome. It comes after the clean-up. */
-  SPELL_NOTICE_REFUSED = 1 << 2, /* refusal, and text if that is SPELL_REFUSED_ERROR */
+  SPELL_NOTICE_END = 1 << 1,     /* outcome. It comes after the clean-up, but spell_get_var() still works. */
+  SPELL_NOTICE_REFUSED = 1 << 2, /* refusal, reasons, and text if it is SPELL_REFUSED_ERROR */
   SPELL_NOTICE_LOG = 1 << 3,     /* text and value, each if the step has it; stack */
   SPELL_NOTICE_ERROR = 1 << 4,   /* text, stack. It comes before the clean-up. */
   SPELL_NOTICE_PAUSE = 1 << 5,   /* stack: the budget paused a strand there. */
@@ -46,6 +46,14 @@ typedef struct spell_argument {
   spell_value value;
 } spell_argument;
 
+/* Why a cast was refused. */
+typedef struct spell_refusal {
+  spell_status status;
+  spell_string why;        /* The `reason` that `requires` or a handler gave. It may be empty. */
+  spell_string blocked_by; /* The spell whose handler refused it, or empty. */
+  spell_location place;    /* That handler, the entry of `requires`, or the error. Its file is null if there is none. */
+} spell_refusal;
+
 typedef struct spell_notice {
   uint32_t kind;
   const spell_context* context;
@@ -60,6 +68,7 @@ typedef struct spell_notice {
   uint32_t argument_count;
   const spell_location* stack; /* The innermost first; at most 32. */
   uint32_t stack_count;
+  const spell_refusal* reasons;
 } spell_notice;
 
 /* A callback like any other: it may cast, cancel, send and report removals. */

@@ -1,10 +1,11 @@
 /* spellvm: an embeddable virtual machine for game abilities. Include this header, and link libspellvm.
  *
- *   values.h   statuses, names and values
- *   engine.h   what the game supplies: callbacks for the ops and queries that spells use
- *   world.h    packs and worlds: loading, casting, ticking, events, inspection
- *   notices.h  the listener, which hears starts, ends, logs and errors
- *   state.h    snapshots, checksums, saves, undo, recording and replay
+ *   values.h     statuses, names and values
+ *   engine.h     what the game supplies: callbacks for the ops and queries that spells use
+ *   world.h      packs and worlds: loading, casting, ticking, events, inspection
+ *   questions.h  what an ability bar, a buff bar or an AI asks: values, refusals, cooldowns
+ *   notices.h    the listener, which hears starts, ends, logs and errors
+ *   state.h      snapshots, checksums, saves, undo, recording and replay
  *
  * A game fills in a spell_engine, creates a world with it and loads a pack. Then it casts when a player acts, and ticks
  * once a frame.
@@ -35,6 +36,7 @@
 
 #include <spellvm/engine.h>
 #include <spellvm/notices.h>
+#include <spellvm/questions.h>
 #include <spellvm/state.h>
 #include <spellvm/values.h>
 #include <spellvm/world.h>

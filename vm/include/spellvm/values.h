@@ -44,8 +44,8 @@ enum {
   SPELL_REFUSED_RUNNING = 101, /* It already runs on that owner. */
   SPELL_REFUSED_COOLDOWN = 102,
   SPELL_REFUSED_REQUIRES = 103,
-  SPELL_REFUSED_ERROR = 104,   /* Its `requires` or `cooldown` failed, or a param does not match. */
-  SPELL_REFUSED_BLOCKED = 105, /* A handler of `casting` set `refuse`. */
+  SPELL_REFUSED_ERROR = 104,   /* Its `requires`, `cooldown` or `charges` failed, or a param does not match. */
+  SPELL_REFUSED_BLOCKED = 105, /* A handler set `refuse`. */
   SPELL_REFUSED_LIMIT = 106,   /* A guard. */
   SPELL_REFUSED_UNKNOWN = 107, /* No spell has that name. */
   SPELL_REFUSED_CLOSING = 108
@@ -104,6 +104,7 @@ enum {
   SPELL_VEC3 = 4,
   SPELL_ENTITY = 5,
   SPELL_HANDLE = 6,
+  SPELL_CAST = 7,
   SPELL_LIST = 8 /* With one of the above: SPELL_LIST | SPELL_ENTITY. */
 };
 
@@ -112,7 +113,7 @@ enum {
  *   number   number             string   text, count (bytes); the VM also gives its hash in id
  *   bool     id (0 or 1)        handle   id, host_value
  *   entity   id                 list     items, count
- *   vec3     vector
+ *   vec3     vector             cast     id
  *
  * If a string's count is 0, its text must be null or "", so that a forgotten count is caught.
  *

@@ -25,12 +25,33 @@ SPELL_API spell_status spell_pack_open(const void* bytes, size_t size, const spe
 /* Lets go of the pack. Worlds that have loaded it keep what they need. Null is ignored. */
 SPELL_API void spell_pack_close(spell_pack* pack);
 
+typedef uint32_t spell_owner;
+enum { SPELL_OWNER_CASTER = 0, SPELL_OWNER_TARGET = 1, SPELL_OWNER_NONE = 2 };
+
+typedef uint32_t spell_recast;
+enum {
+  SPELL_RECAST_STACK = 0,
+  SPELL_RECAST_IGNORE = 1,
+  SPELL_RECAST_RESTART = 2,
+  SPELL_RECAST_SIGNAL = 3,
+  SPELL_RECAST_REFRESH = 4
+};
+
 typedef struct spell_spell_info {
   spell_string name;
-  const spell_parameter* params; /* Without their defaults. */
+  const spell_parameter* params; /* With their defaults. */
   uint32_t param_count;
   const spell_string* tags; /* With its name. */
   uint32_t tag_count;
+  spell_string description;
+  const spell_string* param_descriptions; /* One for each param. */
+  spell_owner owner;
+  spell_recast recast;
+  uint32_t per_caster;
+  const spell_argument* meta;
+  uint32_t meta_count;
+  const spell_parameter* values; /* The names and types of its `values`. */
+  uint32_t value_count;
 } spell_spell_info;
 
 /* The pack's spells, in the order that they were given to the compiler; null past the last. Valid until it is closed.
@@ -105,7 +126,8 @@ typedef struct spell_request {
   spell_vec3 point;
   const spell_field* params; /* Those that differ from the spell's defaults. */
   uint32_t param_count;
-  uint64_t host_value; /* Yours: every callback of this cast and its descendants can read it. */
+  uint64_t host_value;      /* Yours: every callback of this cast and its descendants can read it. */
+  uint32_t ignore_cooldown; /* If 1, the cooldown is neither checked nor started. */
 } spell_request;
 
 SPELL_API spell_status spell_request_init(spell_request* request, size_t size);
@@ -115,7 +137,8 @@ SPELL_API spell_status spell_request_init(spell_request* request, size_t size);
  * signalled. */
 SPELL_API spell_status spell_cast(spell_world* world, const spell_request* request, spell_cast_id* cast);
 
-/* Whether the owner, `recast`, the cooldown and `requires` allow the cast. It calls queries, and changes nothing. */
+/* Whether the handlers of `cast_planned` and `cast_incoming`, the owner, `recast`, the cooldown and `requires` allow
+ * the cast. It calls queries, and changes nothing. */
 SPELL_API spell_status spell_can_cast(spell_world* world, const spell_request* request);
 
 /* Ends a cast. Its clean-up runs now or, if one of its steps is in progress, as soon as none is. */
@@ -127,9 +150,14 @@ SPELL_API spell_status spell_cancel_tagged(spell_world* world, spell_entity owne
 /* How many casts spell_cancel_tagged() would cancel. */
 SPELL_API spell_status spell_count_tagged(spell_world* world, spell_entity owner, spell_name tag, uint32_t* count);
 
-/* A caster's cooldown for a spell, in seconds from now. Zero or less clears it. */
+/* The seconds until a caster's next charge of a spell is back. Setting it to zero or less gives that charge back now.
+ */
 SPELL_API spell_status spell_get_cooldown(spell_world* world, spell_entity caster, spell_name spell, double* seconds);
 SPELL_API spell_status spell_set_cooldown(spell_world* world, spell_entity caster, spell_name spell, double seconds);
+
+/* Sets the game's own rate for the clocks of all the casts that an entity owns, now or later, until it is removed. It
+ * is 0 or more: 0 freezes them, and 1 leaves them alone. */
+SPELL_API spell_status spell_set_time_rate(spell_world* world, spell_entity entity, double rate);
 
 /* ---- What happens in the game ---- */
 
@@ -141,7 +169,7 @@ SPELL_API spell_status spell_send(spell_world* world, spell_name event, spell_en
                                   uint32_t count);
 
 /* Reports that an entity is gone; your `alive` should already say so. It will not be released, the casts that it owns
- * are cancelled, the strands that wait for its events go on, and its cooldowns are dropped. */
+ * are cancelled, the strands that wait for its events go on, and its cooldowns and its time rate are dropped. */
 SPELL_API spell_status spell_entity_removed(spell_world* world, spell_entity entity);
 
 /* Reports that a sound, effect or modifier has ended by itself, so it will not be released. An unknown id is SPELL_OK.
@@ -158,6 +186,7 @@ SPELL_API spell_status spell_queue_cancel_tagged(spell_world* world, spell_entit
 SPELL_API spell_status spell_queue_send(spell_world* world, spell_name event, spell_entity from,
                                         const spell_field* fields, uint32_t count);
 SPELL_API spell_status spell_queue_entity_removed(spell_world* world, spell_entity entity);
+SPELL_API spell_status spell_queue_set_time_rate(spell_world* world, spell_entity entity, double rate);
 
 /* ---- Abilities written in the game's own code; ability.hpp wraps these ---- */
 
@@ -203,6 +232,12 @@ typedef struct spell_cast_info {
   int64_t started;               /* In flicks. */
   const spell_location* strands; /* Where each waits, or last waited; the oldest first. */
   uint32_t strand_count;
+  const spell_string* tags; /* With its spell's name. */
+  uint32_t tag_count;
+  double rate;
+  double elapsed; /* In seconds, by its own clock. */
+  /* For each strand, the instant in flicks at which its wait or timeout ends if the rate stays as it is, or else -1. */
+  const int64_t* wait_ends;
 } spell_cast_info;
 
 typedef void (*spell_cast_visitor)(void* user, const spell_cast_info* cast);
@@ -214,7 +249,8 @@ SPELL_API spell_status spell_cast_status(spell_world* world, spell_cast_id cast)
 SPELL_API spell_status spell_visit_cast(spell_world* world, spell_cast_id cast, spell_cast_visitor visit, void* user);
 SPELL_API spell_status spell_visit_casts(spell_world* world, spell_cast_visitor visit, void* user);
 
-/* Reads one of a live cast's `vars` or `params`. A list's items are valid as for spell_send(). */
+/* Reads one of the `vars` or `params` of a live cast, or of the one whose END notice is being heard. A list's items are
+ * valid as for spell_send(). */
 SPELL_API spell_status spell_get_var(spell_world* world, spell_cast_id cast, spell_name var, spell_value* value);
 
 /* The instructions that all casts of a spell have spent in this world. Rollback does not turn it back. */

@@ -5,20 +5,25 @@ packs = {}
 foreach name, spells : {
   'fireball': ['fireball.json'],
   'board': ['c/spells/walk.json', 'c/spells/venom.json'],
+  'ward': ['c/spells/ward.json', 'c/spells/game.host.json'],
   'bolt': ['c/spells/bolt.json'],
 }
   packs += {name: custom_target(input: spells, output: name + '.pack',
     command: [spellvm_exe, 'build', '@INPUT@', '-o', '@OUTPUT@'])}
 endforeach
 
+game_host_header = custom_target(input: 'c/spells/game.host.json', output: 'game_host.h',
+  command: [spellvm_exe, 'bindings', '--c', '@INPUT@', '-o', '@OUTPUT@'])
+
 foreach name, arguments : {
   'game_loop': packs['fireball'],
   'board': packs['board'],
   'peers': packs['bolt'],
   'saves': packs['bolt'],
+  'typed_ops': packs['ward'],
   'own_ops': files('c/spells/game.host.json', 'c/spells/ward.json'),
 }
-  program = executable(name, 'c' / name + '.c',
+  program = executable(name, 'c' / name + '.c', name == 'typed_ops' ? game_host_header : [],
     dependencies: [spellvm_dep, name == 'own_ops' ? compiler_dep : []],
     override_options: 'warning_level=1') # C99 has to name the parameters that a callback does not use.
   test(name, python, suite: 'examples', args: [expect_output, files('c' / name + '.expected.txt'), program, arguments])

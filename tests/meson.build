@@ -16,6 +16,7 @@ python = find_program('python3')
 
 subdir('ability')
 subdir('api')
+subdir('bindings')
 subdir('cli')
 subdir('compiler')
 subdir('containers')

@@ -1,4 +1,4 @@
-foreach topic : ['balance', 'expect', 'files', 'fmt', 'layers', 'lsp', 'pages', 'projects', 'references',
+foreach topic : ['balance', 'bindings', 'expect', 'files', 'fmt', 'layers', 'lsp', 'pages', 'projects', 'references',
                  'rename', 'rewinding', 'run', 'scenes', 'test', 'tuning', 'usage']
   test(topic, python, suite: 'cli', timeout: 600, depends: spellvm_exe,
     args: ['-B', '-m', 'unittest', 'test_' + topic],

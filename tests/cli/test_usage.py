@@ -10,7 +10,7 @@ class Usage(ProgramTest):
     def test_every_help_has_an_example(self):
         self.assertIn("spellvm run fireball.json", self.spellvm("--help").stdout)
         for command in ["lint", "run", "build", "disasm", "schema", "test", "balance", "replay",
-                        "fmt", "params", "lsp"]:
+                        "fmt", "params", "lsp", "bindings"]:
             self.assertRegex(self.spellvm(command, "--help").stdout, rf"Examples?:\n  spellvm {command} ")
 
     def test_version(self):

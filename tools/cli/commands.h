@@ -43,6 +43,14 @@ struct SchemaOptions {
   std::vector<std::string> paths;
 };
 
+struct BindingsOptions {
+  std::vector<std::string> paths;
+  bool c = false;
+  bool csharp = false;
+  std::optional<std::string> name;
+  std::optional<std::string> output;
+};
+
 struct TestOptions {
   std::vector<std::string> paths;
   std::vector<std::string> references;
@@ -81,6 +89,7 @@ Exit run(const RunOptions& options);
 Exit build(const BuildOptions& options);
 Exit disasm(const DisasmOptions& options);
 Exit schema(const SchemaOptions& options);
+Exit bindings(const BindingsOptions& options);
 Exit test(const TestOptions& options);
 Exit balance(const BalanceOptions& options);
 Exit replay(const ReplayOptions& options);

@@ -1,5 +1,9 @@
 #include "tools/cli/loading.h"
 
+#include <absl/algorithm/container.h>
+
+#include <set>
+
 #include "tools/cli/console.h"
 #include "tools/play/bytes.h"
 #include "tools/play/timeline/words.h"
@@ -25,6 +29,30 @@ Project load_spells(Files& files, const std::vector<std::string>& paths, const s
   report(project);
   require_a_spell(project);
   return project;
+}
+
+bool load_hosts(Files& files, const std::vector<std::string>& paths, compiler::Compiler& compiler) {
+  std::set<std::string> added;
+  const auto add_host = [&](const Input& input) {
+    const bool is_new_host = input.kind == Input::Kind::Host && added.insert(identity_of(input.path)).second;
+    if (is_new_host) compiler.add_host(input.path, files.read(input.path));
+  };
+  const Sources sources = paths.empty() ? Sources() : sources_of(files, paths);
+  for (const Input& input : sources.inputs) {
+    if (!input.in_folder && input.kind != Input::Kind::Host && input.kind != Input::Kind::ProjectFile) {
+      throw Failure(Exit::Usage, "\"" + input.path + "\" is not a host file, whose name would end in .host.json");
+    }
+    add_host(input);
+  }
+  const std::string folder = sources.inputs.empty() ? "." : folder_of(sources.inputs[0].path);
+  if (const ProjectFile* project = sources.project_files->above(files, folder)) {
+    print_diagnostics(project->errors);
+    if (!project->errors.empty()) return false;
+    absl::c_for_each(project->hosts_and_tables, add_host);
+  }
+  const bool is_sound = compiler.check();
+  print_diagnostics(compiler.diagnostics().sorted());
+  return is_sound;
 }
 
 std::span<const Code> code_of(const Project& project, Arena& memory) {

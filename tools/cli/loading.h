@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/compile.h"
 #include "tools/cli/flags.h"
 #include "tools/files/project.h"
 #include "vm/format/pack.h"
@@ -16,6 +17,9 @@ void report(const Project& project);
 
 // Loads the spells that `build` would pack, reports on them, and throws if there are none.
 Project load_spells(Files& files, const std::vector<std::string>& paths, const std::vector<std::string>& references);
+
+// Checks the host files among the paths, with those of their project, and reports on them. Returns false on an error.
+bool load_hosts(Files& files, const std::vector<std::string>& paths, compiler::Compiler& compiler);
 
 // The spells of the project's pack, which last as long as `memory` and the project.
 std::span<const Code> code_of(const Project& project, Arena& memory);

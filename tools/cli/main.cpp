@@ -140,6 +140,21 @@ void add_schema(CLI::App& app, Command& chosen) {
   spellvm schema game.host.json > .vscode/spell.schema.json)");
 }
 
+void add_bindings(CLI::App& app, Command& chosen) {
+  const auto command =
+      add_command(app, chosen, bindings, "bindings", "Write typed code for your game's ops, queries and events");
+  BindingsOptions& options = command.options;
+  add_paths(command.flags, options.paths, "Host files");
+  command.flags.add_flag("--c", options.c, "Write a header for C and C++");
+  command.flags.add_flag("--csharp", options.csharp, "Write a class for C#");
+  add_value(command.flags, "--name", "NAME", options.name,
+            "The prefix in C (game), or the class in C# (GameHost), which may follow a namespace");
+  add_value(command.flags, "-o,--output", "FILE", options.output, "Write to this file, not to standard output");
+  command.flags.footer(R"(Examples:
+  spellvm bindings --c game.host.json -o game_host.h
+  spellvm bindings --csharp game.host.json --name MyGame.Spells -o Spells.cs)");
+}
+
 void add_test(CLI::App& app, Command& chosen) {
   const auto command = add_command(app, chosen, test, "test",
                                    "Check each scene against its `expect` actions and its NAME.expected.jsonl");
@@ -247,8 +262,8 @@ Exit parse_and_run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   app.option_defaults()->disable_flag_override();
   Command chosen;
-  for (const auto add : {add_lint, add_run, add_build, add_disasm, add_schema, add_test, add_balance, add_params,
-                         add_replay, add_fmt, add_lsp}) {
+  for (const auto add : {add_lint, add_run, add_build, add_disasm, add_schema, add_bindings, add_test, add_balance,
+                         add_params, add_replay, add_fmt, add_lsp}) {
     add(app, chosen);
   }
   app.footer(kFooter);

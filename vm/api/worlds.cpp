@@ -50,6 +50,13 @@ spell_status create_world(const spell_config* config, World*& world, Message& er
   return SPELL_NO_MEMORY;
 }
 
+spell_status add_binding(World& world, const spell_signature& signature, const Callee& callee) {
+  const spell_status status = world.bindings.add(signature, callee);
+  Tape* tape = world.game.tape();
+  if (status == SPELL_OK && tape != nullptr) tape->bound(*world.bindings.find(hash_name(signature.name)));
+  return status;
+}
+
 }  // namespace
 
 spell_status spell_world_create(const spell_config* config, spell_world** world, spell_message* error) {
@@ -97,13 +104,18 @@ spell_status spell_listen(spell_world* world, uint32_t kinds, spell_listener lis
 }
 
 spell_status spell_bind(spell_world* world, const spell_signature* signature, spell_callback callback, void* user) {
-  spell_status status = check_idle(world);
+  const spell_status status = check_idle(world);
   if (status != SPELL_OK) return status;
   if (!is_set_up(signature) || callback == nullptr) return invalid(world);
-  status = world->bindings.add(*signature, callee_by_name(callback, user));
-  Tape* tape = world->game.tape();
-  if (status == SPELL_OK && tape != nullptr) tape->bound(*world->bindings.find(hash_name(signature->name)));
-  return status;
+  return add_binding(*world, *signature, callee_by_name(callback, user));
+}
+
+spell_status spell_bind_typed(spell_world* world, const spell_signature* signature, spell_typed_callback callback,
+                              void* user) {
+  const spell_status status = check_idle(world);
+  if (status != SPELL_OK) return status;
+  if (!is_set_up(signature) || callback == nullptr) return invalid(world);
+  return add_binding(*world, *signature, typed_callee(signature->returns, callback, user));
 }
 
 spell_status spell_load_pack(spell_world* world, spell_pack* pack) {

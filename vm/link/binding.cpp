@@ -33,7 +33,7 @@ bool matches(const Binding& binding, const Signature& import, Message& error) {
 // The fields of a typed callback's struct are all whole words, so they follow one another without padding.
 uint32_t size_in(ArgumentForm form, Type type) {
   static_assert(sizeof(spell_string) % sizeof(Slot) == 0 && sizeof(spell_value) % sizeof(Slot) == 0);
-  if (form == ArgumentForm::Values) return sizeof(spell_value);
+  if (form == ArgumentForm::Values || is_list(type)) return sizeof(spell_value);
   if (type == Type::String) return sizeof(spell_string);
   return type == Type::Handle ? sizeof(spell_handle) : width_of(type) * sizeof(Slot);
 }

@@ -27,7 +27,7 @@ void refresh_handles(const World& world, const CallSite& site, std::byte* argume
   for (const CallSite::Source* source : site.conversions) {
     if (item_of(source->type) != Type::Handle) continue;
     std::byte* place = arguments + source->offset;
-    if (site.binding->form == ArgumentForm::Struct) {
+    if (site.binding->form == ArgumentForm::Struct && !is_list(source->type)) {
       write_handle(ArgumentForm::Struct, place,
                    export_handle(world.things, reinterpret_cast<spell_handle*>(place)->id));
       continue;
@@ -202,7 +202,7 @@ SPELLVM_NOINLINE bool convert_arguments(Execution& run, const CallSite& site, st
     } else if (source->type == Type::Handle) {
       write_handle(form, place, export_handle(world.things, word.bits));
     } else if (is_list(source->type)) {
-      SPELLVM_ASSERT(form == ArgumentForm::Values && lists != nullptr);
+      SPELLVM_ASSERT(lists != nullptr);
       lists->write(*reinterpret_cast<spell_value*>(place), source->type, &word);
     } else {
       if (source->type == Type::Number && !is_finite(word)) return false;

@@ -18,6 +18,13 @@
 #define SPELLVM_INLINE_LAMBDA
 #endif
 
+// For a function that calls one whose pointer parameters have other types than it thinks, which every ABI allows.
+#if defined(__clang__)
+#define SPELLVM_CALLS_LOOSELY __attribute__((no_sanitize("function", "cfi-icall")))
+#else
+#define SPELLVM_CALLS_LOOSELY
+#endif
+
 #if defined(__GNUC__)
 #define SPELLVM_COLD __attribute__((noinline, cold))
 #define SPELLVM_NOINLINE __attribute__((noinline))

@@ -210,6 +210,16 @@ typedef void (*spell_callback)(void* user, spell_call* call, const spell_value* 
 SPELL_API spell_status spell_bind(spell_world* world, const spell_signature* signature, spell_callback callback,
                                   void* user);
 
+/* The same for a callback like those of spell_engine, cast to this type. It is for the code that `spellvm bindings`
+ * writes, as nothing checks the callback against its signature.
+ *
+ * The struct of arguments has them in the signature's order, each as a double, a spell_string, a spell_vec3, a
+ * spell_handle, a spell_value for a list, or else a uint64_t. A bool is returned as an int32_t, a vec3 through a fourth
+ * parameter, a string or a list by spell_return(), a number as a double, and anything else as a uint64_t. */
+typedef void (*spell_typed_callback)(void);
+SPELL_API spell_status spell_bind_typed(spell_world* world, const spell_signature* signature,
+                                        spell_typed_callback callback, void* user);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,65 @@
+// Calls the callbacks that take a struct of arguments: those of spell_engine, and those given to spell_bind_typed().
+// The call site has filled in the struct, so only the type of the result matters here.
+#include <type_traits>
+
+#include "vm/api/checks.h"
+#include "vm/sim/ops.h"
+
+namespace spellvm {
+namespace {
+
+template <class Result>
+SPELLVM_CALLS_LOOSELY SPELLVM_INLINE void invoke_typed(const CallSite& site, spell_call* handle, const void* args,
+                                                       Call& call) {
+  const auto callback = reinterpret_cast<Result (*)(void*, spell_call*, const void*)>(site.function);
+  if constexpr (std::is_void_v<Result>) {
+    call.result[0] = {};  // A callback that owes a string or a list may leave it empty.
+    callback(site.user, handle, args);
+  } else if constexpr (std::is_same_v<Result, double>) {
+    call.result[0].number = callback(site.user, handle, args);
+    check_answer(handle, is_finite(call.result[0]));
+  } else if constexpr (std::is_same_v<Result, int32_t>) {
+    call.result[0].bits = callback(site.user, handle, args) != 0 ? 1 : 0;
+  } else {
+    call.result[0].bits = callback(site.user, handle, args);
+  }
+}
+
+SPELLVM_CALLS_LOOSELY SPELLVM_INLINE void invoke_for_vec3(const CallSite& site, spell_call* handle, const void* args,
+                                                          Call& call) {
+  const auto callback = reinterpret_cast<void (*)(void*, spell_call*, const void*, spell_vec3*)>(site.function);
+  spell_vec3 given = {};
+  callback(site.user, handle, args, &given);
+  store_vec3(call.result, import_vec3(given));
+  check_answer(handle, is_finite(given));
+}
+
+HostCall::Perform choose_routine_for_void(const CallSite& site) {
+  if (site.result_kind == ResultKind::List) return perform<invoke_typed<void>, ResultKind::List>;
+  return choose_routine<invoke_typed<void>, ResultKind::Plain>(site);
+}
+
+HostCall::Perform choose_routine_for_id(const CallSite& site) {
+  if (site.result_kind == ResultKind::OwnedEntity) return perform<invoke_typed<uint64_t>, ResultKind::OwnedEntity>;
+  if (site.result_kind == ResultKind::Handle) return choose_routine<invoke_typed<uint64_t>, ResultKind::Handle>(site);
+  return choose_routine<invoke_typed<uint64_t>, ResultKind::Plain>(site);
+}
+
+template <Callee::Invoke kInvoke>
+Callee plain_callee(spell_typed_callback callback, void* user) {
+  return {ArgumentForm::Struct, kInvoke, choose_routine<kInvoke, ResultKind::Plain>, callback, user};
+}
+
+}  // namespace
+
+Callee typed_callee(spell_type returns, spell_typed_callback callback, void* user) {
+  if (returns == SPELL_NOTHING || returns == SPELL_STRING || (returns & SPELL_LIST) != 0) {
+    return {ArgumentForm::Struct, invoke_typed<void>, choose_routine_for_void, callback, user};
+  }
+  if (returns == SPELL_NUMBER) return plain_callee<invoke_typed<double>>(callback, user);
+  if (returns == SPELL_BOOL) return plain_callee<invoke_typed<int32_t>>(callback, user);
+  if (returns == SPELL_VEC3) return plain_callee<invoke_for_vec3>(callback, user);
+  return {ArgumentForm::Struct, invoke_typed<uint64_t>, choose_routine_for_id, callback, user};
+}
+
+}  // namespace spellvm

@@ -47,7 +47,16 @@ compiler_api = static_library('compiler-api', 'api.cpp',
   pic: true)
 compiler_parts = {'link_whole': [compiler_api, compiler_core, format_lib], 'dependencies': compiler_deps}
 compiler_static = static_library('spellvm-compiler', kwargs: compiler_parts + as_static_library)
-compiler_shared = can_share ? shared_library('spellvm-compiler', kwargs: compiler_parts + as_shared_library) : compiler_static
+# The Python and C# packages put simdjson and Abseil beside this library, where an old-style RPATH finds them and what
+# they need in turn. Installing removes it.
+beside_itself = {
+  'build_rpath': host_machine.system() == 'linux' ? '$ORIGIN' : '',
+  'link_args': shared_link_args + cpp.get_supported_link_arguments('-Wl,--disable-new-dtags'),
+}
+compiler_shared = compiler_static
+if can_share
+  compiler_shared = shared_library('spellvm-compiler', kwargs: compiler_parts + as_shared_library + beside_itself)
+endif
 install_headers('include/spellvm/compiler.h', subdir: 'spellvm')
 
 compiler_dep = declare_dependency(link_with: compiler_shared, include_directories: compiler_headers)

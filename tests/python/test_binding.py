@@ -1,51 +1,12 @@
-import ctypes
-import json
-import re
-import subprocess
 import unittest
-from pathlib import Path
+
+from game import HERO, OGRE, ROOT, SLOW_BLOW, TROLL, GameTest
 
 import spellvm
-from spellvm import Entity, Handle, Vec3, _c
-
-ROOT = Path(__file__).resolve().parents[2]
-HERO, OGRE, TROLL = 1, 2, 3
-SLOW_BLOW = [{"op": "loop_sfx", "path": "hum"}, {"op": "wait", "seconds": 1}, {"op": "deal_damage", "amount": 5}]
+from spellvm import Entity, Handle, Signature, Vec3
 
 
-class Engine:
-    def __init__(self):
-        self.damage = []
-        self.playing = {}
-        self.released = []
-        self.on_damage = lambda target: None
-
-    def loop_sfx(self, call, path):
-        self.playing[call.handle] = path
-
-    def deal_damage(self, call, amount, target, kind):
-        self.on_damage(target)
-        self.damage.append((target, amount))
-        return amount
-
-    def release(self, call, op, thing, reason):
-        self.released.append((op, self.playing.pop(thing, None), reason))
-
-
-class WorldTest(unittest.TestCase):
-    def setUp(self):
-        self.engine = Engine()
-        self.notices = []
-        self.world = spellvm.World(self.engine, self.notices.append)
-        self.addCleanup(self.world.close)
-
-    def load(self, host=None, **spells):
-        files = {f"{name}.json": json.dumps(spell) for name, spell in spells.items()}
-        self.world.load_pack(spellvm.compile_text(files | {"game.host.json": json.dumps(host or {})}))
-
-    def outcomes(self):
-        return {notice.call.cast: notice.outcome for notice in self.notices if notice.kind == "end"}
-
+class WorldTest(GameTest):
     def test_a_cast_runs_and_releases_its_things(self):
         self.load(blow=SLOW_BLOW)
         done, cancelled = self.world.cast("blow", HERO, OGRE), self.world.cast("blow", HERO, TROLL)
@@ -173,6 +134,89 @@ class WorldTest(unittest.TestCase):
         self.assertFalse(self.world.undo())
         self.assertIsInstance(self.world.things()[0].thing, Handle)
 
+    def test_undo_gives_back_what_ops_remembered(self):
+        self.load(jab=[{"op": "deal_damage", "amount": 1}])
+        self.engine.on_damage = lambda target: self.world.remember(bytes([0, target]))
+        self.world.mark()
+        self.world.cast("jab", HERO, OGRE)
+        self.world.cast("jab", HERO, TROLL)
+        notes = []
+        self.assertTrue(self.world.undo(notes.append))
+        self.assertEqual(notes, [b"\0\3", b"\0\2"])
+        self.assertRaisesRegex(spellvm.SpellError, "inside an op", self.world.remember, b"")
+
+    def test_a_recording_replays_with_its_trace(self):
+        self.load(blow=SLOW_BLOW)
+        recording, heard = bytearray(), []
+        self.world.record_start(recording.extend)
+        self.assertRaises(spellvm.SpellError, self.world.record_start, print)
+        self.world.name_entity(OGRE, "ogre")
+        self.world.cast("blow", HERO, OGRE)
+        self.world.tick(1)
+        self.world.record_stop()
+        self.assertEqual(spellvm.replay(bytes(recording), heard.append, ["name", "op", "release"]), 1)
+        self.assertEqual([(notice.text, notice.call.op, notice.arguments, notice.outcome) for notice in heard], [
+            ("ogre", "", {}, ""), ("", "loop_sfx", {"path": "hum"}, ""),
+            ("", "deal_damage", {"amount": 5, "target": OGRE, "kind": ""}, ""), ("", "loop_sfx", {}, "finished")])
+        self.assertRaises(spellvm.SpellError, spellvm.replay, bytes(recording[:-3]))
+
+    def test_a_writer_that_fails_is_heard_of_and_the_game_goes_on(self):
+        self.assertRaises(ZeroDivisionError, self.world.record_start, lambda piece: 1 / 0)
+        self.world.tick(1)
+
+    def test_queued_commands_wait_for_the_tick(self):
+        self.load(wait=[{"op": "wait_for", "event": "interrupted"}])
+        casts = [self.world.cast("wait", caster) for caster in (1, 2, 3, 4)]
+        self.world.queue_cancel(casts[0])
+        self.world.queue_cancel_tagged(2, "wait")
+        self.world.queue_entity_removed(3)
+        self.world.queue_send("interrupted", 4)
+        self.assertEqual([info.cast for info in self.world.casts()], casts)
+        self.world.tick(0)
+        self.assertEqual([self.outcomes()[cast] for cast in casts], ["cancelled"] * 3 + ["finished"])
+
+    def test_a_native_ability_owns_what_it_makes(self):
+        hum = Signature("loop_sfx", {"path": "string"}, "handle", owned=True, cosmetic=True, defaults={"path": "hum"})
+        self.world.bind(hum, self.engine.loop_sfx)
+        self.world.define_native("ray")
+        cast = self.world.cast("ray", HERO)
+        self.world.perform(cast, "loop_sfx")
+        self.world.stop(cast, self.world.perform(cast, "loop_sfx", path="buzz"))
+        self.assertRaisesRegex(TypeError, "pth", self.world.perform, cast, "loop_sfx", pth="buzz")
+        self.assertRaisesRegex(spellvm.SpellError, "heal", self.world.perform, cast, "heal")
+        self.assertEqual((self.world.finish(cast), self.world.finish(cast)), (True, False))
+        self.assertEqual(self.engine.released, [("loop_sfx", "buzz", "stopped"), ("loop_sfx", "hum", "finished")])
+
+    def test_a_function_that_is_bound_wins_over_the_method(self):
+        blows = []
+        self.world.bind(Signature("deal_damage", {"amount": "number", "target": "entity", "kind": "string"}, "number"),
+                        lambda call, amount, **others: blows.append(amount))
+        self.load(jab=[{"op": "deal_damage", "amount": 1}])
+        self.world.cast("jab", HERO, OGRE)
+        self.assertEqual((blows, self.engine.damage), ([1], []))
+        self.assertRaisesRegex(ValueError, "float", Signature, "a", {"x": "float"})
+
+    def test_casts_can_be_looked_at(self):
+        self.load(blow=SLOW_BLOW)
+        self.world.tick(2)
+        cast = self.world.cast("blow", HERO, OGRE, host_value=7)
+        info = self.world.cast_info(cast)
+        self.assertEqual((info.spell, info.owner, info.target, info.host_value, info.started, info.strands[0].file),
+                         ("blow", HERO, OGRE, 7, 2, "blow.json"))
+        self.assertEqual([self.world.count_tagged(owner, "blow") for owner in (HERO, OGRE)], [1, 0])
+        self.assertEqual([self.world.has_spell(name) for name in ("blow", "glow")], [True, False])
+        self.assertGreater(self.world.instructions_spent("blow"), 0)
+        self.world.shut_down()
+        self.assertEqual((self.world.cast_info(cast), self.world.why_refused("blow", HERO)), (None, "closing"))
+
+    def test_the_listener_chooses_what_it_hears(self):
+        self.load(blow=SLOW_BLOW)
+        heard = []
+        self.world.listen(heard.append, ["op_done"])
+        self.world.cast("blow", HERO, OGRE)
+        self.assertEqual([(notice.kind, notice.made_thing) for notice in heard], [("op_done", True)])
+        self.assertRaisesRegex(ValueError, "strat", self.world.listen, print, ["strat"])
+
 
 class CompilerTest(unittest.TestCase):
     def test_errors_have_their_place(self):
@@ -182,24 +226,13 @@ class CompilerTest(unittest.TestCase):
         self.assertEqual((found.file, found.line, found.severity, found.code), ("typo.json", 2, "error", "unknown-key"))
         self.assertIn("^", str(caught.exception))
 
+    def test_a_pack_tells_what_it_needs(self):
+        pack = spellvm.Pack(spellvm.compile_text({"hum.json": '[{"op": "play_sfx", "path": "hum"}]'}))
+        self.assertEqual([spell.name for spell in pack.spells()], ["hum"])
+        self.assertEqual(pack.imports(), [Signature("play_sfx", {"path": "string"}, "handle", False, True, True)])
+
     def test_a_missing_file_is_named(self):
         self.assertRaisesRegex(spellvm.CompileError, "absent.json", spellvm.compile_files, ROOT / "absent.json")
-
-
-class HeadersTest(unittest.TestCase):
-    def test_the_structs_match(self):
-        lines = ["#include <spellvm/spellvm.h>", "#include <spellvm/compiler.h>"]
-        for name, struct in vars(_c).items():
-            if name.startswith("spell_"):
-                lines.append(f'_Static_assert(sizeof({name}) == {ctypes.sizeof(struct)}, "{name}");')
-                lines += [f'_Static_assert(offsetof({name}, {field}) == {getattr(struct, field).offset}, "{field}");'
-                          for field, _ in struct._fields_ if not field.startswith("_")]
-        subprocess.run(["cc", "-fsyntax-only", "-Ivm/include", "-Icompiler/include", "-xc", "-"], cwd=ROOT, check=True,
-                       input="\n".join(lines), text=True)
-
-    def test_the_package_has_the_projects_version(self):
-        version = re.search(r"\bversion: '(.*)'", (ROOT / "meson.build").read_text())[1]
-        self.assertIn(f'version = "{version}"', (ROOT / "stdlib/python/pyproject.toml").read_text())
 
 
 if __name__ == "__main__":

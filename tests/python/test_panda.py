@@ -135,6 +135,49 @@ class DemoTest(unittest.TestCase):
         self.run_frames(10)
         self.assertEqual(self.health(), [70, 600, 600])
 
+    def kill_and_undo(self):
+        body = self.demo.engine.bodies[self.demo.target]
+        body.health = 20
+        before, position = self.census(), body.node.get_pos()
+        with self.assertNoLogs("spellvm"):
+            self.press("2", then_frames=60)
+            self.assertEqual(len(self.health()), 2)
+            body.node.remove_node()
+            self.press("6", then_frames=2)
+            self.press("u")
+            self.press("u", then_frames=2)
+        self.assertEqual((self.census(), self.health(), body.node.get_pos()), (before, [20, 600, 600], position))
+
+    def test_the_game_may_remove_a_dead_units_node(self):
+        self.kill_and_undo()
+
+    def test_the_game_may_remove_the_node_as_it_hears_of_the_last_blow(self):
+        def bury(target, *others):
+            if self.demo.engine.bodies[target].health == 0:
+                self.demo.engine.bodies[target].node.remove_node()
+
+        base.messenger.accept(DAMAGE_EVENT, self, bury)
+        self.kill_and_undo()
+
+    def test_a_living_unit_goes_with_its_node(self):
+        with self.assertNoLogs("spellvm"):
+            self.press("2", then_frames=5)
+            self.demo.engine.bodies[self.demo.target].node.remove_node()
+            self.run_frames(60)
+        self.assertEqual((self.health(), self.playing()), ([600, 600], 0))
+        self.press("u", then_frames=1)
+        self.assertEqual(self.health(), [600, 600, 600])
+
+    def test_a_missing_sound_is_reported_as_a_missing_model_is(self):
+        find = self.demo.engine.stage.find_asset
+        for missing in ("sfx/fireball_cast.ogg", "fx/fireball.bam"):
+            self.demo.engine.stage.find_asset = lambda asset: self.folder / asset if asset == missing else find(asset)
+            self.blows.clear()
+            with self.subTest(missing), self.assertLogs("spellvm", "ERROR"), self.assertRaisesRegex(OSError, missing):
+                self.demo.spells.world.cast("fireball", self.demo.hero, self.demo.target)
+            self.run_frames(30)
+            self.assertEqual([amount for _, amount in self.blows], [50])
+
     def test_saving_a_spell_reloads_it_unless_it_has_a_mistake(self):
         self.fireball.write_text('[{"op": "deal_damage", "amount": 7}]')
         self.run_frames(20)

@@ -1,13 +1,18 @@
 """spellvm from Python: compile spells, and run them in a World whose engine is a plain object.
 
-It loads libspellvm and libspellvm-compiler from the folders in SPELLVM_LIBRARY_PATH, or else as the system finds them.
+It looks for libspellvm and libspellvm-compiler in the folders of SPELLVM_LIBRARY_PATH, then among those that pip
+installed with it, and then as the system does.
 """
 from .compiler import CompileError, Diagnostic, compile_files, compile_text
-from .notices import Call, Location, Notice
-from .values import Entity, Handle, Refused, SpellError, Value, Vec3
-from .world import Pack, Snapshot, Thing, World
+from .inspection import CastInfo, Thing
+from .notices import ALL_KINDS, Call, Location, Notice
+from .packs import Pack, Signature, Spell
+from .state import Snapshot, replay
+from .values import Entity, Handle, Refused, SpellError, Value, Vec3, simulation_version, version
+from .world import World
 
 __all__ = [
-    "Call", "CompileError", "Diagnostic", "Entity", "Handle", "Location", "Notice", "Pack", "Refused", "Snapshot",
-    "SpellError", "Thing", "Value", "Vec3", "World", "compile_files", "compile_text",
+    "ALL_KINDS", "Call", "CastInfo", "CompileError", "Diagnostic", "Entity", "Handle", "Location", "Notice", "Pack",
+    "Refused", "Signature", "Snapshot", "Spell", "SpellError", "Thing", "Value", "Vec3", "World", "compile_files",
+    "compile_text", "replay", "simulation_version", "version",
 ]

@@ -1,8 +1,10 @@
-"""The C API as ctypes sees it. Each struct has the name that the headers give it, and a test compares the layouts."""
+"""The C API as ctypes sees it. The names are those of the headers, and a test compares the two."""
 import ctypes
 import functools
+import operator
 import os
 import sys
+from collections.abc import Callable
 from ctypes import (CFUNCTYPE, POINTER, Structure, c_char, c_char_p, c_double, c_int32, c_int64, c_size_t, c_uint32,
                     c_uint64, c_void_p)
 from pathlib import Path
@@ -58,7 +60,7 @@ class spell_release_args(Structure):
 
 
 class spell_parameter(Structure):
-    _fields_ = _fields(name=c_char_p, type=c_uint32, default_value=c_void_p)
+    _fields_ = _fields(name=c_char_p, type=c_uint32, default_value=POINTER(spell_value))
 
 
 class spell_signature(Structure):
@@ -82,11 +84,23 @@ class spell_thing_info(Structure):
                        key=c_uint64, age=c_int64, handle=spell_handle, entity=c_uint64)
 
 
+class spell_spell_info(Structure):
+    _fields_ = _fields(name=spell_string, params=POINTER(spell_parameter), param_count=c_uint32,
+                       tags=POINTER(spell_string), tag_count=c_uint32)
+
+
+class spell_cast_info(Structure):
+    _fields_ = _fields(cast=c_uint64, spell=spell_string, caster=c_uint64, target=c_uint64, owner=c_uint64,
+                       host_value=c_uint64, started=c_int64, strands=POINTER(spell_location), strand_count=c_uint32)
+
+
 Release = CFUNCTYPE(None, c_void_p, c_void_p, POINTER(spell_release_args))
 Alive = CFUNCTYPE(c_int32, c_void_p, c_void_p, POINTER(c_uint64))
 Callback = CFUNCTYPE(None, c_void_p, c_void_p, POINTER(spell_value), c_uint32)
 Listener = CFUNCTYPE(None, c_void_p, POINTER(spell_notice))
+CastVisitor = CFUNCTYPE(None, c_void_p, POINTER(spell_cast_info))
 ThingVisitor = CFUNCTYPE(None, c_void_p, POINTER(spell_thing_info))
+UndoCallback = CFUNCTYPE(None, c_void_p, c_void_p, c_size_t)
 Writer = CFUNCTYPE(c_int32, c_void_p, c_void_p, c_size_t)
 
 
@@ -114,6 +128,11 @@ class spell_world_info(Structure):
                        instructions=c_uint64)
 
 
+class spell_replay_config(Structure):
+    _fields_ = _fields(size=c_uint32, allocator=c_void_p * 3, listener=Listener, kinds=c_uint32, user=c_void_p,
+                       most_world_instructions=c_uint64, most_world_memory=c_uint64)
+
+
 class spell_diagnostic(Structure):
     _fields_ = _fields(file=c_char_p, line=c_uint32, column=c_uint32, length=c_uint32, severity=c_uint32,
                        code=c_char_p, message=c_char_p, hint=c_char_p)
@@ -124,6 +143,8 @@ _Prototypes = dict[str, list[Any]]
 _status, _pointer, _id = c_int32, c_void_p, c_uint64
 _RUNTIME: _Prototypes = {
     "spell_status_name": [c_char_p, _status],
+    "spell_version": [c_char_p],
+    "spell_simulation_version": [c_uint32],
     "spell_name_of": [_id, c_char_p],
     "spell_call_context": [POINTER(spell_context), _pointer],
     "spell_return": [_status, _pointer, _pointer],
@@ -133,6 +154,7 @@ _RUNTIME: _Prototypes = {
     "spell_listen": [_status, _pointer, c_uint32, Listener, _pointer],
     "spell_pack_open": [_status, c_char_p, c_size_t, _pointer, _pointer, _pointer],
     "spell_pack_close": [None, _pointer],
+    "spell_pack_spell": [POINTER(spell_spell_info), _pointer, c_uint32],
     "spell_pack_import": [POINTER(spell_signature), _pointer, c_uint32],
     "spell_config_init": [_status, _pointer, c_size_t],
     "spell_world_create": [_status, _pointer, _pointer, _pointer],
@@ -141,6 +163,7 @@ _RUNTIME: _Prototypes = {
     "spell_last_error": [c_char_p, _pointer],
     "spell_load_pack": [_status, _pointer, _pointer],
     "spell_tick": [_status, _pointer, c_double],
+    "spell_find": [_status, _pointer, c_char_p, _pointer],
     "spell_find_param": [_status, _pointer, _id, c_char_p, _pointer, _pointer],
     "spell_request_init": [_status, _pointer, c_size_t],
     "spell_cast": [_status, _pointer, _pointer, _pointer],
@@ -148,6 +171,7 @@ _RUNTIME: _Prototypes = {
     "spell_queue_cast": [_status, _pointer, _pointer],
     "spell_cancel": [_status, _pointer, _id],
     "spell_cancel_tagged": [_status, _pointer, _id, _id],
+    "spell_count_tagged": [_status, _pointer, _id, _id, _pointer],
     "spell_cast_status": [_status, _pointer, _id],
     "spell_get_cooldown": [_status, _pointer, _id, _id, _pointer],
     "spell_set_cooldown": [_status, _pointer, _id, _id, c_double],
@@ -155,7 +179,18 @@ _RUNTIME: _Prototypes = {
     "spell_send": [_status, _pointer, _id, _id, _pointer, c_uint32],
     "spell_entity_removed": [_status, _pointer, _id],
     "spell_handle_ended": [_status, _pointer, _id],
+    "spell_queue_cancel": [_status, _pointer, _id],
+    "spell_queue_cancel_tagged": [_status, _pointer, _id, _id],
+    "spell_queue_send": [_status, _pointer, _id, _id, _pointer, c_uint32],
+    "spell_queue_entity_removed": [_status, _pointer, _id],
+    "spell_define_native": [_status, _pointer, c_char_p],
+    "spell_perform": [_status, _pointer, _id, _id, _pointer, c_uint32, _pointer],
+    "spell_stop": [_status, _pointer, _id, _pointer],
+    "spell_finish": [_status, _pointer, _id],
     "spell_inspect": [POINTER(spell_world_info), _pointer],
+    "spell_visit_cast": [_status, _pointer, _id, CastVisitor, _pointer],
+    "spell_visit_casts": [_status, _pointer, CastVisitor, _pointer],
+    "spell_instructions_spent": [_status, _pointer, _id, _pointer],
     "spell_snapshot_create": [_status, _pointer, _pointer],
     "spell_snapshot_destroy": [None, _pointer],
     "spell_snapshot_take": [_status, _pointer, _pointer],
@@ -165,7 +200,13 @@ _RUNTIME: _Prototypes = {
     "spell_save": [_status, _pointer, Writer, _pointer],
     "spell_load": [_status, _pointer, c_char_p, c_size_t],
     "spell_mark": [_status, _pointer],
-    "spell_undo": [_status, _pointer, _pointer, _pointer],
+    "spell_remember": [_status, _pointer, c_char_p, c_size_t],
+    "spell_undo": [_status, _pointer, UndoCallback, _pointer],
+    "spell_record_start": [_status, _pointer, c_uint32, Writer, _pointer],
+    "spell_record_stop": [_status, _pointer],
+    "spell_name_entity": [_status, _pointer, _id, c_char_p],
+    "spell_replay_config_init": [_status, _pointer, c_size_t],
+    "spell_replay": [_status, c_char_p, c_size_t, _pointer, _pointer, _pointer],
 }
 _COMPILER: _Prototypes = {
     "spell_compiler_create": [_status, _pointer],
@@ -192,11 +233,12 @@ class _Library(ctypes.CDLL):
 
 def _load(name: str, prototypes: _Prototypes) -> ctypes.CDLL:
     file = {"win32": f"lib{name}-1.dll", "darwin": f"lib{name}.1.dylib"}.get(sys.platform, f"lib{name}.so.1")
-    paths = (Path(folder, file) for folder in os.environ.get("SPELLVM_LIBRARY_PATH", "").split(os.pathsep) if folder)
+    folders = [*os.environ.get("SPELLVM_LIBRARY_PATH", "").split(os.pathsep), str(Path(__file__).with_name("native"))]
+    paths = (Path(folder, file) for folder in folders if folder)
     try:
         library = _Library(next((str(path.resolve()) for path in paths if path.exists()), file))
     except OSError as error:
-        error.add_note(f"Install spellvm with `meson install`, or put the folder of {file} in SPELLVM_LIBRARY_PATH.")
+        error.add_note(f"Install the package with pip, or put the folder of {file} in SPELLVM_LIBRARY_PATH.")
         raise
     library.prototypes = prototypes
     return library
@@ -215,3 +257,13 @@ def compiler() -> ctypes.CDLL:
 
 def text(utf8: bytes | None) -> str:
     return (utf8 or b"").decode(errors="replace")
+
+
+class Finalized:
+    """Calls `_finalize` when it is collected. That must be a C function, or a functools.partial of one.
+
+    No Python code runs on the way, as it would for weakref.finalize: a Ctrl-C that landed there would be ignored.
+    """
+
+    _finalize: Callable[[], object] = tuple  # It does nothing until there is something to free.
+    __del__ = property(operator.attrgetter("_finalize"))

@@ -1,13 +1,18 @@
 """What callbacks and the listener are told. These are copies, so they may be kept."""
 import ctypes
 import logging
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
 
 from . import _c
 from .values import Entity, Handle, Value, from_c, status_name
 
 FLICKS_PER_SECOND = 705_600_000
-KINDS = ("start", "end", "refused", "log", "error", "pause")  # In the order of their bits.
+KINDS = ("start", "end", "refused", "log", "error", "pause")
+TRACE_KINDS = ("op", "op_done", "release", "name", "rewind")  # Listening for these slows every op.
+ALL_KINDS = KINDS + TRACE_KINDS  # In the order of their bits.
+REASONS = ("finished", "cancelled", "stopped")
 OUTCOMES = ("finished", "cancelled", "failed")
 
 
@@ -24,12 +29,13 @@ class Call:
     tick: int
     key: int  # Names this call of an op, and is the same when a rollback simulates it again.
     handle: Handle  # For an op that returns a handle: the new one.
+    op: str = ""  # The op or query that is being called, or the op whose thing is being released.
 
     @classmethod
     def from_c(cls, context: _c.spell_context) -> "Call":
         return cls(context.cast, _c.text(context.spell.text), Entity(context.caster), Entity(context.target),
                    context.host_value, context.time / FLICKS_PER_SECOND, context.tick, context.key,
-                   Handle(context.handle))
+                   Handle(context.handle), _c.text(context.op.text))
 
 
 @dataclass(frozen=True)
@@ -42,25 +48,44 @@ class Location:
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"
 
+    @classmethod
+    def from_c(cls, place: _c.spell_location) -> "Location":
+        return cls(_c.text(place.file), _c.text(place.function), place.line, place.column)
+
 
 @dataclass(frozen=True)
 class Notice:
-    kind: str  # One of KINDS.
+    kind: str  # One of ALL_KINDS.
     call: Call
-    outcome: str  # For "end", one of OUTCOMES; for "refused", the reason.
+    outcome: str  # For "end", one of OUTCOMES; for "refused", the reason; for "release", one of REASONS.
     text: str
     value: Value
     stack: tuple[Location, ...]  # The innermost first.
+    arguments: dict[str, Value] = field(default_factory=dict, hash=False)  # For "op".
+    made_thing: bool = False  # For "op_done".
 
     @classmethod
     def from_c(cls, notice: _c.spell_notice) -> "Notice":
-        kind = KINDS[notice.kind.bit_length() - 1]
-        outcome = {"end": OUTCOMES[notice.outcome], "refused": status_name(notice.refusal)}.get(kind, "")
+        kind = ALL_KINDS[notice.kind.bit_length() - 1]
+        outcomes = {"end": OUTCOMES[notice.outcome], "refused": status_name(notice.refusal),
+                    "release": REASONS[notice.reason]}
         text = _c.text(ctypes.string_at(notice.text, notice.text_length)) if notice.text else ""
-        stack = tuple(Location(_c.text(place.file), _c.text(place.function), place.line, place.column)
-                      for place in notice.stack[:notice.stack_count])
+        stack = tuple(map(Location.from_c, notice.stack[:notice.stack_count]))
         value = from_c(notice.value.contents) if notice.value else None
-        return cls(kind, Call.from_c(notice.context.contents), outcome, text, value, stack)
+        return cls(kind, Call.from_c(notice.context.contents), outcomes.get(kind, ""), text, value, stack,
+                   arguments_from_c(notice), bool(notice.made_thing))
+
+
+def arguments_from_c(holder: Any) -> dict[str, Value]:
+    """Reads the `arguments` and `argument_count` of a struct."""
+    return {_c.text(each.name): from_c(each.value) for each in holder.arguments[:holder.argument_count]}
+
+
+def kind_bits(kinds: Iterable[str]) -> int:
+    wanted = set(kinds)
+    if unknown := wanted.difference(ALL_KINDS):
+        raise ValueError(f"there is no kind of notice {min(unknown)!r}; the kinds are {', '.join(ALL_KINDS)}")
+    return sum(1 << ALL_KINDS.index(kind) for kind in wanted)
 
 
 def log_errors(notice: Notice) -> None:

@@ -1,6 +1,7 @@
 """Values and errors, and how values cross into C and back."""
 import ctypes
 import operator
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any, NamedTuple, TypeAlias
 
@@ -23,6 +24,13 @@ class Vec3(NamedTuple):
 
 Value: TypeAlias = float | bool | str | Vec3 | Entity | Handle | list["Value"] | None
 
+_ITEM_TYPES = {"number": _c.NUMBER, "bool": _c.BOOL, "string": _c.STRING, "vec3": _c.VEC3, "entity": _c.ENTITY,
+               "handle": _c.HANDLE}
+# Each type as spell files write it, and as the C API numbers it.
+TYPES = {"nothing": _c.NOTHING, **_ITEM_TYPES,
+         **{f"list<{name}>": _c.LIST | item for name, item in _ITEM_TYPES.items()}}
+TYPE_NAMES = {number: name for name, number in TYPES.items()}
+
 
 class SpellError(Exception):
     """A call failed. `status` is the C API's short word for why, such as "busy"."""
@@ -34,6 +42,16 @@ class SpellError(Exception):
 
 class Refused(SpellError):
     """A cast did not start. `status` is the reason, such as "cooldown"."""
+
+
+def version() -> str:
+    """The release of the native library."""
+    return _c.text(_c.runtime().spell_version())
+
+
+def simulation_version() -> int:
+    """Peers with the same one, and the same packs, have the same checksums."""
+    return int(_c.runtime().spell_simulation_version())
 
 
 def status_name(status: int) -> str:
@@ -86,6 +104,10 @@ def to_c(value: Any, spell_type: int) -> _c.spell_value:
     else:
         result.id = to_id(value)
     return result
+
+
+def field_array(values: Mapping[str, _c.spell_value]) -> "ctypes.Array[_c.spell_field]":
+    return (_c.spell_field * len(values))(*(_c.spell_field(name_id(name), value) for name, value in values.items()))
 
 
 def from_c(value: _c.spell_value) -> Value:

@@ -18,7 +18,10 @@ DAMAGE_EVENT = "spell-damage"
 
 @dataclass
 class Body:
-    """A unit, or an object that a spell has spawned. Its position is its node's."""
+    """A unit, or an object that a spell has spawned. Its position is its node's.
+
+    The game may call remove_node() on that at any time. If the body is still there, it goes with the next frame.
+    """
 
     node: NodePath
     team: str
@@ -50,6 +53,7 @@ class Engine:
         self.remains: dict[Entity, tuple[Vec3, str]] = {}  # The last position and team of each removed entity.
         self.modifiers: dict[Handle, Modifier] = {}
         self._last_entity = 0
+        self._last_seen: dict[Entity, Vec3] = {}  # Where each body was, in case the game removes its node.
 
     def release(self, call: Call, op: str, thing: Entity | Handle, reason: str) -> None:
         if isinstance(thing, Entity):
@@ -73,7 +77,7 @@ class Engine:
             self.stage.effects[fx].set_pos(*to)
 
     def attach_fx(self, call: Call, fx: Handle, to: Entity) -> None:
-        if fx in self.stage.effects and to in self.bodies:
+        if fx in self.stage.effects and self._has_node(to):
             self.stage.effects[fx].reparent_to(self.bodies[to].node)
             self.stage.effects[fx].set_pos(0, 0, 0)
 
@@ -87,6 +91,7 @@ class Engine:
             return 0
         body.health -= lost
         was_fatal = body.health == 0
+        self._note_position(target)  # A listener may remove its node.
         self.base.messenger.send(DAMAGE_EVENT, [target, lost, call.caster, kind])
         self.world.send("damaged", target, amount=lost, source=call.caster, kind=kind)
         if was_fatal and body.health == 0 and target in self.bodies:  # A handler may have saved it.
@@ -110,7 +115,7 @@ class Engine:
         return self._add(Body(node, self._team(call.caster), 0, 0, {}, velocity, radius, {call.caster}))
 
     def move(self, call: Call, entity: Entity, to: Vec3) -> None:
-        if entity in self.bodies:
+        if self._has_node(entity):
             self.bodies[entity].node.set_pos(self.stage.root, *to)
 
     def set_velocity(self, call: Call, entity: Entity, velocity: Vec3) -> None:
@@ -156,20 +161,30 @@ class Engine:
     def _add(self, body: Body) -> Entity:
         self._last_entity += 1
         self.bodies[Entity(self._last_entity)] = body
+        self._note_position(Entity(self._last_entity))
         return Entity(self._last_entity)
 
     def _detach(self, entity: Entity) -> None:
         self.remains[entity] = self._position(entity), self._team(entity)
         self.bodies.pop(entity).node.detach_node()
+        self._last_seen.pop(entity, None)
 
     def _remove(self, entity: Entity) -> None:
         if entity in self.bodies:
             self._detach(entity)
             self.world.entity_removed(entity)
 
+    def _has_node(self, entity: Entity) -> bool:
+        return entity in self.bodies and not self.bodies[entity].node.is_empty()
+
+    def _note_position(self, entity: Entity) -> None:
+        if self._has_node(entity):
+            self._last_seen[entity] = Vec3(*self.bodies[entity].node.get_pos(self.stage.root))
+
     def _position(self, entity: Entity) -> Vec3:
         if entity in self.bodies:
-            return Vec3(*self.bodies[entity].node.get_pos(self.stage.root))
+            self._note_position(entity)
+            return self._last_seen.get(entity, Vec3())
         return self.remains[entity][0] if entity in self.remains else Vec3()
 
     def _team(self, entity: Entity) -> str:

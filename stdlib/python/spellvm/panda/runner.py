@@ -10,6 +10,7 @@ from typing import Any
 
 from panda3d.core import ClockObject, LVector3
 
+from .._signals import held_signals
 from ..compiler import compile_files
 from ..values import Entity, Handle, SpellError
 from ..world import World
@@ -68,15 +69,22 @@ class SpellRunner:
 
     def mark(self) -> None:
         """Call this before an action that the player may undo."""
-        self.world.mark()
+        self._remove_bodies_without_nodes()
         bodies = {entity: (_copy(body), Placement(body.node)) for entity, body in self.engine.bodies.items()}
-        self._marks.append(Mark(bodies, dict(self.engine.modifiers), self.engine.stage.state()))
+        mark = Mark(bodies, dict(self.engine.modifiers), self.engine.stage.state())
+        with held_signals:  # The two halves of a mark must stay together.
+            self.world.mark()
+            self._marks.append(mark)
 
     def undo(self) -> bool:
         """Puts the casts, bodies, effects and looping sounds back as they were at the latest mark, if there is one."""
-        if not self.world.undo():
-            return False
-        mark = self._marks.pop()
+        with held_signals:
+            has_mark = self.world.undo()
+            if has_mark:
+                self._restore(self._marks.pop())
+        return has_mark
+
+    def _restore(self, mark: Mark) -> None:
         for body in self.engine.bodies.values():
             body.node.detach_node()
         for _, placement in mark.bodies.values():
@@ -84,11 +92,16 @@ class SpellRunner:
         self.engine.bodies = {entity: body for entity, (body, _) in mark.bodies.items()}
         self.engine.modifiers = mark.modifiers
         self.engine.stage.restore(mark.stage)
-        return True
+
+    def _remove_bodies_without_nodes(self) -> None:
+        for entity in [entity for entity, body in self.engine.bodies.items() if body.node.is_empty()]:
+            with _logging_exceptions():
+                self.engine._remove(entity)
 
     def _update(self, task: Any) -> Any:
         dt = ClockObject.get_global_clock().get_dt()
         self._reload_if_saved(dt)
+        self._remove_bodies_without_nodes()
         for handle in self.engine.stage.update(dt):
             self.world.handle_ended(handle)
         with _logging_exceptions():
@@ -98,9 +111,9 @@ class SpellRunner:
         return task.cont
 
     def _move(self, entity: Entity, dt: float) -> None:
-        body = self.engine.bodies.get(entity)  # An earlier hit may have removed it.
-        if body is None:
+        if not self.engine._has_node(entity):  # An earlier hit may have removed it.
             return
+        body = self.engine.bodies[entity]
         start, step = LVector3(*self.engine._position(entity)), LVector3(*body.velocity) * dt
         if any(body.velocity):
             body.node.set_pos(self.engine.stage.root, start + step)

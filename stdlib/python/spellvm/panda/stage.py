@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from panda3d.core import AudioSound, Filename, NodePath, TransparencyAttrib
+from panda3d.core import AudioSound, Filename, NodePath, TransparencyAttrib, VirtualFileSystem, get_model_path
 
 from ..values import Handle
 
@@ -25,15 +25,20 @@ class AssetFolder:
 
 
 class Placement:
-    """Where a node is now, so that it can be put back after it has been moved or detached."""
+    """Where a node is now, so that it can be put back after it has been moved, detached or removed."""
 
     def __init__(self, node: NodePath) -> None:
         self.node = node
+        self.spare = NodePath(node)  # remove_node() empties only the path that it is called on.
         self.parent = node.get_parent()
         self.transform = node.get_transform()
 
     def restore(self) -> NodePath:
-        self.node.reparent_to(self.parent)
+        self.node.assign(self.spare)
+        if self.parent.is_empty():
+            self.node.detach_node()
+        else:
+            self.node.reparent_to(self.parent)
         self.node.set_transform(self.transform)
         return self.node
 
@@ -58,8 +63,16 @@ class Stage:
     def load_model(self, asset: str) -> NodePath:
         return self.loader.load_model(Filename.from_os_specific(str(self.find_asset(asset))))
 
+    def load_sound(self, asset: str) -> AudioSound:
+        """Raises OSError as load_model() does. The loader alone would give a silent sound for a missing file."""
+        file = Filename.from_os_specific(str(self.find_asset(asset)))
+        files = VirtualFileSystem.get_global_ptr()
+        if not files.resolve_filename(file, get_model_path().get_value()) or not files.is_regular_file(file):
+            raise OSError(f"Could not load sound file: {file}")
+        return self.loader.load_sfx(file)
+
     def play(self, handle: Handle, asset: str, loop: bool) -> None:
-        sound = self.loader.load_sfx(Filename.from_os_specific(str(self.find_asset(asset))))
+        sound = self.load_sound(asset)
         sound.set_loop(loop)
         sound.play()
         self.sounds[handle] = sound

@@ -231,6 +231,16 @@ class CompilerTest(unittest.TestCase):
         self.assertEqual([spell.name for spell in pack.spells()], ["hum"])
         self.assertEqual(pack.imports(), [Signature("play_sfx", {"path": "string"}, "handle", False, True, True)])
 
+    def test_a_mod_is_compiled_against_references(self):
+        library = ROOT / "stdlib/spells"
+        mod = b'[{"op": "cast", "spell": "stun"}]'
+        archive = {str(path.relative_to(library)): path.read_bytes() for path in library.rglob("*.*")}
+        for reference in (library, spellvm.compile_files(library), archive):
+            pack = spellvm.compile_archive({"mod/daze.json": mod, "mod/icon.png": b"\x89"}, references=[reference])
+            self.assertEqual([spell.name for spell in spellvm.Pack(pack).spells()], ["daze"])
+        self.assertRaisesRegex(spellvm.CompileError, "stun", spellvm.compile_archive, {"daze.json": mod})
+        self.assertRaises(TypeError, spellvm.compile_text, {}, references="spells")
+
     def test_a_missing_file_is_named(self):
         self.assertRaisesRegex(spellvm.CompileError, "absent.json", spellvm.compile_files, ROOT / "absent.json")
 

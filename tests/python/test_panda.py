@@ -189,6 +189,14 @@ class DemoTest(unittest.TestCase):
         self.press("1")
         self.assertEqual(self.blows, [(80, 7)])
 
+    def test_a_watched_folder_gains_a_spell(self):
+        (self.folder / "spells").mkdir()
+        shutil.copy(self.fireball, self.folder / "spells")
+        self.demo.spells.watch(self.folder / "spells")
+        (self.folder / "spells/idle.json").write_text("[]")
+        self.run_frames(20)
+        self.assertTrue(self.demo.spells.world.has_spell("idle"))
+
     def test_an_exception_in_a_tick_is_logged_and_the_game_goes_on(self):
         self.demo.engine.deal_damage = lambda call, **arguments: 1 / 0
         self.press("1")

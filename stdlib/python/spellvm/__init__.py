@@ -3,7 +3,7 @@
 It looks for libspellvm and libspellvm-compiler in the folders of SPELLVM_LIBRARY_PATH, then among those that pip
 installed with it, and then as the system does.
 """
-from .compiler import CompileError, Diagnostic, compile_files, compile_text
+from .compiler import CompileError, Diagnostic, compile_archive, compile_files, compile_text
 from .inspection import CastInfo, Thing
 from .notices import ALL_KINDS, Call, Location, Notice
 from .packs import Pack, Signature, Spell
@@ -13,6 +13,6 @@ from .world import World
 
 __all__ = [
     "ALL_KINDS", "Call", "CastInfo", "CompileError", "Diagnostic", "Entity", "Handle", "Location", "Notice", "Pack",
-    "Refused", "Signature", "Snapshot", "Spell", "SpellError", "Thing", "Value", "Vec3", "World", "compile_files",
-    "compile_text", "replay", "simulation_version", "version",
+    "Refused", "Signature", "Snapshot", "Spell", "SpellError", "Thing", "Value", "Vec3", "World", "compile_archive",
+    "compile_files", "compile_text", "replay", "simulation_version", "version",
 ]

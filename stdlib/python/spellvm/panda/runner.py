@@ -42,7 +42,7 @@ class SpellRunner:
         self.engine = engine
         self.world = engine.world = World(engine, undo_depth=undo_depth, **options)
         self._marks: deque[Mark] = deque(maxlen=undo_depth)
-        self._watched: dict[Path, int | None] = {}
+        self._watched: dict[Path, object] = {}
         self._since_check = 0.0
         self._task = engine.base.task_mgr.add(self._update, TASK_NAME)
 
@@ -63,7 +63,7 @@ class SpellRunner:
         self.engine._remove(entity)
 
     def watch(self, *paths: str | os.PathLike[str]) -> None:
-        """Compiles and loads these files now, and again whenever one is saved. Later mistakes are only logged."""
+        """Compiles and loads these files or folders now, and again after each save. Later mistakes are only logged."""
         self._watched = {Path(path): _modified(Path(path)) for path in paths}
         self.world.load_pack(compile_files(*paths))
 
@@ -160,9 +160,14 @@ def _copy(body: Body) -> Body:
     return replace(body, stats=dict(body.stats), spared=set(body.spared))
 
 
-def _modified(path: Path) -> int | None:
-    """None while the file is missing, as it is for a moment when some editors save."""
+def _modified(path: Path) -> object:
+    """Changes with the file, or with any in the folder.
+
+    It is None while the file is missing, as it is for a moment when some editors save.
+    """
     try:
+        if path.is_dir():
+            return {file: _modified(file) for file in path.rglob("*") if file.is_file()}
         return path.stat().st_mtime_ns
     except OSError:
         return None

@@ -11,34 +11,34 @@ KIT = {
     "game.host.json": {"ops": {"$shout": {"params": [{"name": "$volume", "type": "number"}], "returns": "bool"}},
                        "queries": {"$weight": {"params": [{"name": "$who", "type": "entity"}], "returns": "number"}},
                        "events": {"$ping": {"fields": [{"name": "$size", "type": "number", "changeable": True}]}}},
-    "base.json": {"name": "$base", "abstract": True, "params": {"$power": 1}, "vars": {"$hits": 0}, "recast": "signal",
+    "base.json": {"name": "$base", "abstract": True, "params": {"$might": 1}, "vars": {"$hits": 0}, "recast": "signal",
                   "functions": {"$blow": {"params": [{"name": "$n", "type": "number"}]}},
-                  "values": {"$half": "$power / 2"},
+                  "values": {"$half": "$might / 2"},
                   "handlers": {"h": {"event": "$ping", "as": "$p", "where": "$p.$size > $half", "do": []}},
-                  "steps": [{"op": "on", "event": "recast", "as": "$again", "do": [log("$again.$power")]},
+                  "steps": [{"op": "on", "event": "recast", "as": "$again", "do": [log("$again.$might")]},
                             {"op": "on", "event": "$ping", "as": "$e",
                              "do": [{"op": "set", "name": "$e.$size", "value": "$hits"}]},
-                            {"op": "call", "function": "$blow", "with": {"$n": "$power + target.$weight"}},
+                            {"op": "call", "function": "$blow", "with": {"$n": "$might + target.$weight"}},
                             {"op": "wait", "seconds": 1}]},
-    "heir.json": {"name": "$heir", "extends": "$base", "description": "🔥 power", "params": {"$power": 2},
+    "heir.json": {"name": "$heir", "extends": "$base", "description": "🔥 might", "params": {"$might": 2},
                   "functions": {"$blow": {"params": [{"name": "$n", "type": "number"}],
                                           "steps": [{"op": "$shout", "$volume": "$n", "as": "$heard"}, log("$heard"),
                                                     {"op": "set", "name": "$hits", "value": "$hits + 1"}]}}},
-    "short.json": {"extends": "$heir", "values": {"$half": "$power"},
+    "short.json": {"extends": "$heir", "values": {"$half": "$might"},
                    "functions": {"$blow": {"steps": [{"op": "call", "function": "$blow", "super": True,
                                                       "when": "$n > $half", "with": {"$n": "$n"}}]}}},
-    "caller.json": [{"op": "cast", "spell": "$heir", "with": {"$power": 3}}, log("running(caster, '$heir')")],
+    "caller.json": [{"op": "cast", "spell": "$heir", "with": {"$might": 3}}, log("running(caster, '$heir')")],
     "gem.json": [{"op": "on", "event": "cast_planned", "as": "plan",
-                  "do": [{"op": "set_param", "name": "$power", "value": "peek(plan, '$power', 0)"}]},
-                 {"op": "cast", "spell": {"expr": "this.spell"}, "with": {"$power": "peek(this, '$half', 0)"}}],
-    "rival.json": {"params": {"$power": 1}, "steps": [log("$power + peek(this, '$hits', 0)")]},
+                  "do": [{"op": "set_param", "name": "$might", "value": "peek(plan, '$might', 0)"}]},
+                 {"op": "cast", "spell": {"expr": "this.spell"}, "with": {"$might": "peek(this, '$half', 0)"}}],
+    "rival.json": {"params": {"$might": 1}, "steps": [log("$might + peek(this, '$hits', 0)")]},
     "a.scene.json": {"queries": {"$weight": "$who.health"}, "returns": {"$shout": [True]},
-                     "actions": [{"cast": "$heir", "with": {"$power": 4}}, {"send": "$ping", "with": {"$size": 1}},
+                     "actions": [{"cast": "$heir", "with": {"$might": 4}}, {"send": "$ping", "with": {"$size": 1}},
                                  {"expect": "hero.$weight > 0 and running(hero, '$heir') == 1"}, {"cancel": "$heir"},
                                  {"expect": "hero.alive or peek(casts(hero, '$heir')[0], '$hits', 0) == 0"}]},
-    "b.scene.json": {"spells": [{"name": "$inner", "extends": "$heir", "params": {"$power": 5}}],
-                     "actions": [{"cast": "$inner", "with": {"$power": 6}}, {"expect": "true"}]},
-    "t.tuning.csv": 'spell,param,value\r\n$heir,"$power",7\r\n',
+    "b.scene.json": {"spells": [{"name": "$inner", "extends": "$heir", "params": {"$might": 5}}],
+                     "actions": [{"cast": "$inner", "with": {"$might": 6}}, {"expect": "true"}]},
+    "t.tuning.csv": 'spell,param,value\r\n$heir,"$might",7\r\n',
 }
 TEXTS = {name: text if isinstance(text, str) else json.dumps(text, ensure_ascii=False) for name, text in KIT.items()}
 
@@ -71,7 +71,7 @@ class Names(EditorTest):
     def test_definitions(self):
         for name, words, home in [("heir.json", "hits + 1", "base.json"), ("heir.json", "shout", "game.host.json"),
                                   ("a.scene.json", "heir", "heir.json"), ("t.tuning.csv", "heir", "heir.json"),
-                                  ("base.json", "power +", "base.json"), ("b.scene.json", "heir", "heir.json")]:
+                                  ("base.json", "might +", "base.json"), ("b.scene.json", "heir", "heir.json")]:
             found = self.ask("definition", self.at(name, words))
             self.assertEqual((self.name_of(found["uri"]), marked(self.text_of(home), found["range"])),
                              (home, words.split()[0]))
@@ -97,18 +97,18 @@ class Names(EditorTest):
         self.write("other.json", {"extends": "heir", "params": {"extra": 1}, "cooldown": "extra + abs(twin(1))",
                                   "functions": {"twin": twin}})
         for name, words, new_name, cause in [
-            ("base.json", "power", "hits", "would clash at"), ("base.json", "power", "caster", "built-in name"),
-            ("base.json", "power", "extra", "something else of that"), ("other.json", "twin", "abs", "would clash"),
-            ("heir.json", "heir", "caller", "would clash at"), ("base.json", "power", "two words", "is not a name"),
-            ("base.json", "power", "not", "word of the language"), ("base.json", "target", "x", "built in"),
+            ("base.json", "might", "hits", "would clash at"), ("base.json", "might", "caster", "built-in name"),
+            ("base.json", "might", "extra", "something else of that"), ("other.json", "twin", "abs", "would clash"),
+            ("heir.json", "heir", "caller", "would clash at"), ("base.json", "might", "two words", "is not a name"),
+            ("base.json", "might", "not", "word of the language"), ("base.json", "target", "x", "built in"),
             ("fireball.json", "deal_damage", "x", "built in"), ("heir.json", "🔥", "x", "no name here"),
         ]:
             self.assertIn(cause, self.refusal(name, words, new_name))
         self.assertEqual(self.problems(), {})
 
     def test_a_broken_file_that_may_use_the_name_stops_it(self):
-        self.write("broken.json", {"extends": "hier", "cooldown": "power"})
-        self.assertIn("broken.json may use", self.refusal("base.json", "power", "force"))
+        self.write("broken.json", {"extends": "hier", "cooldown": "might"})
+        self.assertIn("broken.json may use", self.refusal("base.json", "might", "force"))
         self.ask("rename", self.at("base.json", "hits"), newName="blows")
 
     def test_a_reference_is_not_changed(self):

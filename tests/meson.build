@@ -29,9 +29,9 @@ test('excerpts', python, args: files('docs/test_excerpts.py'))
 test('opcode_table', python, args: [files('../docs/opcode_table.py'), '--check'])
 
 if is_variable('spellvm_exe')
-  foreach folder : ['core', 'guards', 'strands', 'events', 'strand_guards', 'abilities', 'short_forms', 'diagnostics/files',
-                    'diagnostics/mistakes', 'diagnostics/strand_mistakes', 'diagnostics/interplay_mistakes',
-                    'diagnostics/warnings']
+  foreach folder : ['core', 'guards', 'strands', 'events', 'strand_guards', 'abilities', 'short_forms', 'interplay',
+                    'kits', 'diagnostics/files', 'diagnostics/mistakes', 'diagnostics/strand_mistakes',
+                    'diagnostics/interplay_mistakes', 'diagnostics/warnings']
     test(folder, python, suite: 'cases', timeout: 120,
       args: [files('check_cases.py'), spellvm_exe, meson.current_source_dir() / 'cases' / folder])
   endforeach

@@ -224,6 +224,10 @@ void Runner::perform(const MoveAction& move) { arena_.move(arena_.resolve(move.e
 
 void Runner::perform(const RemoveAction& remove) { arena_.remove(arena_.resolve(remove.entity)); }
 
+void Runner::perform(const TimeRateAction& rate) {
+  require(spell_set_time_rate(world_, arena_.resolve(rate.owner), rate.rate));
+}
+
 void Runner::perform(const ExpectAction& expect) {
   if (check_expectation_) check_expectation_(expect.index);
 }

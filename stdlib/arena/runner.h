@@ -92,6 +92,7 @@ class Runner {
   void perform(const DamageAction& damage);
   void perform(const MoveAction& move);
   void perform(const RemoveAction& remove);
+  void perform(const TimeRateAction& rate);
   void perform(const ExpectAction& expect);
 
   const Scene& scene_;

@@ -87,6 +87,11 @@ struct RemoveAction {
   spell_entity entity = kNone;
 };
 
+struct TimeRateAction {
+  double rate = 1;
+  spell_entity owner = kNone;
+};
+
 // The runner leaves these to whoever follows it.
 struct ExpectAction {
   size_t index = 0;  // Among the scene's expectations.
@@ -94,11 +99,13 @@ struct ExpectAction {
 
 struct Action {
   double at = 0;  // in seconds
-  std::variant<CastAction, CancelAction, SendAction, DamageAction, MoveAction, RemoveAction, ExpectAction> what;
+  std::variant<CastAction, CancelAction, SendAction, DamageAction, MoveAction, RemoveAction, TimeRateAction,
+               ExpectAction>
+      what;
 };
 
-// A formula is a spell in Scene::formulas that is never cast. When the runner asks whether it could be, its `requires`
-// works the formula out, and hands the value to a query whose name starts with kFormulaResultPrefix.
+// A formula is a spell in Scene::formulas that is never cast. When the runner asks for its cooldown, which no handler
+// can refuse, that works the formula out and hands the value to a query whose name starts with kFormulaResultPrefix.
 struct Formula {
   spell_name spell = 0;
   std::map<spell_name, std::optional<spell_entity>> units;  // By param. One without an entity stands for the caster.

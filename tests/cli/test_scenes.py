@@ -62,6 +62,7 @@ class Mistakes(ProgramTest):
         (HOST + '"returns": {"save": [@1]}', "must be a bool"),
         (HOST + '"returns": {"save": @[]}', "at least one"),
         (HOST + '"returns": {@"mark": [null]}', "is owned"),
+        ('"actions": [{"time_rate": @-1}]', "cannot be negative"),
         ('"actions": [{"remove": "hero", @"on": "hero"}]', 'no key "on"'),
     ]
 

@@ -195,8 +195,8 @@ std::vector<Suggestion> Surroundings::keys() const {
   if (const Enclosure* found = step()) {
     if (found != &cursor.around.back()) return above == "with" ? keys_of_with(*found) : plain_keys({"expr"});
     if (above != "actions") return keys_of_step(found->member("op"));
-    return plain_keys({"at", "cast", "cancel", "send", "damage", "move", "remove", "expect", "caster", "target",
-                       "point", "with", "on", "from", "source", "kind", "to"});
+    return plain_keys({"at", "cast", "cancel", "send", "damage", "move", "remove", "time_rate", "expect", "caster",
+                       "target", "point", "with", "on", "from", "source", "kind", "to"});
   }
   if (document == nullptr && file.kind == Input::Kind::Scene) {
     if (above == "units") return plain_keys({"name", "team", "position", "health", "max_health", "stats"});

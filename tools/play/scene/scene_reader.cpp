@@ -20,7 +20,8 @@ using namespace std::string_view_literals;
 constexpr std::array kSceneKeys = {"spells"sv,  "hosts"sv,   "fps"sv,     "seconds"sv, "seed"sv,        "units"sv,
                                    "actions"sv, "queries"sv, "returns"sv, "guards"sv,  "description"sv, "$schema"sv};
 constexpr std::array kUnitKeys = {"name"sv, "team"sv, "position"sv, "health"sv, "max_health"sv, "stats"sv};
-constexpr std::array kActionKinds = {"cast"sv, "cancel"sv, "send"sv, "damage"sv, "move"sv, "remove"sv, "expect"sv};
+constexpr std::array kActionKinds = {"cast"sv, "cancel"sv, "send"sv,      "damage"sv,
+                                     "move"sv, "remove"sv, "time_rate"sv, "expect"sv};
 
 // Past 2^53, a JSON number may not be the one that was written.
 constexpr NumberRange kSeedRange{0, 0x1p53 - 1, true, "a whole number from 0 to 9007199254740991"};
@@ -181,6 +182,7 @@ class SceneReader {
     if (kind->key == "damage") action.what = read_damage(json, kind->value);
     if (kind->key == "move") action.what = read_move(json, kind->value);
     if (kind->key == "remove") action.what = read_remove(json, kind->value);
+    if (kind->key == "time_rate") action.what = read_time_rate(json, kind->value);
     if (kind->key == "expect") action.what = read_expect(json, kind->value, formulas);
   }
 
@@ -203,7 +205,7 @@ class SceneReader {
 
   void report_no_kind(const Json& action) {
     const std::string message =
-        R"(an action needs one of "cast", "cancel", "send", "damage", "move", "remove" and "expect")";
+        R"(an action needs one of "cast", "cancel", "send", "damage", "move", "remove", "time_rate" and "expect")";
     for (const Member& member : *action.object()) {
       compiler::Closest closest(member.key);
       for (const std::string_view kind : kActionKinds) closest.consider(kind);
@@ -274,6 +276,14 @@ class SceneReader {
   arena::RemoveAction read_remove(const Json& json, const Json& unit) {
     read_.allow_keys(json, "a remove action", std::array{"at"sv, "remove"sv});
     return {read_.entity(unit, "remove")};
+  }
+
+  arena::TimeRateAction read_time_rate(const Json& json, const Json& rate) {
+    read_.allow_keys(json, "a time_rate action", std::array{"at"sv, "time_rate"sv, "on"sv});
+    const double number = read_.number(rate, "time_rate");
+    if (number < 0)
+      diagnostics_.error(rate.place, "bad-value", "a time rate cannot be negative", "0 stops time, and 1 is usual");
+    return {number, subject(json, "on")};
   }
 
   arena::ExpectAction read_expect(const Json& json, const Json& value, SceneFormulas& formulas) {

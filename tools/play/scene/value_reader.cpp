@@ -100,7 +100,8 @@ arena::SceneValue ValueReader::value(spell_type type, const Json& json, std::str
       result.id = json.boolean() != nullptr && *json.boolean() ? 1 : 0;
       break;
     case SPELL_HANDLE:
-      if (!json.is_null()) wrong_type(json, key, "null", "only a spell can make a handle");
+    case SPELL_CAST:
+      if (!json.is_null()) wrong_type(json, key, "null", "only a spell can give a handle or a cast");
       break;
     default:
       for (const Json& item : list(json, key)) {

@@ -95,6 +95,7 @@ class JsonTimeline : public Timeline {
       case SPELL_NOTICE_REFUSED:
         write_member(R"(, "reason": )", spell_status_name(notice.refusal), out);
         if (notice.refusal == SPELL_REFUSED_ERROR) write_member(R"(, "message": )", text_of(notice), out);
+        if (notice.reasons->why.length != 0) write_member(R"(, "why": )", text_of(notice.reasons->why), out);
         break;
       default: break;
     }
@@ -125,6 +126,7 @@ class JsonTimeline : public Timeline {
       case SPELL_BOOL: out += value.id != 0 ? "true" : "false"; break;
       case SPELL_STRING: write_quoted(text_of(value), out); break;
       case SPELL_ENTITY:
+      case SPELL_CAST:
       case SPELL_HANDLE: write_name(value, out); break;
       case SPELL_VEC3:
         out += '[';
@@ -152,7 +154,11 @@ class JsonTimeline : public Timeline {
       write_quoted(*name, out);
     } else {
       out += '"';
-      write_thing(value, out);
+      if (value.type == SPELL_CAST) {
+        write_cast_value(value.id, out);
+      } else {
+        write_thing(value, out);
+      }
       out += '"';
     }
   }

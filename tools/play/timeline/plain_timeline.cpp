@@ -169,9 +169,10 @@ class PlainTimeline : public Timeline {
   void write_refusal(const spell_notice& notice, std::string& out) const {
     paint(palette_.yellow, "refused: ", out);
     out += spell_status_name(notice.refusal);
-    if (notice.text == nullptr) return;
+    const std::string_view why = notice.text != nullptr ? text_of(notice) : text_of(notice.reasons->why);
+    if (why.empty()) return;
     out += ": ";
-    write_harmless(text_of(notice), out);
+    write_harmless(why, out);
   }
 
   void write_pause(const spell_notice& notice, std::string& out) const {
@@ -187,6 +188,7 @@ class PlainTimeline : public Timeline {
       case SPELL_BOOL: out += value.id != 0 ? "true" : "false"; break;
       case SPELL_STRING: write_quoted(text_of(value), out); break;
       case SPELL_ENTITY:
+      case SPELL_CAST:
       case SPELL_HANDLE: write_name(value, out); break;
       case SPELL_VEC3:
         out += '(';
@@ -212,6 +214,8 @@ class PlainTimeline : public Timeline {
       out += "none";
     } else if (const std::string* name = value.type == SPELL_ENTITY ? unit_name(value.id) : nullptr) {
       write_harmless(*name, out);
+    } else if (value.type == SPELL_CAST) {
+      write_cast_value(value.id, out);
     } else {
       write_thing(value, out);
     }

@@ -36,8 +36,6 @@ void Timeline::add_line(const spell_notice& notice) {
   if (notice.kind == SPELL_NOTICE_OP) open_ops_.push_back(pending_.size());
   if (pending_.size() != start) pending_ += line_end();
   has_lines_ = true;
-
-  if (notice.kind == SPELL_NOTICE_END) casts_.erase(notice.context->cast);
 }
 
 // An op's line comes before all that it causes, but holds its result.
@@ -65,6 +63,12 @@ uint64_t Timeline::number_of(spell_cast_id cast) {
   const auto [entry, is_new] = casts_.try_emplace(cast);
   if (is_new) entry->second = ++cast_count_;
   return entry->second;
+}
+
+void Timeline::write_cast_value(spell_cast_id cast, std::string& out) const {
+  const auto found = casts_.find(cast);
+  out += found != casts_.end() ? "cast " : "cast @";
+  write_whole(found != casts_.end() ? found->second : cast, out);
 }
 
 const std::string* Timeline::unit_name(spell_entity entity) const {

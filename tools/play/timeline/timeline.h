@@ -48,6 +48,8 @@ class Timeline {
 
   // 1, 2, ... in order of starting; 0 outside any cast.
   uint64_t number_of(spell_cast_id cast);
+  // "cast 3", or "cast @" with the VM's id for one that has had no line.
+  void write_cast_value(spell_cast_id cast, std::string& out) const;
   // Null for an entity that was given none.
   const std::string* unit_name(spell_entity entity) const;
   // "#1" for a thing, and "@" with the game's id for any other entity or handle.
@@ -68,7 +70,7 @@ class Timeline {
   size_t errors_ = 0;
   bool has_lines_ = false;
 
-  absl::flat_hash_map<spell_cast_id, uint64_t> casts_;  // the live ones
+  absl::flat_hash_map<spell_cast_id, uint64_t> casts_;  // Ended ones stay, since a value may still name them.
   absl::flat_hash_map<spell_entity, std::string> units_;
   absl::flat_hash_map<spell_entity, uint64_t> objects_;
   absl::flat_hash_map<spell_handle_id, uint64_t> handles_;

@@ -19,12 +19,14 @@ foreach name, arguments : {
   'game_loop': packs['fireball'],
   'board': packs['board'],
   'peers': packs['bolt'],
+  'prediction': packs['bolt'],
   'saves': packs['bolt'],
   'typed_ops': packs['ward'],
+  'mods': meson.current_source_dir() / 'c/spells/library',
   'own_ops': files('c/spells/game.host.json', 'c/spells/ward.json'),
 }
   program = executable(name, 'c' / name + '.c', name == 'typed_ops' ? game_host_header : [],
-    dependencies: [spellvm_dep, name == 'own_ops' ? compiler_dep : []],
+    dependencies: [spellvm_dep, name in ['mods', 'own_ops'] ? compiler_dep : []],
     override_options: 'warning_level=1') # C99 has to name the parameters that a callback does not use.
   test(name, python, suite: 'examples', args: [expect_output, files('c' / name + '.expected.txt'), program, arguments])
 endforeach

@@ -3,6 +3,7 @@
 #include <absl/algorithm/container.h>
 #include <absl/strings/str_cat.h>
 
+#include <algorithm>
 #include <new>
 
 #include "compiler/emit/emitter.h"
@@ -75,6 +76,18 @@ std::string why_too_large(const Code& code, Arena& arena) {
   return verify(code, arena, fault) ? "" : fault.c_str();
 }
 
+// A strict world checks the game's events against these.
+std::vector<uint64_t> declarations_of_events(const Host& host) {
+  std::vector<uint64_t> all;
+  for (const auto& [name, event] : host.events) {
+    all.push_back(declaration_of(hash_name(name)));
+    for (const HostParam& field : event.params)
+      all.push_back(declaration_of(hash_name(name), hash_name(field.name), field.type));
+  }
+  std::sort(all.begin(), all.end());
+  return all;
+}
+
 }  // namespace
 
 std::optional<std::vector<uint8_t>> emit_pack(const SpellSet& spells, const Words& left_out, Diagnostics& diagnostics) {
@@ -89,7 +102,7 @@ std::optional<std::vector<uint8_t>> emit_pack(const SpellSet& spells, const Word
   }
   if (diagnostics.error_count() > 0) return std::nullopt;
   ByteWriter pack;
-  write_pack(pack, codes);
+  write_pack(pack, codes, declarations_of_events(spells.host));
   if (pack.failed()) throw std::bad_alloc();
   return std::vector<uint8_t>(pack.bytes().begin(), pack.bytes().end());
 }

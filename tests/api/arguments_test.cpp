@@ -282,7 +282,7 @@ TEST_CASE_FIXTURE(Arguments, "a param of the wrong type or name refuses the cast
 }
 
 TEST_CASE_FIXTURE(Arguments, "a struct that is too small, or a guard out of range, is invalid") {
-  CHECK(spell_request_init(&ember, sizeof ember - 1) == SPELL_INVALID);
+  CHECK(spell_request_init(&ember, offsetof(spell_request, host_value)) == SPELL_INVALID);
   ember.size = signature.size = 0;
   CHECK(spell_cast(world, &ember, nullptr) == SPELL_INVALID);
   CHECK(spell_bind(world, &signature, do_nothing, nullptr) == SPELL_INVALID);

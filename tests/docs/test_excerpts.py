@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 FENCE = re.compile(r"^```(\w+) *(\S*)[^\n]*\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 GAP = re.compile(r"^ *(?://|#) \.\.\.\n", re.MULTILINE)
 CODE = ("c", "cpp", "csharp", "python", "cmake", "meson", "ini")
-ALWAYS_EXCERPTS = ("README.md", "building.md", "csharp.md", "embedding.md", "python.md", "rollback.md")
+ALWAYS_EXCERPTS = ("README.md", "building.md", "csharp.md", "embedding.md", "mods.md", "python.md", "rollback.md")
 
 
 def mismatch(block, path):

@@ -130,6 +130,7 @@ class Game {
     config.runaway_ticks = 4;
     config.call_depth = config.strands = config.things = config.family_casts = 16;
     config.nesting = 8;
+    config.keep_latest_ops = 1;
     require(spell_world_create(&config, &world_, nullptr) == SPELL_OK, "a world can be made");
     spell_listen(world_, SPELL_NOTICES_ALL, listen, nullptr);
     for (uint32_t i = 0; const spell_signature* import = spell_pack_import(pack, i); ++i)
@@ -151,7 +152,8 @@ class Game {
     spell_tick(world_, 0.02);
     for (const char* event : {"incoming_damage", "damaged", "hit"}) send(world_, event, kHero);
     cast_all(kHero, kHero);
-    save_and_load();
+    save_and_load(spell_save_lean);
+    save_and_load(spell_save);
     spell_visit_things(world_, visit_thing, nullptr);
     spell_tick(world_, 0.5);
     for (const char* event : {"interrupted", "died"}) send(world_, event, kFoe);
@@ -188,10 +190,10 @@ class Game {
     return checksum;
   }
 
-  void save_and_load() {
+  void save_and_load(decltype(spell_save)* write_save) {
     Buffer save;
     const uint64_t before = checksum();
-    require(spell_save(world_, append, &save) == SPELL_OK, "a world can be saved");
+    require(write_save(world_, append, &save) == SPELL_OK, "a world can be saved");
     keep_seed("save", save);
     const bool is_loaded = load(save);
     require(is_loaded, "a world loads its own save", spell_last_error(world_));

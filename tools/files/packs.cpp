@@ -17,6 +17,20 @@ compiler::Diagnostic given_twice(std::string_view spell, const PackPart& first, 
       "the spell " + compiler::in_quotes(spell) + " is also in " + other.name + "; give only one of them");
 }
 
+// They are not known unless every part has its own.
+std::vector<uint64_t> events_declared_by(const std::vector<PackPart>& parts) {
+  std::set<uint64_t> all;
+  for (const PackPart& part : parts) {
+    Arena memory;
+    Bytes sections;
+    read_file(bytes_of(part.bytes), FileKind::Pack, sections);
+    const std::span<const uint64_t> events = read_declared_events(sections, memory);
+    if (events.empty()) return {};
+    all.insert(events.begin(), events.end());
+  }
+  return {all.begin(), all.end()};
+}
+
 }  // namespace
 
 PackPointer open_pack(const std::string& bytes, spell_message* error) {
@@ -45,7 +59,7 @@ std::string join_packs(const std::vector<PackPart>& parts, std::vector<compiler:
     }
   }
   ByteWriter out;
-  write_pack(out, all);
+  write_pack(out, all, events_declared_by(parts));
   if (out.failed()) throw std::bad_alloc();
   return std::string(text_of(out.bytes()));
 }

@@ -30,6 +30,8 @@ template <class Struct>
 constexpr size_t kFirstSize = sizeof(Struct);
 template <>
 inline constexpr size_t kFirstSize<spell_request> = offsetof(spell_request, ignore_cooldown);
+template <>
+inline constexpr size_t kFirstSize<spell_config> = offsetof(spell_config, strict);
 
 template <class Struct>
 bool is_set_up(const Struct* given) {

@@ -1,6 +1,7 @@
 // The C functions that act on casts and entities, at once or in the next tick.
 #include "vm/api/requests.h"
 #include "vm/sim/casting.h"
+#include "vm/sim/strictness.h"
 #include "vm/state/history.h"
 
 using namespace spellvm;
@@ -127,11 +128,29 @@ SPELLVM_NOINLINE spell_status cast_with_any_params(World& world, const spell_req
   return status;
 }
 
+SPELLVM_NOINLINE spell_status send_any_fields(World& world, spell_name event, spell_entity from, spell_field* fields,
+                                              uint32_t count) {
+  return with_fields(world, fields, count,
+                     [&](std::span<NamedValue> heard) { return send_fields(world, event, from, heard, fields); });
+}
+
+// The event is sent whether or not it is declared, as it would be in a world that is not strict.
+SPELLVM_COLD spell_status send_strictly(World& world, spell_name event, spell_entity from, spell_field* fields,
+                                        uint32_t count) {
+  check_not_reused(world, from);
+  const spell_status status = send_any_fields(world, event, from, fields, count);
+  return status == SPELL_OK ? check_declared(world, event, {fields, count}) : status;
+}
+
 }  // namespace
 
 spell_status spellvm::submit_request(World* world, Command command, const spell_request* request, Value& result) {
   const spell_status status = check_request(world, request);
   if (status != SPELL_OK) return status;
+  if (world->config.strict != 0 && command.kind == Kind::Cast) {
+    check_not_reused(*world, request->caster);
+    if (request->target != request->caster) check_not_reused(*world, request->target);
+  }
   fill_in(command, *request);
   return submit_with_fields(*world, command, request->params, request->param_count, result);
 }
@@ -147,8 +166,8 @@ spell_status spell_cast(spell_world* world, const spell_request* request, spell_
   uint64_t id = 0;
   spell_status status = check_request(world, request);
   if (status == SPELL_OK) {
-    if (FewFields params;
-        is_plain_call(*world) && import_simple_fields(request->params, request->param_count, params)) {
+    if (FewFields params; is_plain_call(*world) && world->config.strict == 0 &&
+                          import_simple_fields(request->params, request->param_count, params)) {
       Command command;
       fill_in(command, *request);
       command.fields = params.first(request->param_count);
@@ -230,18 +249,21 @@ spell_status spell_name_entity(spell_world* world, spell_entity entity, const ch
 
 spell_status spell_send(spell_world* world, spell_name event, spell_entity from, spell_field* fields, uint32_t count) {
   if (world == nullptr) return SPELL_INVALID;
+  if (SPELLVM_RARELY(world->config.strict != 0)) return send_strictly(*world, event, from, fields, count);
   if (FewFields heard; import_simple_fields(fields, count, heard)) {
     return send_fields(*world, event, from, heard.first(count), fields);
   }
-  return with_fields(*world, fields, count,
-                     [=](std::span<NamedValue> heard) { return send_fields(*world, event, from, heard, fields); });
+  return send_any_fields(*world, event, from, fields, count);
 }
 
 spell_status spell_queue_send(spell_world* world, spell_name event, spell_entity from, const spell_field* fields,
                               uint32_t count) {
   if (world == nullptr) return SPELL_INVALID;
   Value ignored;
-  return submit_with_fields(*world, {Kind::Send, kQueued, event, from}, fields, count, ignored);
+  const spell_status status = submit_with_fields(*world, {Kind::Send, kQueued, event, from}, fields, count, ignored);
+  if (status != SPELL_OK || world->config.strict == 0) return status;
+  check_not_reused(*world, from);
+  return check_declared(*world, event, {fields, count});
 }
 
 spell_status spell_perform(spell_world* world, spell_cast_id cast, spell_name op, const spell_field* args,

@@ -44,6 +44,7 @@ spell_status visit_cast(World& world, Cast& cast, spell_cast_visitor visit, void
   info.started = cast.started;
   info.strands = strands.data();
   info.strand_count = cast.strands();
+  info.is_stale = cast.spell().is_stale() ? 1 : 0;
   info.tags = cast.spell().shared->info.tags;
   info.tag_count = cast.spell().shared->info.tag_count;
   {
@@ -83,6 +84,21 @@ bool list_things(const World& world, Vector<ThingId>& ids) {
   return true;
 }
 
+std::span<spell_latest_op> export_latest_ops(const World& world, const Thing& thing, Exporter& exporter) {
+  const LinkedList<LatestOp> ops = world.things.latest_ops_of(thing);
+  size_t count = 0;
+  for ([[maybe_unused]] const LatestOp* op : ops) ++count;
+  const std::span<spell_latest_op> exported = exporter.array<spell_latest_op>(count);
+  LatestOp* op = ops.first();
+  for (spell_latest_op& next : exported) {
+    const std::span<spell_argument> arguments = exporter.arguments(*op->binding, op->arguments());
+    next = {to_string(op->binding->name), arguments.data(), static_cast<uint32_t>(arguments.size()),
+            world.scheduler.now() - op->performed};
+    op = LinkedList<LatestOp>::after(op);
+  }
+  return exported;
+}
+
 spell_status visit_thing(World& world, const ThingId& id, spell_thing_visitor visit, void* user) {
   Thing* thing = id.find(world);
   if (thing == nullptr) return SPELL_OK;
@@ -92,6 +108,7 @@ spell_status visit_thing(World& world, const ThingId& id, spell_thing_visitor vi
   if (exporter.failed()) return world.no_memory();
   thing->copy_arguments(words);
   const std::span<spell_argument> arguments = exporter.arguments(binding, words);
+  const std::span<spell_latest_op> latest_ops = export_latest_ops(world, *thing, exporter);
   if (exporter.failed()) return world.no_memory();
   spell_thing_info info{id.cast,
                         to_string(binding.name),
@@ -100,7 +117,9 @@ spell_status visit_thing(World& world, const ThingId& id, spell_thing_visitor vi
                         op_key(thing->strand->cast(), thing->position(), thing->ordinal),
                         world.scheduler.now() - thing->born,
                         {id.is_entity ? 0 : id.id, thing->handle_host_value()},
-                        id.is_entity ? id.id : 0};
+                        id.is_entity ? id.id : 0,
+                        latest_ops.data(),
+                        static_cast<uint32_t>(latest_ops.size())};
   visit(user, &info);
   thing = id.find(world);
   if (thing != nullptr && !id.is_entity) thing->host_value = info.handle.host_value;

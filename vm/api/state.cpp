@@ -18,6 +18,18 @@ spell_status check_snapshot(World* world, const Snapshot* snapshot) {
                                                          : invalid(world, "the snapshot is not one of this world's");
 }
 
+spell_status save_to(World* world, SaveForm form, spell_writer write, void* user) {
+  const spell_status status = check_idle(world);
+  if (status != SPELL_OK) return status;
+  if (write == nullptr) return invalid(world);
+  ByteWriter file(world->allocator);
+  write_save(*world, file, form);
+  if (file.failed()) return world->no_memory();
+  return write(user, file.bytes().data(), file.size()) != 0
+             ? SPELL_OK
+             : world->refuse(SPELL_IO_ERROR, "the save could not be written");
+}
+
 }  // namespace
 
 spell_status spell_snapshot_create(spell_world* world, spell_snapshot** snapshot) {
@@ -62,15 +74,11 @@ spell_status spell_checksum(spell_world* world, uint64_t* checksum) {
 }
 
 spell_status spell_save(spell_world* world, spell_writer write, void* user) {
-  const spell_status status = check_idle(world);
-  if (status != SPELL_OK) return status;
-  if (write == nullptr) return invalid(world);
-  ByteWriter file(world->allocator);
-  write_save(*world, file);
-  if (file.failed()) return world->no_memory();
-  return write(user, file.bytes().data(), file.size()) != 0
-             ? SPELL_OK
-             : world->refuse(SPELL_IO_ERROR, "the save could not be written");
+  return save_to(world, SaveForm::Whole, write, user);
+}
+
+spell_status spell_save_lean(spell_world* world, spell_writer write, void* user) {
+  return save_to(world, SaveForm::Lean, write, user);
 }
 
 spell_status spell_load(spell_world* world, const void* bytes, size_t size) {

@@ -42,7 +42,9 @@ bool check_config(const spell_config* config, Allocator& allocator, Message& err
 spell_status create_world(const spell_config* config, World*& world, Message& error) {
   Allocator allocator;
   if (!check_config(config, allocator, error)) return SPELL_INVALID;
-  world = allocator.create<World>(*config, allocator);
+  spell_config whole = {};
+  std::memcpy(&whole, config, std::min<size_t>(config->size, sizeof whole));
+  world = allocator.create<World>(whole, allocator);
   if (world != nullptr && bind_standard_engine(*world, config->engine != nullptr ? *config->engine : spell_engine{}))
     return SPELL_OK;
   if (world != nullptr) allocator.destroy(std::exchange(world, nullptr));
@@ -123,8 +125,25 @@ spell_status spell_load_pack(spell_world* world, spell_pack* pack) {
   if (status != SPELL_OK) return status;
   if (pack == nullptr) return invalid(world);
   status = load_pack(*world, *pack);
+  if (status == SPELL_OK) world->spells.add_declared_events(*pack);
   world->spells.free_unused();
   return status;
+}
+
+spell_status spell_unload(spell_world* world, spell_name spell, uint32_t cancel_running) {
+  spell_status status = check_idle(world);
+  if (status != SPELL_OK) return status;
+  const Command::Kind kind = cancel_running != 0 ? Command::Kind::UnloadAndCancel : Command::Kind::Unload;
+  Value ignored;
+  status = submit(*world, {.kind = kind, .name = spell}, ignored);
+  world->spells.free_unused();
+  return status;
+}
+
+spell_status spell_content_hash(spell_world* world, uint64_t* hash) {
+  if (world == nullptr || hash == nullptr) return invalid(world);
+  *hash = world->spells.content_hash();
+  return SPELL_OK;
 }
 
 spell_status spell_define_native(spell_world* world, const char* name) {

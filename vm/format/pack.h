@@ -9,14 +9,24 @@
 
 namespace spellvm {
 
-enum class PackSection : uint8_t { Spell = 1 };
+enum class PackSection : uint8_t { Spell = 1, Events };
 enum class SpellSection : uint8_t { Header = 1, Variables, Signatures, Constants, Functions, Lines, Formulas, About };
 
 // The lowest file version whose readers can run the spell.
 uint64_t file_version_for(const Code& code);
 
-// A whole pack file.
-void write_pack(ByteWriter& out, std::span<const Code> spells);
+// Stands for an event that a host file declares, or for one of its fields.
+inline uint64_t declaration_of(Name event, Name field = 0, Type type = Type::Nothing) {
+  const uint64_t words[] = {event, field, static_cast<uint64_t>(type)};
+  return hash_bytes({reinterpret_cast<const uint8_t*>(words), sizeof words});
+}
+
+// A whole pack file. `events` has declaration_of() each event and field of its host files, or is empty if they are not
+// known.
+void write_pack(ByteWriter& out, std::span<const Code> spells, std::span<const uint64_t> events = {});
+
+// Reads those back from a pack's sections. The result points into the arena.
+std::span<const uint64_t> read_declared_events(Bytes sections, Arena& arena);
 
 // One spell's sections, as packs, saves and recordings embed them.
 void write_spell(ByteWriter& out, const Code& code);

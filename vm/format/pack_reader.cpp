@@ -164,6 +164,13 @@ ReadResult read_pack(Bytes file, Arena& arena, std::span<const Code>& spells, Me
   return explain(result, FileKind::Pack, error);
 }
 
+std::span<const uint64_t> read_declared_events(Bytes sections, Arena& arena) {
+  ByteReader in = find_section(sections, static_cast<uint8_t>(PackSection::Events));
+  const std::span<uint64_t> events = arena.array<uint64_t>(in.count());
+  for (uint64_t& event : events) event = in.word();
+  return events;
+}
+
 uint64_t digest_of(Bytes sections) {
   uint64_t digest = 0;
   ByteReader in(sections);

@@ -190,7 +190,7 @@ void write_spell(ByteWriter& out, const Code& code) {
   }
 }
 
-void write_pack(ByteWriter& out, std::span<const Code> spells) {
+void write_pack(ByteWriter& out, std::span<const Code> spells, std::span<const uint64_t> events) {
   ByteWriter sections(out.allocator());
   ByteWriter spell(out.allocator());
   uint64_t version = kFirstFileVersion;
@@ -199,6 +199,11 @@ void write_pack(ByteWriter& out, std::span<const Code> spells) {
     spell.clear();
     write_spell(spell, code);
     write_section(sections, PackSection::Spell, spell);
+  }
+  if (!events.empty()) {
+    ByteWriter words(out.allocator());
+    write_all(words, events, write_word);
+    write_section(sections, PackSection::Events, words);
   }
   if (sections.failed()) out.fail();
   write_header(out, FileKind::Pack, version);

@@ -26,6 +26,7 @@ enum ThingFlags : uint16_t {
   // No op made these two, and the game hears nothing of them: see ties.h.
   kThingIsTie = 512,
   kThingIsRate = 1024,
+  kThingHasLatestOps = 2048,
   kThingIsInner = kThingIsTie | kThingIsRate,
   kSavedThingFlags = kThingIsEntity | kThingIsOutsideGuards | kThingIsKept | kThingIsFromDefer | kThingIsInner,
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "vm/support/sort.h"
+
 namespace spellvm {
 
 LoadedSpells::~LoadedSpells() {
@@ -37,13 +39,28 @@ SpellName* LoadedSpells::obtain_name(const Text& name) {
   return entry;
 }
 
+// An op that was left unbound does nothing, so it cannot be wrong.
+spell_status LoadedSpells::check_strictly(const Signature& import, const Binding& binding) {
+  if (binding.invoke == nullptr) return SPELL_OK;
+  for (const Signature::Flags flag : {Signature::kQuery, Signature::kOwned, Signature::kCosmetic}) {
+    if (import.has(flag) == ((binding.flags & flag) != 0)) continue;
+    const char* name = flag == Signature::kQuery ? "QUERY" : flag == Signature::kOwned ? "OWNED" : "COSMETIC";
+    memory_.error.set(import.name.view(), " must be bound ", import.has(flag) ? "with" : "without", " SPELL_OP_", name);
+    return SPELL_UNBOUND;
+  }
+  if (!import.has(Signature::kOwned) || has_release_) return SPELL_OK;
+  memory_.error.set(import.name.view(), " makes things, so the engine needs a release");
+  return SPELL_UNBOUND;
+}
+
 // It goes on after an import that is missing, so that the game hears of them all at once.
 spell_status LoadedSpells::link(LinkedSpell& spell, Message& missing) {
   const std::span<const Signature> imports = spell.code->imports;
   const Borrowed<const Binding*> bindings(memory_.scratch, imports.size());
   if (bindings.failed()) return SPELL_NO_MEMORY;
   for (size_t i = 0; i < imports.size(); ++i) {
-    const spell_status status = bindings_.match(imports[i], bindings[i]);
+    spell_status status = bindings_.match(imports[i], bindings[i]);
+    if (status == SPELL_OK && is_strict_) status = check_strictly(imports[i], *bindings[i]);
     if (status == SPELL_NO_MEMORY) return status;
     if (status != SPELL_OK && missing.view().find(memory_.error.view()) == std::string_view::npos) {
       missing.add(missing.empty() ? "" : "; ", memory_.error.view());
@@ -56,8 +73,12 @@ spell_status LoadedSpells::link(LinkedSpell& spell, Message& missing) {
   std::fill_n(spell.sites, spell.site_count, nullptr);
   for (const Decoded& host : spell.instructions) {
     if (host.opcode != Opcode::Host) continue;
-    spell.sites[host.site] = create_site(memory_.scratch, texts_, *bindings[host.operands[1]], spell, host);
-    if (spell.sites[host.site] == nullptr) return SPELL_NO_MEMORY;
+    CallSite* site = create_site(memory_.scratch, texts_, *bindings[host.operands[1]], spell, host);
+    if (site == nullptr) return SPELL_NO_MEMORY;
+    spell.sites[host.site] = site;
+    // Only the careful routine keeps an op. A handle is among the arguments that need converting.
+    if (keeps_latest_ops_ && site->is_cosmetic && !site->conversions.empty())
+      site->perform = site->own_routine = perform_with_care;
   }
   return SPELL_OK;
 }
@@ -100,6 +121,38 @@ spell_status LoadedSpells::load(const Pack& pack) {
   const spell_status status = add(pack);
   for (LinkedSpell* spell : all().subspan(before)) spell->entry->current = spell;
   return status;
+}
+
+bool LoadedSpells::unload(Name name) {
+  LinkedSpell* spell = find(name);
+  if (spell == nullptr) return false;
+  spell->entry->current = nullptr;
+  note_less_use(*spell);
+  return true;
+}
+
+// A digest covers the spell's name. Adding the terms makes their order irrelevant.
+uint64_t LoadedSpells::content_hash() const {
+  uint64_t hash = 0;
+  for (const LinkedSpell* spell : all_) {
+    const Bytes digest(reinterpret_cast<const uint8_t*>(&spell->digest), sizeof spell->digest);
+    if (spell->is_current() && !spell->is_native) hash += hash_bytes(digest);
+  }
+  return hash;
+}
+
+// Without memory for them, the events are unknown, as those of a pack from 1.0.0 are.
+void LoadedSpells::add_declared_events(const Pack& pack) {
+  if (!is_strict_) return;
+  Vector<uint64_t>& all = declared_events_;
+  if (pack.declared_events.empty() || !all.append(pack.declared_events)) has_unknown_events_ = true;
+  sort_compactly(all.begin(), all.end());
+  all.truncate(static_cast<size_t>(std::unique(all.begin(), all.end()) - all.begin()));
+}
+
+bool LoadedSpells::may_declare(uint64_t declaration) const {
+  return has_unknown_events_ || declared_events_.empty() ||
+         std::binary_search(declared_events_.begin(), declared_events_.end(), declaration);
 }
 
 void LoadedSpells::free_all_unused() {

@@ -33,13 +33,22 @@ struct LinkedSpell : PreparedSpell {
   bool is_native = false;
 
   bool is_current() const { return entry->current == this; }
+  // A save or a reload can leave another copy of the current version, which is not stale.
+  bool is_stale() const { return entry->current == nullptr || entry->current->digest != digest; }
 };
 
 // Whatever fails here says why in the memory's error.
 class LoadedSpells {
  public:
-  LoadedSpells(Memory& memory, Texts& texts, Bindings& bindings, Allocator allocator)
-      : memory_(memory), texts_(texts), bindings_(bindings), all_(allocator) {}
+  LoadedSpells(Memory& memory, Texts& texts, Bindings& bindings, Allocator allocator, const spell_config& config)
+      : memory_(memory),
+        texts_(texts),
+        bindings_(bindings),
+        all_(allocator),
+        declared_events_(allocator),
+        is_strict_(config.strict != 0),
+        has_release_(config.engine != nullptr && config.engine->release != nullptr),
+        keeps_latest_ops_(config.keep_latest_ops != 0) {}
   LoadedSpells(const LoadedSpells&) = delete;
   LoadedSpells& operator=(const LoadedSpells&) = delete;
   ~LoadedSpells();
@@ -58,6 +67,15 @@ class LoadedSpells {
   spell_status add(const Pack& pack);
   // Does the same, and makes them the current versions.
   spell_status load(const Pack& pack);
+  // Leaves the name without a current version. Returns false if it had none.
+  bool unload(Name name);
+
+  uint64_t content_hash() const;
+
+  void add_declared_events(const Pack& pack);
+  // Whether a declaration_of() may be among those of the loaded packs' host files. It always may, unless the world is
+  // strict and every pack has said what they are.
+  bool may_declare(uint64_t declaration) const;
 
   // The caller has taken away a cast or a snapshot of this version.
   void note_less_use(const LinkedSpell& spell) {
@@ -79,6 +97,7 @@ class LoadedSpells {
  private:
   spell_status add_one(SharedSpell& shared, Message& missing);
   spell_status link(LinkedSpell& spell, Message& missing);
+  spell_status check_strictly(const Signature& import, const Binding& binding);
   bool keep_texts(const Code& code);
   SpellName* obtain_name(const Text& name);
   void free(LinkedSpell* spell);
@@ -89,7 +108,12 @@ class LoadedSpells {
   Bindings& bindings_;
   Table<SpellName> names_;
   Vector<LinkedSpell*> all_;
+  Vector<uint64_t> declared_events_;  // They are sorted.
   bool has_unused_ = false;
+  bool has_unknown_events_ = false;
+  const bool is_strict_;
+  const bool has_release_;
+  const bool keeps_latest_ops_;
 };
 
 // Writes the pack of a native spell, which only waits until it is ended.

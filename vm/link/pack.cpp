@@ -170,6 +170,8 @@ spell_status open_pack(Bytes file, Allocator allocator, Pack*& pack, Message& er
   pack = allocator.create<Pack>(allocator);
   ReadResult result = pack != nullptr ? read_file(file, FileKind::Pack, sections) : ReadResult::NoMemory;
   if (result == ReadResult::Ok) result = read_spells(sections, *pack, error);
+  if (result == ReadResult::Ok) pack->declared_events = read_declared_events(sections, pack->arena);
+  if (result == ReadResult::Ok && pack->arena.failed()) result = ReadResult::NoMemory;
   if (result != ReadResult::Ok) close_pack(std::exchange(pack, nullptr));
   return status_of(explain(result, FileKind::Pack, error));
 }

@@ -92,6 +92,7 @@ struct spell_pack {
   spellvm::Vector<spellvm::SharedSpell*> spells;
   spellvm::Arena arena;
   std::span<spell_signature> imports;
+  std::span<const uint64_t> declared_events;
 };
 
 namespace spellvm {

@@ -27,9 +27,11 @@ struct Command {
     PreviewValue,
     PreviewCooldown,
     GetValue,
+    Unload,
+    UnloadAndCancel,
   };
 
-  static constexpr Kind kLastKind = Kind::GetValue;
+  static constexpr Kind kLastKind = Kind::UnloadAndCancel;
 
   Kind kind = Kind::Cast;
   bool is_queued = false;
@@ -49,7 +51,9 @@ struct Command {
   }
   bool has_point() const { return kind == Kind::Cast || (is_question() && kind != Kind::GetValue); }
   bool has_amount() const { return kind == Kind::SetCooldown || kind == Kind::Tick || kind == Kind::SetRate; }
-  bool is_for_whole_world() const { return kind == Kind::Tick || kind == Kind::Close; }
+  bool is_for_whole_world() const {
+    return kind == Kind::Tick || kind == Kind::Close || kind == Kind::Unload || kind == Kind::UnloadAndCancel;
+  }
   bool can_be_queued() const {
     return kind == Kind::Cast || kind == Kind::Cancel || kind == Kind::CancelTagged || kind == Kind::Send ||
            kind == Kind::RemoveEntity || kind == Kind::SetRate;

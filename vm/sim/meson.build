@@ -14,6 +14,8 @@ sim_sources = files(
   'execution.cpp',
   'exporter.cpp',
   'instructions.cpp',
+  'kept_arguments.cpp',
+  'latest_ops.cpp',
   'lifetime.cpp',
   'notices.cpp',
   'ops.cpp',
@@ -33,6 +35,7 @@ sim_sources = files(
 )
 sim_cold_sources = files(
   'questions.cpp',
+  'strictness.cpp',
   'validate.cpp',
   'world.cpp',
 )

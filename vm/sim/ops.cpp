@@ -2,6 +2,7 @@
 
 #include "vm/sim/notices.h"
 #include "vm/sim/owning.h"
+#include "vm/sim/strictness.h"
 #include "vm/sim/ties.h"
 
 namespace spellvm {
@@ -93,11 +94,20 @@ class ArgumentWords {
 };
 
 // It writes the arguments to a copy of the site's, and tells the listener and the tape.
+// An op that finds no memory is forgotten, since nothing cosmetic may fail a cast.
+SPELLVM_NOINLINE void keep_as_latest_op(World& world, const CallSite& site, const Slot* words) {
+  for (size_t i = 0; i < site.sources.size(); ++i) {
+    Thing* thing = site.sources[i].type == Type::Handle ? world.things.find_handle(words[i].bits) : nullptr;
+    if (thing != nullptr) world.things.keep_latest_op(world.heap, *thing, *site.binding, words, world.scheduler.now());
+  }
+}
+
 bool call_with_care(Execution& run, const CallSite& site) {
   World& world = run.world();
   const Binding& binding = *site.binding;
   const ArgumentWords words(run, site);
   if (words.failed()) return run.run_out();
+  if (world.config.keep_latest_ops != 0 && site.is_cosmetic) keep_as_latest_op(world, site, words.data());
   Exporter exporter = world.exporter();
   auto* arguments = reinterpret_cast<std::byte*>(exporter.array<Slot>(binding.arguments_size / sizeof(Slot)).data());
   if (arguments != nullptr && binding.invoke != nullptr) {
@@ -145,6 +155,11 @@ bool complete_thing(World& world, Call& call, const CallSite& site, Thing* thing
     } else {
       world.things.index_entity(world.heap, *thing, answer);
     }
+  }
+  if (SPELLVM_RARELY(world.config.strict != 0) && is_made && !is_handle &&
+      world.in_progress.removals == call.removals) {
+    const Game::TheirModes modes(world.game);
+    check_not_reused(world, answer);
   }
   // A removal that was reported before the op returned could not be matched with its entity, so the game is asked.
   if (is_made && !is_handle && SPELLVM_RARELY(world.in_progress.removals != call.removals) &&

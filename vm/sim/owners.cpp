@@ -3,6 +3,7 @@
 #include "vm/sim/delivery.h"
 #include "vm/sim/lifetime.h"
 #include "vm/sim/owning.h"
+#include "vm/sim/strictness.h"
 #include "vm/sim/timing.h"
 
 namespace spellvm {
@@ -99,12 +100,27 @@ Cast* find_running(const World& world, const LinkedSpell& spell, Entity owner, E
 
 void remove_entity(World& world, Entity entity) {
   ++world.in_progress.removals;
+  if (SPELLVM_RARELY(world.config.strict != 0)) remember_removal(world, entity);
   forget_thing(world, Type::Entity, entity);
   uint64_t uncounted = 0;
   cancel_owned(world, entity, nullptr, uncounted, [](const LinkedSpell& spell) { return !spell.code->outlives_owner; });
   wake_waiters_of(world, entity);
   world.cooldowns.drop_all_of(world.heap, entity);
   set_game_rate(world, entity, 1);
+}
+
+// The spell goes first, so that no clean-up can cast it again.
+SPELLVM_COLD bool unload_spell(World& world, Name spell, bool cancels_running) {
+  bool has_found_any = world.spells.unload(spell);
+  for (Cast* cast = cancels_running ? world.casts.first_from(0) : nullptr; cast != nullptr;) {
+    const uint64_t id = cast->id();
+    if (cast->spell().name == spell && !cast->has_ended()) {
+      has_found_any = true;
+      end_cast(world, *cast, Stage::Cancelled);
+    }
+    cast = world.casts.first_from(id + 1);
+  }
+  return has_found_any;
 }
 
 void close_world(World& world) {

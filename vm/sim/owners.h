@@ -30,4 +30,7 @@ void remove_entity(World& world, Entity entity);
 // Cancels every cast, the oldest first, and refuses new ones.
 void close_world(World& world);
 
+// Returns false if there was nothing to unload or to cancel.
+bool unload_spell(World& world, Name spell, bool cancels_running);
+
 }  // namespace spellvm

@@ -90,6 +90,10 @@ spell_status obey(World& world, const Command& command, Value& result) {
       return act_on_cast(world, command.subject, [&](Cast& cast) { return perform_op(world, cast, command, result); });
     case Command::Kind::SetCooldown:
       return set_cooldown(world, command.subject, command.name, to_flicks(command.amount)) ? SPELL_OK : SPELL_NO_MEMORY;
+    case Command::Kind::Unload:
+    case Command::Kind::UnloadAndCancel:
+      if (unload_spell(world, command.name, command.kind == Command::Kind::UnloadAndCancel)) break;
+      return world.refuse(SPELL_NOT_FOUND, "no such spell is loaded");
     case Command::Kind::CancelTagged: cancel_tagged(world, command.subject, command.name, nullptr, uncounted); break;
     case Command::Kind::RemoveEntity: remove_entity(world, command.subject); break;
     case Command::Kind::EndHandle: forget_thing(world, Type::Handle, command.subject); break;

@@ -1,21 +1,8 @@
 #include "vm/sim/things.h"
 
-#include <cstring>
-
 #include "vm/support/sort.h"
 
 namespace spellvm {
-namespace {
-
-uint32_t kept_size(const List* list, Type type) {
-  return std::min(length_of(list, item_of(type)), kMostKeptItems) * item_size(item_of(type));
-}
-
-uint32_t kept_words(const List* list, Type type) {
-  return sizeof(List) / sizeof(Slot) + (kept_size(list, type) + 7) / 8;
-}
-
-}  // namespace
 
 void Thing::copy_arguments(Slot* arguments) const {
   const Slot* next = words();
@@ -52,6 +39,7 @@ void Things::free(Memory& memory, Thing& thing) {
     words += thing.tail().list_words;
   }
   if (thing.has(kThingIsQueued)) leave_queue(memory.heap, thing);
+  if (thing.has(kThingHasLatestOps)) latest_ops_.forget_all_of(memory.heap, thing.id);
   if (thing.id != 0) thing.has(kThingIsEntity) ? entities_.remove(&thing) : handles_.remove(thing.id);
   thing.strand->things.remove(&thing);
   if (!thing.has(kThingIsOutsideGuards)) {
@@ -102,26 +90,12 @@ void Things::free_inner(Memory& memory, Thing& thing, size_t size, uint64_t word
 Thing* Things::create_open(Memory& memory, Strand& strand, const Binding& binding, uint16_t flags, uint32_t position,
                            const Slot* arguments) {
   const CallSite& site = *binding.open_site;
-  uint32_t list_words = 0;
-  for (size_t i = 0; i < binding.words; ++i) {
-    if (is_list(site.sources[i].type)) list_words += kept_words(arguments[i].list, site.sources[i].type);
-  }
+  const uint32_t list_words = kept_list_words(binding, arguments);
   const size_t size = site.thing_size + sizeof(Thing::OpenThingTail) + list_words * sizeof(Slot);
   Thing* thing = create(memory, strand, site, flags | kThingIsOpen, size, site.thing_words + list_words);
   if (thing == nullptr) return nullptr;
   thing->tail() = {position, list_words};
-
-  // Sharing the cast's lists would let a cosmetic thing change what the memory guard counts, so it copies them.
-  auto* room = reinterpret_cast<Slot*>(&thing->tail() + 1);
-  for (size_t i = 0; i < binding.words; ++i) {
-    const Type type = site.sources[i].type;
-    thing->words()[i] = arguments[i];
-    if (!is_list(type)) continue;
-    const uint32_t bytes = kept_size(arguments[i].list, type);
-    List* copy = thing->words()[i].list = new (room) List{1, bytes, bytes};
-    if (bytes > 0) std::memcpy(copy->bytes(), arguments[i].list->bytes(), bytes);
-    room += kept_words(arguments[i].list, type);
-  }
+  keep_arguments(binding, arguments, thing->words(), reinterpret_cast<Slot*>(&thing->tail() + 1));
   return thing;
 }
 
@@ -175,6 +149,7 @@ Thing* Things::oldest_beside(const Cast& cast, const Thing& thing) const {
 }
 
 void Things::shrink(Heap& heap) {
+  latest_ops_.shrink(heap);
   handles_.shrink(heap);
   entities_.shrink(heap);
   inner_.shrink(heap);

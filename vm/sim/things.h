@@ -2,12 +2,10 @@
 #pragma once
 
 #include "vm/sim/cast.h"
+#include "vm/sim/latest_ops.h"
 #include "vm/support/serial_index.h"
 
 namespace spellvm {
-
-// A thing keeps this many items of each list that its op was given.
-constexpr uint32_t kMostKeptItems = 256;
 
 // The handle of a time rate has this bit. It is `none` to the game.
 constexpr uint64_t kRateBit = uint64_t{1} << 63;
@@ -54,7 +52,7 @@ constexpr uint32_t kMostUnguardedThings = 4096;
 class Things {
  public:
   // Each allowance is in words, as the memory guard would count them.
-  explicit Things(uint64_t allowance) : allowance_(allowance) {}
+  explicit Things(uint64_t allowance) : allowance_(allowance), latest_ops_(allowance) {}
 
   size_t size() const { return handles_.size() + entities_.size(); }
   uint64_t last_handle() const { return last_handle_; }
@@ -132,7 +130,8 @@ class Things {
   }
 
   static bool is_usual(const Thing& thing) {
-    constexpr uint16_t kUnusual = kThingIsEntity | kThingIsKept | kThingIsQueued | kThingIsOpen | kThingIsInner;
+    constexpr uint16_t kUnusual =
+        kThingIsEntity | kThingIsKept | kThingIsQueued | kThingIsOpen | kThingIsInner | kThingHasLatestOps;
     return (thing.flags & kUnusual) == 0;
   }
 
@@ -149,6 +148,16 @@ class Things {
     }
     handles_.remove(thing.id);
     memory.heap.free(&thing, site.thing_size);
+  }
+
+  // ---- The latest cosmetic ops that were given a handle. They go when the thing does. ----
+
+  LinkedList<LatestOp> latest_ops_of(const Thing& thing) const {
+    return thing.has(kThingHasLatestOps) ? latest_ops_.of(thing.id) : LinkedList<LatestOp>();
+  }
+  bool keep_latest_op(Heap& heap, Thing& thing, const Binding& binding, const Slot* arguments, Flicks performed) {
+    thing.flags |= kThingHasLatestOps;
+    return latest_ops_.keep(heap, thing.id, binding, arguments, performed);
   }
 
   // ---- Things outside the guards ----
@@ -211,6 +220,7 @@ class Things {
   Table<Thing> inner_;
   ListTable<QueueEntry> queues_;
   Table<QueueEntry, ById> queue_entries_;
+  LatestOps latest_ops_;
 };
 
 }  // namespace spellvm

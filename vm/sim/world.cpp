@@ -56,7 +56,7 @@ spell_world::spell_world(const spell_config& given, spellvm::Allocator source, u
       config(given),
       allocator(source),
       bindings(*this, texts, given.allow_unbound_cosmetics != 0),
-      spells(*this, texts, bindings, source) {
+      spells(*this, texts, bindings, source, given) {
   now = &scheduler.now();
   call_depth_limit = given.call_depth;
   cast_limit = spellvm::limit_in_words(given.cast_memory, spellvm::kMostCastWords);

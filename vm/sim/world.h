@@ -37,6 +37,14 @@ constexpr uint32_t kLargestGuard = 60'000;
 // Returns false, with the reason, if a guard is out of range.
 bool check_guards(const spell_config& config, Message& error);
 
+// The entities that the game has removed of late. Only a strict world keeps them, and a save does not.
+struct RemovedEntities {
+  static constexpr size_t kMost = 4096;
+
+  Entity* ids = nullptr;  // Once there are kMost, each takes the place of the oldest.
+  uint64_t count = 0;
+};
+
 // With the heap, this is all of a world's state. It is plain data, which a snapshot copies and later copies back.
 struct State {
   State(const spell_config& config, uint32_t simulation_version);
@@ -51,6 +59,7 @@ struct State {
   Cooldowns cooldowns;
   Rates rates;
   CommandQueue commands;
+  RemovedEntities removed;
 };
 
 // Why an attempt was refused as `requires`, `blocked` or `error`. Any other refusal leaves this as it was.

@@ -339,32 +339,14 @@ bool CastReader::read_rate(Strand& strand) {
 Thing* CastReader::create_thing(Strand& strand, const SavedOp& op, uint16_t flags, uint32_t position) {
   const Cast& cast = strand.cast();
   const Binding& binding = *op.binding;
-  const std::span<const Field> fields = op.signature.fields;
-  const Fields saved(world_, fields.size());
-  const Borrowed<Slot> arranged(world_.scratch, binding.words);
-  if (saved.failed() || arranged.failed()) decoder_.out_of_room();
-  for (size_t i = 0; i < fields.size() && !in_.failed(); ++i) {
-    const Memory::Unguarded unguarded(world_);
-    NamedValue& field = saved[i] = {fields[i].name.hash, {fields[i].type}};
-    decoder_.value(field.value.type, nullptr, field.value.slots);
-    if (!is_finite(field.value.slots, field.value.type)) in_.fail();
-    // The thing copies the list, which must not count meanwhile.
-    world_.stop_counting(nullptr, field.value.list());
-  }
-
+  const SavedArguments arguments(world_, decoder_, op);
   if (is_cosmetic(cast, binding, flags, position)) flags |= kThingIsCosmetic;
   const bool is_guarded = (flags & kThingIsOutsideGuards) == 0;
   if (cast.cosmetic_things > kLargestGuard) in_.fail();
   Thing* thing = nullptr;
   if (!in_.failed() && (!is_guarded || has_room_for_thing(world_, cast))) {
-    Slot* next = arranged.data();
-    for (const Parameter& parameter : binding.parameters) {
-      const Value* given = find_field(saved.span(), parameter.name.hash, parameter.type);
-      next = std::copy_n(given != nullptr ? given->slots : parameter.default_value, width_of(parameter.type), next);
-    }
-    thing = world_.things.create_open(world_, strand, binding, flags, position, arranged.data());
+    thing = world_.things.create_open(world_, strand, binding, flags, position, arguments.words());
   }
-  for (NamedValue& field : saved.span()) world_.free_uncounted(std::exchange(field.value, {}).list());
   if (thing == nullptr && !in_.failed()) decoder_.out_of_room();
   return thing;
 }

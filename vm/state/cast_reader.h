@@ -4,14 +4,9 @@
 #pragma once
 
 #include "vm/state/saved_clocks.h"
+#include "vm/state/saved_ops.h"
 
 namespace spellvm {
-
-// An op as the save knew it, joined to the game's.
-struct SavedOp {
-  Signature signature;
-  const Binding* binding;
-};
 
 class CastReader {
  public:

@@ -198,18 +198,20 @@ void CastWriter::write_rate(const Rate& rate) {
 }
 
 void CastWriter::write_op_of(const Thing& thing) {
-  const Binding* binding = thing.site->binding;
   out_.number(thing.handle_host_value());
-  const auto index = static_cast<size_t>(std::find(bindings.begin(), bindings.end(), binding) - bindings.begin());
-  if (index == bindings.size()) need(bindings.push(binding));
-  out_.number(index);
-  const Borrowed<Slot> arguments(world_.scratch, binding->words);
+  const Borrowed<Slot> arguments(world_.scratch, thing.site->binding->words);
   if (arguments.failed()) return out_.fail();
   thing.copy_arguments(arguments.data());
-  const Slot* next = arguments.data();
-  for (const Parameter& parameter : binding->parameters) {
-    encoder_.value(parameter.type, next);
-    next += width_of(parameter.type);
+  write_op(*thing.site->binding, arguments.data());
+}
+
+void CastWriter::write_op(const Binding& binding, const Slot* arguments) {
+  const auto index = static_cast<size_t>(std::find(bindings.begin(), bindings.end(), &binding) - bindings.begin());
+  if (index == bindings.size()) need(bindings.push(&binding));
+  out_.number(index);
+  for (const Parameter& parameter : binding.parameters) {
+    encoder_.value(parameter.type, arguments);
+    arguments += width_of(parameter.type);
   }
 }
 

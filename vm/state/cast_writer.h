@@ -11,6 +11,8 @@ class CastWriter {
   CastWriter(World& world, Encoder& encoder);
 
   void write(Cast& cast);
+  // Writes the op's index among `bindings`, and its arguments, which are in the binding's order.
+  void write_op(const Binding& binding, const Slot* arguments);
 
   // A save must carry these beside the casts, which refer to the first two by index. A checksum leaves them empty.
   Vector<const LinkedSpell*> spells;

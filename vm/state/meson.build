@@ -12,4 +12,5 @@ state_cold_sources = files(
   'replay.cpp',
   'save_reader.cpp',
   'saved_clocks.cpp',
+  'saved_ops.cpp',
 )

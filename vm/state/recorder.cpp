@@ -49,6 +49,7 @@ void Recorder::start() {
     section_.number(guard);
   }
   section_.number(config.allow_unbound_cosmetics != 0 ? 1 : 0);
+  section_.number(config.keep_latest_ops != 0 ? 1 : 0);
   finish(RecordSection::Config);
 
   world_.bindings.for_each([&](const Binding* binding) {

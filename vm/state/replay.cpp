@@ -170,6 +170,7 @@ bool read_guards(ByteReader& in, spell_config& config) {
     *guard = in.number32();
   }
   config.allow_unbound_cosmetics = in.number_up_to(1);
+  config.keep_latest_ops = in.at_end() ? 0 : in.number_up_to(1);
   Message ignored;
   return !in.failed() && check_guards(config, ignored);
 }

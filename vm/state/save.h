@@ -18,11 +18,15 @@ enum class SaveSection : uint8_t {
   Commands,
   Clocks,
   Charges,
-  CooldownLengths
+  CooldownLengths,
+  SpellNames,
+  LatestOps,
 };
 
-// Writes a whole save file.
-void write_save(World& world, ByteWriter& file);
+// A lean save names the spells that the world has loaded, where a whole one holds them.
+enum class SaveForm : uint8_t { Whole, Lean };
+
+void write_save(World& world, ByteWriter& file, SaveForm form = SaveForm::Whole);
 
 // Replaces all of the state, or none.
 spell_status load_save(World& world, Bytes file);

@@ -11,20 +11,28 @@ constexpr uint64_t kLargestCounter = uint64_t{1} << 60;
 class StateReader {
  public:
   StateReader(World& world, Bytes sections)
-      : world_(world), sections_(sections), decoder_(world, ByteReader()), in_(decoder_.in), arena_(world.allocator) {}
+      : world_(world),
+        sections_(sections),
+        decoder_(world, ByteReader()),
+        in_(decoder_.in),
+        arena_(world.allocator),
+        spells_(world.allocator) {}
 
   // The world is empty.
   spell_status read() {
     const size_t first_spell = world_.spells.all().size();
     spell_status status = read_spells();
+    if (status == SPELL_OK) status = list_spells(world_.spells.all().subspan(first_spell));
     if (status == SPELL_OK) status = read_ops();
     if (status != SPELL_OK) return status;
     if (!read_texts() || !read_clock()) return failure();
-    CastReader casts(world_, decoder_, world_.spells.all().subspan(first_spell), ops_);
+    CastReader casts(world_, decoder_, spells_.span(), ops_);
     world_.error.clear();
     const bool is_whole = open(SaveSection::Casts) && casts.read_casts() && open(SaveSection::Queues) &&
                           casts.read_queues() && read_cooldowns() && read_charges() && read_commands();
     if (!is_whole) return failure();
+    if (world_.config.keep_latest_ops != 0 && open(SaveSection::LatestOps) && !read_latest_ops(world_, decoder_, ops_))
+      return failure();
     // Clocks come last, since they may be counted past the memory guard.
     open(SaveSection::Clocks);
     return read_clocks(world_, decoder_, casts.rates()) ? SPELL_OK : failure();
@@ -52,6 +60,23 @@ class StateReader {
     status = world_.spells.add(*pack);
     close_pack(pack);
     return status;
+  }
+
+  // Puts the loaded spells that a lean save names in their places among those that it holds.
+  spell_status list_spells(std::span<LinkedSpell* const> held) {
+    for (open(SaveSection::SpellNames); !in_.at_end();) {
+      const std::string_view name = in_.text();
+      const uint64_t digest = in_.word();
+      if (in_.failed() || (name.empty() && held.empty())) return failure();
+      LinkedSpell* spell = name.empty() ? held.front() : world_.spells.find(hash_name(name));
+      if (name.empty()) {
+        held = held.subspan(1);
+      } else if (spell == nullptr || spell->digest != digest) {
+        return world_.refuse(SPELL_NOT_FOUND, "the lean save needs a version of \"", name, "\" that is not loaded");
+      }
+      if (!spells_.push(spell)) return world_.no_memory();
+    }
+    return spells_.append(held) ? SPELL_OK : world_.no_memory();
   }
 
   spell_status read_ops() {
@@ -159,6 +184,7 @@ class StateReader {
   Decoder decoder_;
   ByteReader& in_;
   Arena arena_;
+  Vector<LinkedSpell*> spells_;  // Casts refer to these by index.
   std::span<SavedOp> ops_;
 };
 

@@ -5,9 +5,10 @@
 
 namespace spellvm {
 
-StateWriter::StateWriter(World& world, Purpose purpose)
+StateWriter::StateWriter(World& world, Purpose purpose, SaveForm form)
     : out(world.allocator),
       world_(world),
+      form_(form),
       encoder_(world, out, purpose),
       casts_(world, encoder_),
       rows_(world.allocator) {}
@@ -23,6 +24,8 @@ void StateWriter::write(SaveSection section) {
     case SaveSection::Clocks: return write_clocks(world_, out);
     case SaveSection::Charges: return write_charges();
     case SaveSection::CooldownLengths: return write_cooldown_lengths();
+    case SaveSection::LatestOps: return write_latest_ops();
+    case SaveSection::SpellNames: return write_spell_names();
     case SaveSection::Spells: return write_spells();
     case SaveSection::Texts: return write_texts();
     case SaveSection::Ops: return write_ops();
@@ -118,10 +121,30 @@ void StateWriter::write_commands() {
   for (const QueuedCommand* queued : world_.commands.all()) encoder_.command(queued->command);
 }
 
+SPELLVM_COLD void StateWriter::write_latest_ops() {
+  if (world_.config.keep_latest_ops == 0) return;
+  world_.things.for_each([&](const Thing* thing) {
+    for (const LatestOp* op : world_.things.latest_ops_of(*thing)) {
+      out.number(op->handle);
+      out.number(static_cast<uint64_t>(world_.scheduler.now() - op->performed));
+      casts_.write_op(*op->binding, op->arguments());
+    }
+  });
+}
+
+// A spell that the save holds has an empty name here.
+SPELLVM_COLD void StateWriter::write_spell_names() {
+  if (form_ != SaveForm::Lean) return;
+  for (const LinkedSpell* spell : casts_.spells) {
+    out.text(is_only_named(*spell) ? spell->code->name.view() : "");
+    out.word(spell->digest);
+  }
+}
+
 void StateWriter::write_spells() {
   Vector<Code> codes(world_.allocator);
   for (const LinkedSpell* spell : casts_.spells) {
-    if (!codes.push(*spell->code)) out.fail();
+    if (!is_only_named(*spell) && !codes.push(*spell->code)) out.fail();
   }
   write_pack(out, codes.span());
 }
@@ -141,15 +164,16 @@ void StateWriter::write_ops() {
   for (const Binding* binding : casts_.bindings) encoder_.binding(*binding);
 }
 
-void write_save(World& world, ByteWriter& file) {
-  StateWriter writer(world, Purpose::Keep);
+void write_save(World& world, ByteWriter& file, SaveForm form) {
+  StateWriter writer(world, Purpose::Keep, form);
   ByteWriter sections(world.allocator);
-  // An older release would load a save without its clocks and charges, where it must refuse it.
+  // An older release would load a save without its clocks, charges and spell names, where it must refuse it.
   uint64_t version = kFirstFileVersion;
   const auto add = [&](SaveSection section) {
     writer.write(section);
     if (writer.out.size() == 0 && !writer.out.failed()) return;
-    if (section == SaveSection::Clocks || section == SaveSection::Charges) version = kFileVersion;
+    if (section == SaveSection::Clocks || section == SaveSection::Charges || section == SaveSection::SpellNames)
+      version = kFileVersion;
     write_section(sections, section, writer.out);
   };
   std::for_each(std::begin(StateWriter::kSimulated), std::end(StateWriter::kSimulated), add);

@@ -13,11 +13,12 @@ class StateWriter {
   static constexpr SaveSection kSimulated[] = {SaveSection::Clock,     SaveSection::Casts,    SaveSection::Queues,
                                                SaveSection::Cooldowns, SaveSection::Commands, SaveSection::Clocks,
                                                SaveSection::Charges};
-  // A save has these after them. The first three hold what writing the casts has called for.
-  static constexpr SaveSection kCarried[] = {SaveSection::Spells, SaveSection::Texts, SaveSection::Ops,
-                                             SaveSection::CooldownLengths};
+  // A save has these after them. The spells, texts and ops are those that the sections before them have called for.
+  static constexpr SaveSection kCarried[] = {SaveSection::LatestOps, SaveSection::SpellNames,
+                                             SaveSection::Spells,    SaveSection::Texts,
+                                             SaveSection::Ops,       SaveSection::CooldownLengths};
 
-  StateWriter(World& world, Purpose purpose);
+  StateWriter(World& world, Purpose purpose, SaveForm form = SaveForm::Whole);
 
   // Replaces what `out` holds with one section's contents. Sections must be written in the order above.
   void write(SaveSection section);
@@ -33,6 +34,9 @@ class StateWriter {
     const Cooldown* cooldown;  // It is null unless one is running.
   };
 
+  bool is_only_named(const LinkedSpell& spell) const {
+    return form_ == SaveForm::Lean && !spell.is_stale() && !spell.entry->current->is_native;
+  }
   void add_row(const CooldownRow& row);
 
   void write_clock();
@@ -42,11 +46,14 @@ class StateWriter {
   void write_charges();
   void write_cooldown_lengths();
   void write_commands();
+  void write_latest_ops();
+  void write_spell_names();
   void write_spells();
   void write_texts();
   void write_ops();
 
   World& world_;
+  SaveForm form_;
   Encoder encoder_;
   CastWriter casts_;
   Vector<CooldownRow> rows_;

@@ -27,13 +27,21 @@ SPELL_API void spell_snapshot_destroy(spell_snapshot* snapshot);
 /* If this fails, the snapshot holds what it held. Whole world. */
 SPELL_API spell_status spell_snapshot_take(spell_world* world, spell_snapshot* snapshot);
 
-/* It allocates nothing, undoes no spell_load_pack() and forgets the undo marks. A snapshot that was never taken, or
+/* It allocates nothing, undoes no loading or unloading, and forgets the undo marks. A snapshot that was never taken, or
  * that belongs to another world, is SPELL_INVALID. Whole world. */
 SPELL_API spell_status spell_snapshot_restore(spell_world* world, const spell_snapshot* snapshot);
 
 /* A hash of the state, less cosmetic things and your own values. Peers that are in step have the same one. Whole world.
  */
 SPELL_API spell_status spell_checksum(spell_world* world, uint64_t* checksum);
+
+/* A cosmetic op that was given a thing's handle. Its layout is fixed for good. */
+typedef struct spell_latest_op {
+  spell_string op;
+  const spell_argument* arguments;
+  uint32_t argument_count;
+  int64_t age; /* In flicks. */
+} spell_latest_op;
 
 typedef struct spell_thing_info {
   spell_cast_id cast;
@@ -44,6 +52,10 @@ typedef struct spell_thing_info {
   int64_t age;         /* In flicks. */
   spell_handle handle; /* The thing, if the op returns a handle. A visitor may change its host_value. */
   spell_entity entity; /* The thing, if it returns an entity. */
+  /* With the config's keep_latest_ops: of each cosmetic op that had this handle as an argument, the latest call. The
+   * oldest comes first. */
+  const spell_latest_op* latest_ops;
+  uint32_t latest_op_count;
 } spell_thing_info;
 
 typedef void (*spell_thing_visitor)(void* user, spell_thing_info* thing);
@@ -60,6 +72,10 @@ typedef int32_t (*spell_writer)(void* user, const void* bytes, size_t size);
 /* Writes the state, with the bytecode of the live casts, in a form that loads on any platform and in any later release.
  * The writer is called once, with the whole file. Whole world. */
 SPELL_API spell_status spell_save(spell_world* world, spell_writer write, void* user);
+
+/* The same for a peer that has the same spells loaded: it names those in place of holding them. Where one is missing or
+ * differs, spell_load() gives SPELL_NOT_FOUND. Whole world. */
+SPELL_API spell_status spell_save_lean(spell_world* world, spell_writer write, void* user);
 
 /* Replaces the whole state, with the seed, or changes nothing. The loaded spells, the guards and the callbacks stay,
  * and the undo marks go. Any bytes are safe to pass: it fails as spell_pack_open() and spell_load_pack() do. Whole

@@ -86,6 +86,13 @@ typedef struct spell_config {
   uint32_t strands;       /* 4,096 */
   uint32_t things;        /* 4,096 */
   uint32_t family_casts;  /* 1,024 */
+
+  /* If 1, the world looks for mistakes of the game, at some cost in speed. It refuses a pack whose ops have other flags
+   * than their bindings, or that makes things when the engine has no `release`. The listener hears an ERROR, on which
+   * it may not act, for an event or field that no loaded host file declares, and for one of the latest 4,096 removed
+   * entities that is alive again. */
+  uint32_t strict;
+  uint32_t keep_latest_ops; /* If 1, things have their `latest_ops`: see spell_thing_info. */
 } spell_config;
 
 SPELL_API spell_status spell_config_init(spell_config* config, size_t size);
@@ -106,6 +113,15 @@ SPELL_API const char* spell_last_error(const spell_world* world);
  * version that they began with. SPELL_UNBOUND lists, in spell_last_error(), what is missing or does not match. Whole
  * world. */
 SPELL_API spell_status spell_load_pack(spell_world* world, spell_pack* pack);
+
+/* Takes a spell away, so that new casts are refused as `unknown`. Its running casts, of any version, are cancelled if
+ * `cancel_running` is 1, and otherwise go on. SPELL_NOT_FOUND if there was nothing to take away or cancel. Whole world.
+ */
+SPELL_API spell_status spell_unload(spell_world* world, spell_name spell, uint32_t cancel_running);
+
+/* A hash of what the loaded spells do, for peers to compare. Their paths, layout, descriptions, `meta` and order of
+ * loading do not count, nor do native spells. */
+SPELL_API spell_status spell_content_hash(spell_world* world, uint64_t* hash);
 
 /* Runs the queued commands, then advances time by `seconds`, which may be 0, and runs all that is due. Whole world. */
 SPELL_API spell_status spell_tick(spell_world* world, double seconds);
@@ -238,6 +254,7 @@ typedef struct spell_cast_info {
   double elapsed; /* In seconds, by its own clock. */
   /* For each strand, the instant in flicks at which its wait or timeout ends if the rate stays as it is, or else -1. */
   const int64_t* wait_ends;
+  uint32_t is_stale; /* Whether its spell is not loaded, or is loaded in a version that does something else. */
 } spell_cast_info;
 
 typedef void (*spell_cast_visitor)(void* user, const spell_cast_info* cast);

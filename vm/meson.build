@@ -22,6 +22,12 @@ if host_machine.cpu_family() == 'x86_64' and get_option('sse4')
   vm_args += cpp.get_supported_arguments(sse4_flags)
 endif
 
+# Nothing is ever thrown through the runtime, so its unwind tables, a tenth of its size, only serve debuggers and crash
+# reporters. A build with debugging information keeps them.
+if host_machine.system() != 'windows' and not get_option('debug')
+  vm_args += cpp.get_supported_arguments('-fno-asynchronous-unwind-tables', '-fno-unwind-tables')
+endif
+
 # A checked build asserts its invariants, and validates each world after the game's calls.
 if get_option('checked').enabled() or (get_option('checked').auto() and get_option('optimization') in ['0', 'g'])
   vm_args += '-DSPELLVM_CHECKED'
@@ -38,19 +44,12 @@ subdir('api')
 # A folder's cold sources read files, prepare spells and keep history. No spell runs them, so they are built for size.
 for_size = get_option('optimization') in ['2', '3'] ? ['optimization=s'] : []
 
-# Crash reporters walk the stack by unwind tables, which take an eighth of the size. So the code that calls the game has
-# them, and the code that only computes does not.
-never_calls_game = []
-if host_machine.system() != 'windows' and not get_option('debug')
-  never_calls_game = cpp.get_supported_arguments('-fno-asynchronous-unwind-tables', '-fno-unwind-tables')
-endif
-
 # Each library with this option is one translation unit, so that the short calls between its files are inlined.
 one_unit = ['unity=on', 'unity_size=100']
 
 # The runtime and the compiler share this.
 format_cold_lib = static_library('spellvm-format-cold', format_cold_sources,
-  cpp_args: vm_args + never_calls_game,
+  cpp_args: vm_args,
   include_directories: source_root,
   gnu_symbol_visibility: 'inlineshidden',
   override_options: for_size,
@@ -59,7 +58,7 @@ format_lib = static_library('spellvm-format',
   support_sources, maths_sources, format_sources,
   link_whole: format_cold_lib,
   dependencies: xxhash_dep.partial_dependency(compile_args: true, includes: true),
-  cpp_args: vm_args + never_calls_game,
+  cpp_args: vm_args,
   include_directories: source_root,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true)
@@ -105,7 +104,7 @@ dispatch_lib = static_library('spellvm-dispatch', dispatch_sources,
   pic: true)
 
 threader_lib = static_library('spellvm-threader', threader_sources,
-  cpp_args: runtime_args + never_calls_game,
+  cpp_args: runtime_args,
   include_directories: source_root,
   gnu_symbol_visibility: 'inlineshidden',
   override_options: for_size,
@@ -113,20 +112,20 @@ threader_lib = static_library('spellvm-threader', threader_sources,
 
 world_args = runtime_args + (host_machine.system() == 'windows' ? ['-DSPELL_BUILDING_SHARED'] : [])
 
-# Outside the dispatch loop, padding before the targets of jumps only adds to the size.
-world_args += cpp.get_supported_arguments('-fno-align-jumps', '-fno-align-labels')
+# Outside the dispatch loop, padding only adds to the size.
+world_args += cpp.get_supported_arguments('-fno-align-jumps', '-fno-align-labels', '-fno-align-loops', '-fno-align-functions')
 
 runtime_libs = []
-# Each part has its sources, its options and its own flags.
+# Each part has its sources and its options.
 foreach name, part : {
-  'link': [interp_sources + link_sources, [], []],
-  'link-cold': [interp_cold_sources + link_cold_sources, for_size, never_calls_game],
-  'sim': [sim_sources + api_sources, [], []],
-  'state': [state_sources, [], never_calls_game],
-  'state-cold': [sim_cold_sources + state_cold_sources + api_cold_sources, for_size, []],
+  'link': [interp_sources + link_sources, []],
+  'link-cold': [interp_cold_sources + link_cold_sources, for_size],
+  'sim': [sim_sources + api_sources, []],
+  'state': [state_sources, []],
+  'state-cold': [sim_cold_sources + state_cold_sources + api_cold_sources, for_size],
 }
   runtime_libs += static_library('spellvm-' + name, part[0],
-    cpp_args: world_args + part[2],
+    cpp_args: world_args,
     include_directories: [source_root, public_headers],
     gnu_symbol_visibility: 'inlineshidden',
     override_options: one_unit + part[1],

@@ -38,6 +38,7 @@ FormulaResult SceneAnswers::work_out(spell_world* world, const Formula& formula,
   request.point = arena_.body(target).position;
   request.params = params.data();
   request.param_count = static_cast<uint32_t>(params.size());
+  request.unmodified = 1;
   if (spell_preview_cooldown(world, &request, nullptr, nullptr) != SPELL_OK) return {{}, spell_last_error(world)};
   return {std::move(formula_result_), std::nullopt};
 }

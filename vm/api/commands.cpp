@@ -1,4 +1,4 @@
-// The C functions that act on casts and entities, at once or in the next tick.
+// The C functions that advance a world, or act on its casts and entities, at once or in the next tick.
 #include "vm/api/requests.h"
 #include "vm/sim/casting.h"
 #include "vm/sim/strictness.h"
@@ -152,6 +152,8 @@ spell_status spellvm::submit_request(World* world, Command command, const spell_
     if (request->target != request->caster) check_not_reused(*world, request->target);
   }
   fill_in(command, *request);
+  command.is_unmodified =
+      command.is_question() && request->size > kFirstSize<spell_request> && request->unmodified != 0;
   return submit_with_fields(*world, command, request->params, request->param_count, result);
 }
 
@@ -160,6 +162,18 @@ spell_status spellvm::lend_answer(World& world, spell_status status, const Value
   if (out != nullptr) world.loan.write(*out, status == SPELL_OK ? answer.type : Type::Nothing, answer.slots);
   world.drop(nullptr, answer.list());
   return world.loan.failed() ? world.no_memory() : status;
+}
+
+spell_status spell_tick(spell_world* world, double seconds) {
+  if (!is_finite(seconds)) return invalid(world, "the tick's length is infinite or not a number");
+  spell_status status = check_idle(world);
+  if (status != SPELL_OK) return status;
+  collect_texts(*world);
+  if (Value ignored; !is_plain_call(*world))
+    return submit(*world, {.kind = Command::Kind::Tick, .amount = seconds}, ignored);
+  status = tick(*world, seconds);
+  finish_outermost_command(*world);
+  return status;
 }
 
 spell_status spell_cast(spell_world* world, const spell_request* request, spell_cast_id* cast) {

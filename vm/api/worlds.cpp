@@ -1,4 +1,4 @@
-// The C functions that make, set up, advance and destroy a world.
+// The C functions that make, set up and destroy a world.
 #include "vm/api/checks.h"
 #include "vm/sim/ops.h"
 #include "vm/sim/submit.h"
@@ -85,18 +85,6 @@ spell_status spell_world_destroy(spell_world* world) {
 
 const char* spell_last_error(const spell_world* world) {
   return world != nullptr ? world->error.c_str() : "the world is null";
-}
-
-spell_status spell_tick(spell_world* world, double seconds) {
-  if (!is_finite(seconds)) return invalid(world, "the tick's length is infinite or not a number");
-  spell_status status = check_idle(world);
-  if (status != SPELL_OK) return status;
-  collect_texts(*world);
-  if (Value ignored; !is_plain_call(*world))
-    return submit(*world, {.kind = Command::Kind::Tick, .amount = seconds}, ignored);
-  status = tick(*world, seconds);
-  finish_outermost_command(*world);
-  return status;
 }
 
 spell_status spell_listen(spell_world* world, uint32_t kinds, spell_listener listener, void* user) {

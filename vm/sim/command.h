@@ -44,6 +44,7 @@ struct Command {
   std::span<NamedValue> fields = {};
   Name asked = 0;  // Only a PreviewValue has this.
   bool ignores_cooldown = false;
+  bool is_unmodified = false;  // Only a question has this: no handler hears of the attempt.
 
   bool is_question() const {
     return kind == Kind::CanCast || kind == Kind::PreviewValue || kind == Kind::PreviewCooldown ||

@@ -98,7 +98,7 @@ void notify(World& world, uint32_t kind, Cast* cast) {
   notice.send();
 }
 
-void notify_error(World& world, Cast* cast, Frame* frame, const Cell* at) {
+SPELLVM_COLD void notify_error(World& world, Cast* cast, Frame* frame, const Cell* at) {
   if (!world.game.wants_notice(SPELL_NOTICE_ERROR)) return;
   Notice notice(world, SPELL_NOTICE_ERROR, cast);
   notice.set_error();
@@ -125,7 +125,7 @@ spell_refusal describe_refusal(World& world, spell_status status) {
           refusal.place};
 }
 
-void notify_pause(World& world, Strand& strand) {
+SPELLVM_COLD void notify_pause(World& world, Strand& strand) {
   if (!world.game.wants_notice(SPELL_NOTICE_PAUSE)) return;
   Notice notice(world, SPELL_NOTICE_PAUSE, &strand.cast());
   notice.set_stack(strand.frame(), strand.position());
@@ -142,7 +142,7 @@ void notify_log(Execution& run, const Decoded& log) {
   notice.send();
 }
 
-void notify_name(World& world, Entity entity, Name name) {
+SPELLVM_COLD void notify_name(World& world, Entity entity, Name name) {
   if (!world.game.wants_notice(SPELL_NOTICE_NAME)) return;
   Notice notice(world, SPELL_NOTICE_NAME, nullptr);
   const Slot slot{entity};

@@ -118,7 +118,7 @@ spell_status Plan::gather_params(const Origin& origin) {
 }
 
 spell_status Plan::announce(CastEvent kind, Entity subject, const Origin& origin) {
-  if (!world_.events.has_listeners(kind, subject)) return SPELL_OK;
+  if (request_.is_unmodified || !world_.events.has_listeners(kind, subject)) return SPELL_OK;
   const Fields fields(world_, kAttemptFields);
   HeardAttempt attempt{spell_, params_.span(), is_copied_.data(), origin.question};
   const spell_status status =

@@ -104,7 +104,7 @@ uint64_t Things::queue_for(const Cast& cast, const Thing& thing) {
 }
 
 // A thing that finds no memory for its place is never pushed out, but the allowance still limits it.
-void Things::start_queues(Memory& memory, Cast& cast) {
+SPELLVM_COLD void Things::start_queues(Memory& memory, Cast& cast) {
   cast.has_thing_queues = true;
   const uint32_t kept = cast.extras() != nullptr ? cast.extras()->kept_handles : 0;
   const Borrowed<Thing*> all(memory.scratch, cast.cosmetic_things + kept);
@@ -148,7 +148,7 @@ Thing* Things::oldest_beside(const Cast& cast, const Thing& thing) const {
   return first != nullptr ? find_handle(first->id) : nullptr;
 }
 
-void Things::shrink(Heap& heap) {
+SPELLVM_COLD void Things::shrink(Heap& heap) {
   latest_ops_.shrink(heap);
   handles_.shrink(heap);
   entities_.shrink(heap);

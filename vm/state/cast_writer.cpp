@@ -4,7 +4,7 @@
 
 namespace spellvm {
 
-CastWriter::CastWriter(World& world, Encoder& encoder)
+SPELLVM_COLD CastWriter::CastWriter(World& world, Encoder& encoder)
     : spells(world.allocator),
       bindings(world.allocator),
       texts(world.allocator),

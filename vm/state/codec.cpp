@@ -11,6 +11,7 @@ namespace {
 // A command's flags.
 constexpr uint32_t kIsQueued = 1;
 constexpr uint32_t kIgnoresCooldown = 2;
+constexpr uint32_t kIsUnmodified = 4;
 
 }  // namespace
 
@@ -63,7 +64,8 @@ void Encoder::value(Type type, const Slot* first) {
 
 void Encoder::command(const Command& command) {
   out.number(static_cast<uint8_t>(command.kind));
-  out.number((command.is_queued ? kIsQueued : 0) | (command.ignores_cooldown ? kIgnoresCooldown : 0));
+  out.number((command.is_queued ? kIsQueued : 0) | (command.ignores_cooldown ? kIgnoresCooldown : 0) |
+             (command.is_unmodified ? kIsUnmodified : 0));
   name(command.name);
   if (command.kind == Command::Kind::PreviewValue) out.word(command.asked);
   out.number(command.subject);
@@ -137,9 +139,10 @@ void Decoder::value(Type type, Account* account, Slot* slots) {
 
 uint32_t Decoder::command(Command& command) {
   command.kind = in.choice(Command::kLastKind);
-  const uint32_t flags = in.number_up_to(kIsQueued | kIgnoresCooldown);
+  const uint32_t flags = in.number_up_to(kIsQueued | kIgnoresCooldown | kIsUnmodified);
   command.is_queued = (flags & kIsQueued) != 0;
   command.ignores_cooldown = (flags & kIgnoresCooldown) != 0;
+  command.is_unmodified = (flags & kIsUnmodified) != 0;
   command.name = name();
   if (command.kind == Command::Kind::PreviewValue) command.asked = in.word();
   command.subject = in.number();

@@ -5,7 +5,7 @@
 
 namespace spellvm {
 
-StateWriter::StateWriter(World& world, Purpose purpose, SaveForm form)
+SPELLVM_COLD StateWriter::StateWriter(World& world, Purpose purpose, SaveForm form)
     : out(world.allocator),
       world_(world),
       form_(form),
@@ -141,7 +141,7 @@ SPELLVM_COLD void StateWriter::write_spell_names() {
   }
 }
 
-void StateWriter::write_spells() {
+SPELLVM_COLD void StateWriter::write_spells() {
   Vector<Code> codes(world_.allocator);
   for (const LinkedSpell* spell : casts_.spells) {
     if (!is_only_named(*spell) && !codes.push(*spell->code)) out.fail();
@@ -149,7 +149,7 @@ void StateWriter::write_spells() {
   write_pack(out, codes.span());
 }
 
-void StateWriter::write_texts() {
+SPELLVM_COLD void StateWriter::write_texts() {
   Vector<Name>& texts = casts_.texts;
   sort_compactly(texts.begin(), texts.end());
   texts.truncate(static_cast<size_t>(std::unique(texts.begin(), texts.end()) - texts.begin()));
@@ -159,12 +159,12 @@ void StateWriter::write_texts() {
 
 // This says what the things' arguments are, so that they can be matched by name with the ops of the game that loads
 // them.
-void StateWriter::write_ops() {
+SPELLVM_COLD void StateWriter::write_ops() {
   out.number(casts_.bindings.size());
   for (const Binding* binding : casts_.bindings) encoder_.binding(*binding);
 }
 
-void write_save(World& world, ByteWriter& file, SaveForm form) {
+SPELLVM_COLD void write_save(World& world, ByteWriter& file, SaveForm form) {
   StateWriter writer(world, Purpose::Keep, form);
   ByteWriter sections(world.allocator);
   // An older release would load a save without its clocks, charges and spell names, where it must refuse it.

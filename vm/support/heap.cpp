@@ -5,6 +5,8 @@
 #include <functional>
 #include <utility>
 
+#include "vm/support/sort.h"
+
 namespace spellvm {
 namespace {
 
@@ -42,6 +44,14 @@ Heap::~Heap() {
 }
 
 // ---- Finding room ----
+
+SPELLVM_NOINLINE void* Heap::allocate_large(size_t size) {
+  return allocate_in(class_of(size), size_of(class_of(size)));
+}
+
+SPELLVM_NOINLINE void Heap::free_large(void* block, size_t size) {
+  recycle(block, class_of(size), size_of(class_of(size)));
+}
 
 void* Heap::cut(size_t size_class) {
   if (size_class == 0) return nullptr;
@@ -168,7 +178,7 @@ void Heap::merge_free_blocks() {
   if (!marks_.resize(words / kMarksPerWord + 1)) return;
   std::fill(marks_.begin(), marks_.end(), 0);
 
-  std::sort(chunks_.begin(), chunks_.end(), std::less<>());
+  sort_compactly(chunks_.begin(), chunks_.end());
   words = 0;
   for (Chunk* chunk : chunks_) chunk->first_mark = std::exchange(words, words + chunk->size / kWordSize);
   Chunk* latest = chunks_[0];

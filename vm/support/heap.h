@@ -89,11 +89,13 @@ class Heap {
 
   // Each way to allocate gives null if memory has run out. A size is never 0.
   SPELLVM_INLINE void* allocate(size_t size) {
+    if (SPELLVM_RARELY(size > kLargestExact)) return allocate_large(size);
     const size_t size_class = class_of(size);
     return allocate_in(size_class, size_of(size_class));
   }
 
   SPELLVM_INLINE void free(void* block, size_t size) {
+    if (SPELLVM_RARELY(size > kLargestExact)) return free_large(block, size);
     const size_t size_class = class_of(size);
     recycle(block, size_class, size_of(size_class));
   }
@@ -205,6 +207,8 @@ class Heap {
     if (!stretch.empty()) visit(stretch);
   }
 
+  void* allocate_large(size_t size);
+  void free_large(void* block, size_t size);
   void* cut(size_t size_class);
   Gap take_from_gap(size_t size_class);
   Gap take_from_larger_block(size_t size_class);

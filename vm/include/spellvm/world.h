@@ -144,6 +144,7 @@ typedef struct spell_request {
   uint32_t param_count;
   uint64_t host_value;      /* Yours: every callback of this cast and its descendants can read it. */
   uint32_t ignore_cooldown; /* If 1, the cooldown is neither checked nor started. */
+  uint32_t unmodified; /* If 1, a question is answered without `cast_planned` and `cast_incoming`. A cast ignores it. */
 } spell_request;
 
 SPELL_API spell_status spell_request_init(spell_request* request, size_t size);

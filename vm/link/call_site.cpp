@@ -61,7 +61,8 @@ uint32_t offset_of(const Parameter& parameter, ArgumentForm form, uint32_t word)
   if (form == ArgumentForm::Values) {
     if (parameter.type == Type::Number) within = offsetof(spell_value, number);
     if (parameter.type == Type::Vec3) within = offsetof(spell_value, vector);
-    if (parameter.type == Type::Entity || parameter.type == Type::Bool) within = offsetof(spell_value, id);
+    const bool is_id = parameter.type == Type::Entity || parameter.type == Type::Cast || parameter.type == Type::Bool;
+    if (is_id) within = offsetof(spell_value, id);
   }
   return static_cast<uint32_t>(parameter.offset + within + word * sizeof(Slot));
 }

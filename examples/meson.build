@@ -6,6 +6,7 @@ foreach name, spells : {
   'fireball': ['fireball.json'],
   'board': ['c/spells/walk.json', 'c/spells/venom.json'],
   'ward': ['c/spells/ward.json', 'c/spells/game.host.json'],
+  'bars': ['c/spells/bomb.json', 'c/spells/focus.json', 'c/spells/hush.json'],
   'bolt': ['c/spells/bolt.json'],
 }
   packs += {name: custom_target(input: spells, output: name + '.pack',
@@ -17,6 +18,7 @@ game_host_header = custom_target(input: 'c/spells/game.host.json', output: 'game
 
 foreach name, arguments : {
   'game_loop': packs['fireball'],
+  'bars': packs['bars'],
   'board': packs['board'],
   'peers': packs['bolt'],
   'prediction': packs['bolt'],

@@ -126,6 +126,19 @@ TEST_CASE_FIXTURE(Game, "the freeze ray deals 5 damage a frame for 2 seconds, th
   CHECK(holds_nothing());
 }
 
+TEST_CASE_FIXTURE(Game, "tasks go by their cast's clock") {
+  std::vector<std::pair<double, double>> frames;
+  Scripted ability(*world, [&](Scripted& self) {
+    self.add_task([&](const Frame& frame) { return frames.emplace_back(frame.dt, frame.elapsed), true; });
+  });
+  ability.cast(kHero);
+  for (const double rate : {1.0, 0.5, 0.0, 2.0}) {
+    world->set_time_rate(kHero, rate);
+    world->tick(1);
+  }
+  CHECK(frames == std::vector<std::pair<double, double>>{{1, 1}, {0.5, 1.5}, {2, 3.5}});
+}
+
 TEST_CASE_FIXTURE(Game, "two rays at once do not disturb each other") {
   FreezeRay first(*world), second(*world);
   first.cast(kHero, kOgre);

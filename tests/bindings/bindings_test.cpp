@@ -49,6 +49,7 @@ void add_queries(game_callbacks& callbacks) {
   callbacks.is_odd = [](void*, spell_call*, const game_is_odd_args* args) { return int32_t(args->entity % 2) * 5; };
   callbacks.mount = [](void*, spell_call*, const game_mount_args* args) { return args->entity + 1; };
   callbacks.same_handle = [](void*, spell_call*, const game_same_handle_args* args) { return args->thing.id; };
+  callbacks.same_cast = [](void*, spell_call*, const game_same_cast_args* args) { return args->which; };
   callbacks.facing = [](void*, spell_call*, const game_facing_args*, spell_vec3* result) { *result = {0, 0, -1}; };
   callbacks.title = [](void*, spell_call* call, const game_title_args*) {
     const spell_value title = text_value("Ogre");

@@ -5,6 +5,7 @@ if get_option('b_sanitize') == 'none'
   foreach library : shared_libraries
     python_env.append('SPELLVM_LIBRARY_PATH', import('fs').parent(library.full_path()))
   endforeach
-  test('python', python, args: ['-B', '-m', 'unittest', 'test_binding', 'test_headers', 'test_signals'],
+  test('python', python, args: ['-B', '-m', 'unittest',
+      'test_binding', 'test_headers', 'test_questions', 'test_signals'],
     env: python_env, depends: shared_libraries, workdir: meson.current_source_dir(), timeout: 120)
 endif

@@ -3,7 +3,7 @@ import unittest
 from game import HERO, OGRE, ROOT, SLOW_BLOW, TROLL, GameTest
 
 import spellvm
-from spellvm import Entity, Handle, Signature, Vec3
+from spellvm import Cast, Entity, Handle, Signature, Vec3
 
 
 class WorldTest(GameTest):
@@ -19,7 +19,8 @@ class WorldTest(GameTest):
         self.assertEqual(self.outcomes(), {done: "finished", cancelled: "cancelled"})
 
     def test_every_type_crosses_both_ways(self):
-        samples = {"number": 2.5, "bool": True, "string": "naïve", "vec3": Vec3(1, 2, 3), "entity": Entity(2**64 - 1)}
+        samples = {"number": 2.5, "bool": True, "string": "naïve", "vec3": Vec3(1, 2, 3), "entity": Entity(2**64 - 1),
+                   "cast": Cast(5)}
         samples |= {f"list<{name}>": [value, value] for name, value in samples.items()}
         self.engine.echo = lambda call, value: value
         for name, value in samples.items():

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 OK, NOT_FOUND, FAILED, FIRST_REFUSAL = 0, 2, 6, 100
-NOTHING, NUMBER, BOOL, STRING, VEC3, ENTITY, HANDLE, LIST = 0, 1, 2, 3, 4, 5, 6, 8
+NOTHING, NUMBER, BOOL, STRING, VEC3, ENTITY, HANDLE, CAST, LIST = range(9)
 
 
 def _fields(**types: Any) -> list[tuple[str, Any]]:
@@ -72,11 +72,19 @@ class spell_location(Structure):
     _fields_ = _fields(file=c_char_p, function=c_char_p, line=c_uint32, column=c_uint32)
 
 
+class spell_refusal(Structure):
+    _fields_ = _fields(status=c_int32, why=spell_string, blocked_by=spell_string, place=spell_location)
+
+
+class spell_recharge(Structure):
+    _fields_ = _fields(left=c_double, length=c_double, charges_spent=c_uint32)
+
+
 class spell_notice(Structure):
     _fields_ = _fields(kind=c_uint32, context=POINTER(spell_context), outcome=c_uint32, refusal=c_int32,
                        reason=c_uint32, made_thing=c_uint32, text=POINTER(c_char), text_length=c_uint32,
                        value=POINTER(spell_value), arguments=POINTER(spell_argument), argument_count=c_uint32,
-                       stack=POINTER(spell_location), stack_count=c_uint32)
+                       stack=POINTER(spell_location), stack_count=c_uint32, reasons=POINTER(spell_refusal))
 
 
 class spell_thing_info(Structure):
@@ -86,12 +94,17 @@ class spell_thing_info(Structure):
 
 class spell_spell_info(Structure):
     _fields_ = _fields(name=spell_string, params=POINTER(spell_parameter), param_count=c_uint32,
-                       tags=POINTER(spell_string), tag_count=c_uint32)
+                       tags=POINTER(spell_string), tag_count=c_uint32, description=spell_string,
+                       param_descriptions=POINTER(spell_string), owner=c_uint32, recast=c_uint32, per_caster=c_uint32,
+                       meta=POINTER(spell_argument), meta_count=c_uint32, values=POINTER(spell_parameter),
+                       value_count=c_uint32)
 
 
 class spell_cast_info(Structure):
     _fields_ = _fields(cast=c_uint64, spell=spell_string, caster=c_uint64, target=c_uint64, owner=c_uint64,
-                       host_value=c_uint64, started=c_int64, strands=POINTER(spell_location), strand_count=c_uint32)
+                       host_value=c_uint64, started=c_int64, strands=POINTER(spell_location), strand_count=c_uint32,
+                       tags=POINTER(spell_string), tag_count=c_uint32, rate=c_double, elapsed=c_double,
+                       wait_ends=POINTER(c_int64))
 
 
 Release = CFUNCTYPE(None, c_void_p, c_void_p, POINTER(spell_release_args))
@@ -99,6 +112,7 @@ Alive = CFUNCTYPE(c_int32, c_void_p, c_void_p, POINTER(c_uint64))
 Callback = CFUNCTYPE(None, c_void_p, c_void_p, POINTER(spell_value), c_uint32)
 Listener = CFUNCTYPE(None, c_void_p, POINTER(spell_notice))
 CastVisitor = CFUNCTYPE(None, c_void_p, POINTER(spell_cast_info))
+SpellVisitor = CFUNCTYPE(None, c_void_p, POINTER(spell_spell_info))
 ThingVisitor = CFUNCTYPE(None, c_void_p, POINTER(spell_thing_info))
 UndoCallback = CFUNCTYPE(None, c_void_p, c_void_p, c_size_t)
 Writer = CFUNCTYPE(c_int32, c_void_p, c_void_p, c_size_t)
@@ -119,7 +133,7 @@ class spell_config(Structure):
 
 class spell_request(Structure):
     _fields_ = _fields(size=c_uint32, spell=c_uint64, caster=c_uint64, target=c_uint64, point=spell_vec3,
-                       params=POINTER(spell_field), param_count=c_uint32, host_value=c_uint64)
+                       params=POINTER(spell_field), param_count=c_uint32, host_value=c_uint64, ignore_cooldown=c_uint32)
 
 
 class spell_world_info(Structure):
@@ -175,6 +189,7 @@ _RUNTIME: _Prototypes = {
     "spell_cast_status": [_status, _pointer, _id],
     "spell_get_cooldown": [_status, _pointer, _id, _id, _pointer],
     "spell_set_cooldown": [_status, _pointer, _id, _id, c_double],
+    "spell_set_time_rate": [_status, _pointer, _id, c_double],
     "spell_get_var": [_status, _pointer, _id, _id, _pointer],
     "spell_send": [_status, _pointer, _id, _id, _pointer, c_uint32],
     "spell_entity_removed": [_status, _pointer, _id],
@@ -183,6 +198,7 @@ _RUNTIME: _Prototypes = {
     "spell_queue_cancel_tagged": [_status, _pointer, _id, _id],
     "spell_queue_send": [_status, _pointer, _id, _id, _pointer, c_uint32],
     "spell_queue_entity_removed": [_status, _pointer, _id],
+    "spell_queue_set_time_rate": [_status, _pointer, _id, c_double],
     "spell_define_native": [_status, _pointer, c_char_p],
     "spell_perform": [_status, _pointer, _id, _id, _pointer, c_uint32, _pointer],
     "spell_stop": [_status, _pointer, _id, _pointer],
@@ -191,6 +207,14 @@ _RUNTIME: _Prototypes = {
     "spell_visit_cast": [_status, _pointer, _id, CastVisitor, _pointer],
     "spell_visit_casts": [_status, _pointer, CastVisitor, _pointer],
     "spell_instructions_spent": [_status, _pointer, _id, _pointer],
+    "spell_loaded_spell": [POINTER(spell_spell_info), _pointer, _id],
+    "spell_visit_spells": [_status, _pointer, SpellVisitor, _pointer],
+    "spell_explain": [_status, _pointer, _pointer, _pointer],
+    "spell_preview_value": [_status, _pointer, _pointer, _id, _pointer],
+    "spell_preview_cooldown": [_status, _pointer, _pointer, _pointer, _pointer],
+    "spell_get_recharge": [_status, _pointer, _id, _id, _pointer],
+    "spell_get_value": [_status, _pointer, _id, _id, _pointer],
+    "spell_visit_owned": [_status, _pointer, _id, _id, CastVisitor, _pointer],
     "spell_snapshot_create": [_status, _pointer, _pointer],
     "spell_snapshot_destroy": [None, _pointer],
     "spell_snapshot_take": [_status, _pointer, _pointer],

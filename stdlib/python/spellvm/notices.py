@@ -54,6 +54,21 @@ class Location:
 
 
 @dataclass(frozen=True)
+class Refusal:
+    """Why a cast is refused."""
+
+    status: str  # Such as "cooldown" or "requires".
+    why: str  # The `reason` that `requires` or a handler gave. It may be empty.
+    blocked_by: str  # The spell whose handler refused it, or "".
+    place: Location | None  # That handler, the entry of `requires`, or the error.
+
+    @classmethod
+    def from_c(cls, refusal: _c.spell_refusal) -> "Refusal":
+        return cls(status_name(refusal.status), _c.text(refusal.why.text), _c.text(refusal.blocked_by.text),
+                   Location.from_c(refusal.place) if refusal.place.file else None)
+
+
+@dataclass(frozen=True)
 class Notice:
     kind: str  # One of ALL_KINDS.
     call: Call
@@ -63,6 +78,7 @@ class Notice:
     stack: tuple[Location, ...]  # The innermost first.
     arguments: dict[str, Value] = field(default_factory=dict, hash=False)  # For "op".
     made_thing: bool = False  # For "op_done".
+    refusal: Refusal | None = None  # For "refused".
 
     @classmethod
     def from_c(cls, notice: _c.spell_notice) -> "Notice":
@@ -72,8 +88,9 @@ class Notice:
         text = _c.text(ctypes.string_at(notice.text, notice.text_length)) if notice.text else ""
         stack = tuple(map(Location.from_c, notice.stack[:notice.stack_count]))
         value = from_c(notice.value.contents) if notice.value else None
+        refusal = Refusal.from_c(notice.reasons.contents) if notice.reasons else None
         return cls(kind, Call.from_c(notice.context.contents), outcomes.get(kind, ""), text, value, stack,
-                   arguments_from_c(notice), bool(notice.made_thing))
+                   arguments_from_c(notice), bool(notice.made_thing), refusal)
 
 
 def arguments_from_c(holder: Any) -> dict[str, Value]:

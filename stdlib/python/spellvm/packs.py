@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator, Mapping
 from ctypes import byref, sizeof
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _c
-from .values import TYPE_NAMES, TYPES, SpellError, status_name, to_c
+from .values import TYPE_NAMES, TYPES, SpellError, Value, from_c, status_name, to_c
 
 QUERY, OWNED, COSMETIC = 1, 2, 4
+OWNERS = ("caster", "target", "none")
+RECASTS = ("stack", "ignore", "restart", "signal", "refresh")
 
 
 @dataclass(frozen=True)
@@ -51,18 +53,38 @@ class Signature:
                                   TYPES[self.returns], flags)
 
 
+class Param(NamedTuple):
+    type: str
+    default: Value
+    description: str
+
+
 @dataclass(frozen=True)
 class Spell:
     """What a compiled spell says of itself."""
 
     name: str
+    description: str
     tags: tuple[str, ...]  # With its name.
-    params: dict[str, str]
+    owner: str  # One of OWNERS.
+    recast: str  # One of RECASTS.
+    per_caster: bool
+    params: dict[str, Param]
+    values: dict[str, str]  # The type of each.
+    meta: dict[str, Value]
 
     @classmethod
     def from_c(cls, info: _c.spell_spell_info) -> "Spell":
-        return cls(_c.text(info.name.text), tuple(_c.text(tag.text) for tag in info.tags[:info.tag_count]),
-                   {_c.text(each.name): TYPE_NAMES[each.type] for each in info.params[:info.param_count]})
+        params = {}
+        for index, param in enumerate(info.params[:info.param_count]):
+            default = from_c(param.default_value.contents) if param.default_value else None
+            description = _c.text(info.param_descriptions[index].text)
+            params[_c.text(param.name)] = Param(TYPE_NAMES[param.type], default, description)
+        tags = tuple(_c.text(tag.text) for tag in info.tags[:info.tag_count])
+        values = {_c.text(each.name): TYPE_NAMES[each.type] for each in info.values[:info.value_count]}
+        meta = {_c.text(each.name): from_c(each.value) for each in info.meta[:info.meta_count]}
+        return cls(_c.text(info.name.text), _c.text(info.description.text), tags, OWNERS[info.owner],
+                   RECASTS[info.recast], bool(info.per_caster), params, values, meta)
 
 
 class Pack(_c.Finalized):

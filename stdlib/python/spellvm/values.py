@@ -16,16 +16,20 @@ class Handle(int):
     """The VM's id of a sound, effect or modifier; 0 is `none`."""
 
 
+class Cast(int):
+    """A cast's id as a value of a spell; 0 is `none`. Where a type is declared, a plain int or None does as well."""
+
+
 class Vec3(NamedTuple):
     x: float = 0.0
     y: float = 0.0
     z: float = 0.0
 
 
-Value: TypeAlias = float | bool | str | Vec3 | Entity | Handle | list["Value"] | None
+Value: TypeAlias = float | bool | str | Vec3 | Entity | Handle | Cast | list["Value"] | None
 
 _ITEM_TYPES = {"number": _c.NUMBER, "bool": _c.BOOL, "string": _c.STRING, "vec3": _c.VEC3, "entity": _c.ENTITY,
-               "handle": _c.HANDLE}
+               "handle": _c.HANDLE, "cast": _c.CAST}
 # Each type as spell files write it, and as the C API numbers it.
 TYPES = {"nothing": _c.NOTHING, **_ITEM_TYPES,
          **{f"list<{name}>": _c.LIST | item for name, item in _ITEM_TYPES.items()}}
@@ -76,7 +80,7 @@ def type_of(value: object) -> int:
         return _c.LIST | (type_of(value[0]) if value else _c.NUMBER)
     if value is None:
         return _c.ENTITY
-    kinds = {bool: _c.BOOL, Entity: _c.ENTITY, Handle: _c.HANDLE, str: _c.STRING, Real: _c.NUMBER}
+    kinds = {bool: _c.BOOL, Entity: _c.ENTITY, Handle: _c.HANDLE, Cast: _c.CAST, str: _c.STRING, Real: _c.NUMBER}
     for kind, spell_type in kinds.items():
         if isinstance(value, kind):
             return spell_type
@@ -126,4 +130,6 @@ def from_c(value: _c.spell_value) -> Value:
             return Entity(value.id)
         case _c.HANDLE:
             return Handle(value.id)
+        case _c.CAST:
+            return Cast(value.id)
     return None

@@ -56,17 +56,19 @@ class World(WorldInspection, WorldState):
         self._call("spell_tick", seconds)
 
     def cast(self, spell: str, caster: int | None = None, target: int | None = None, point: Iterable[float] = (0, 0, 0),
-             params: Mapping[str, object] | None = None, host_value: int = 0) -> int:
+             params: Mapping[str, object] | None = None, host_value: int = 0, ignore_cooldown: bool = False) -> int:
         """Gives the cast's id, or raises Refused."""
+        request = self._request(spell, caster, target, point, params, host_value, ignore_cooldown)
         cast = ctypes.c_uint64()
-        self._call("spell_cast", byref(self._request(spell, caster, target, point, params, host_value)), byref(cast))
+        self._call("spell_cast", byref(request), byref(cast))
         return cast.value
 
     def queue_cast(self, spell: str, caster: int | None = None, target: int | None = None,
                    point: Iterable[float] = (0, 0, 0), params: Mapping[str, object] | None = None,
-                   host_value: int = 0) -> None:
+                   host_value: int = 0, ignore_cooldown: bool = False) -> None:
         """Casts as the next tick starts. The listener hears if it is refused."""
-        self._call("spell_queue_cast", byref(self._request(spell, caster, target, point, params, host_value)))
+        request = self._request(spell, caster, target, point, params, host_value, ignore_cooldown)
+        self._call("spell_queue_cast", byref(request))
 
     def cancel(self, cast: int) -> bool:
         """False if the cast had ended."""
@@ -84,8 +86,15 @@ class World(WorldInspection, WorldState):
     def set_cooldown(self, caster: int | None, spell: str, seconds: float) -> None:
         self._call("spell_set_cooldown", to_id(caster), name_id(spell), seconds)
 
+    def set_time_rate(self, entity: int | None, rate: float) -> None:
+        """Sets the game's own rate for the clocks of the casts that an entity owns: 0 freezes them."""
+        self._call("spell_set_time_rate", to_id(entity), rate)
+
+    def queue_set_time_rate(self, entity: int | None, rate: float) -> None:
+        self._call("spell_queue_set_time_rate", to_id(entity), rate)
+
     def send(self, event: str, subject: int | None, /, **fields: object) -> dict[str, Any]:
-        """Gives the fields as the handlers left them. A plain int is a number here: wrap an entity in Entity()."""
+        """Gives the fields as the handlers left them. A plain int is a number here: use Entity() or Cast()."""
         array = _event_fields(fields)
         self._call("spell_send", name_id(event), to_id(subject), array, len(array))
         return {name: from_c(field.value) for name, field in zip(fields, array)}

@@ -25,6 +25,10 @@ class Bindings(ProgramTest):
             source = f"{header}int ring(spell_world* world) {{ return game_send_{event}(world, 1); }}\n"
             self.assertEqual(self.compile(source).returncode, status)
 
+    def test_the_csharp_engine_is_up_to_date(self):
+        self.assertEqual(self.spellvm("bindings", "--csharp", ROOT / "stdlib/engine/standard.host.json", "--name",
+                                      "SpellVM.Engine").stdout, (ROOT / "stdlib/csharp/Engine.g.cs").read_text())
+
     def test_a_mistake_leaves_the_output_as_it_was(self):
         self.write("game.h", "old")
         host = self.write("game.host.json", {"ops": {"a": {"params": [{"name": "x", "type": "nmber"}]}}})

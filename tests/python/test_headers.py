@@ -34,6 +34,11 @@ class HeadersTest(unittest.TestCase):
         code = source_of("stdlib/python/spellvm", "*.py", but="_c.py")
         self.assert_covers(declared, code, ONLY_FOR_C | {"spell_return_entities"})
 
+    def test_csharp_calls_every_function(self):
+        externs = re.findall(r"extern \S+ (spell_\w+)\((.*?)\);", (ROOT / "stdlib/csharp/Native.cs").read_text(), re.S)
+        declared = {name: parameters.count(",") + 1 if parameters else 0 for name, parameters in externs}
+        self.assert_covers(declared, source_of("stdlib/csharp", "*.cs", but="Native.cs"), ONLY_FOR_C)
+
     def test_the_structs_match(self):
         lines = ["#include <spellvm/spellvm.h>", "#include <spellvm/compiler.h>"]
         for name, struct in vars(_c).items():
@@ -46,6 +51,7 @@ class HeadersTest(unittest.TestCase):
 
     def test_the_packages_have_the_librarys_version(self):
         self.assertIn(f'version = "{spellvm.version()}"', (ROOT / "stdlib/python/pyproject.toml").read_text())
+        self.assertIn(f"<Version>{spellvm.version()}<", (ROOT / "stdlib/csharp/SpellVM.csproj").read_text())
 
 
 if __name__ == "__main__":

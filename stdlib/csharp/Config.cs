@@ -21,6 +21,18 @@ namespace SpellVM {
       set => Fields.allow_unbound_cosmetics = value ? 1U : 0U;
     }
 
+    /// <summary>Whether the world looks for mistakes of the game, at some cost in speed.</summary>
+    public bool Strict {
+      get => Fields.strict != 0;
+      set => Fields.strict = value ? 1U : 0U;
+    }
+
+    /// <summary>Whether things have their LatestOps.</summary>
+    public bool KeepLatestOps {
+      get => Fields.keep_latest_ops != 0;
+      set => Fields.keep_latest_ops = value ? 1U : 0U;
+    }
+
     public ulong Seed { get => Fields.seed; set => Fields.seed = value; }
     public uint UndoDepth { get => Fields.undo_depth; set => Fields.undo_depth = value; }
 

@@ -32,6 +32,7 @@ namespace SpellVM {
       var ends = new long?[info->strand_count];
       for (int i = 0; i < ends.Length; ++i) ends[i] = info->wait_ends[i] < 0 ? (long?)null : info->wait_ends[i];
       WaitEnds = ends;
+      IsStale = info->is_stale != 0;
     }
 
     public ulong Cast { get; }
@@ -55,6 +56,9 @@ namespace SpellVM {
 
     /// <summary>For each strand, the instant in flicks at which its wait ends, if that is known.</summary>
     public IReadOnlyList<long?> WaitEnds { get; }
+
+    /// <summary>Whether its spell is not loaded, or is loaded in a version that does something else.</summary>
+    public bool IsStale { get; }
   }
 
   /// <summary>Something that a live cast owns: a handle or an entity, whichever its op returns.</summary>
@@ -68,6 +72,9 @@ namespace SpellVM {
       HandleId = info->handle.Id;
       HostValue = info->handle.HostValue;
       Entity = info->entity;
+      var latestOps = new LatestOp[info->latest_op_count];
+      for (int i = 0; i < latestOps.Length; ++i) latestOps[i] = new LatestOp(info->latest_ops + i);
+      LatestOps = latestOps;
     }
 
     public ulong Cast { get; }
@@ -84,6 +91,24 @@ namespace SpellVM {
     public ulong HostValue { get; set; }
 
     public ulong Entity { get; }
+
+    /// <summary>With Config.KeepLatestOps: one call of each op, the oldest first.</summary>
+    public IReadOnlyList<LatestOp> LatestOps { get; }
+  }
+
+  /// <summary>A call of a cosmetic op that was given a thing's handle.</summary>
+  public struct LatestOp {
+    public readonly string Op;
+    public readonly Argument[] Arguments;
+
+    /// <summary>In flicks.</summary>
+    public readonly long Age;
+
+    internal unsafe LatestOp(spell_latest_op* latest) {
+      Op = Utf8.Read(latest->op);
+      Arguments = Argument.ReadAll(latest->arguments, latest->argument_count);
+      Age = latest->age;
+    }
   }
 
   public struct WorldInfo {

@@ -59,6 +59,10 @@ namespace SpellVM {
     [DllImport(Runtime, CallingConvention = Cdecl)]
     public static extern Status spell_load_pack(WorldHandle world, PackHandle pack);
     [DllImport(Runtime, CallingConvention = Cdecl)]
+    public static extern Status spell_unload(WorldHandle world, ulong spell, uint cancelRunning);
+    [DllImport(Runtime, CallingConvention = Cdecl)]
+    public static extern Status spell_content_hash(WorldHandle world, out ulong hash);
+    [DllImport(Runtime, CallingConvention = Cdecl)]
     public static extern Status spell_tick(WorldHandle world, double seconds);
     [DllImport(Runtime, CallingConvention = Cdecl)]
     public static extern Status spell_find(WorldHandle world, byte[] name, out ulong spell);
@@ -156,6 +160,8 @@ namespace SpellVM {
     public static extern Status spell_visit_things(WorldHandle world, IntPtr visit, IntPtr user);
     [DllImport(Runtime, CallingConvention = Cdecl)]
     public static extern Status spell_save(WorldHandle world, IntPtr write, IntPtr user);
+    [DllImport(Runtime, CallingConvention = Cdecl)]
+    public static extern Status spell_save_lean(WorldHandle world, IntPtr write, IntPtr user);
     [DllImport(Runtime, CallingConvention = Cdecl)]
     public static extern Status spell_load(WorldHandle world, byte[] bytes, UIntPtr size);
     [DllImport(Runtime, CallingConvention = Cdecl)]

@@ -129,6 +129,7 @@ namespace SpellVM {
     public uint allow_unbound_cosmetics, undo_depth;
     public ulong family_instructions, world_instructions, cast_memory, world_memory;
     public uint runaway_ticks, call_depth, nesting, strands, things, family_casts;
+    public uint strict, keep_latest_ops;
   }
 
   unsafe struct spell_request {
@@ -162,6 +163,14 @@ namespace SpellVM {
     public uint tag_count;
     public double rate, elapsed;
     public long* wait_ends;
+    public uint is_stale;
+  }
+
+  unsafe struct spell_latest_op {
+    public spell_string op;
+    public spell_argument* arguments;
+    public uint argument_count;
+    public long age;
   }
 
   unsafe struct spell_thing_info {
@@ -173,6 +182,8 @@ namespace SpellVM {
     public long age;
     public Handle handle;
     public ulong entity;
+    public spell_latest_op* latest_ops;
+    public uint latest_op_count;
   }
 
   struct spell_replay_config {

@@ -46,10 +46,12 @@ namespace SpellVM {
       using (var visit = Temporary(body)) Check(Native.spell_visit_things(handle, Entries.Visit, visit.User));
     }
 
-    public byte[] Save() {
+    /// <summary>A lean save only names the loaded spells, so it is for a peer that has the same ones.</summary>
+    public byte[] Save(bool lean = false) {
       byte[] save = null;
       using (var write = Temporary((call, bytes, size) => save = CopyBytes(bytes, size))) {
-        Check(Native.spell_save(handle, Entries.Write, write.User));
+        Check(lean ? Native.spell_save_lean(handle, Entries.Write, write.User)
+                   : Native.spell_save(handle, Entries.Write, write.User));
       }
       return save;
     }

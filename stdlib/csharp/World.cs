@@ -70,6 +70,16 @@ namespace SpellVM {
       using (var pack = new Pack(bytes)) LoadPack(pack);
     }
 
+    /// <summary>New casts of it are refused. False if there was nothing to take away or cancel.</summary>
+    public bool Unload(Name spell, bool cancelRunning = false) =>
+        CheckFound(Native.spell_unload(handle, spell.Hash, cancelRunning ? 1U : 0U));
+
+    /// <summary>A hash of what the loaded spells do, for peers to compare.</summary>
+    public ulong ContentHash() {
+      Check(Native.spell_content_hash(handle, out ulong hash));
+      return hash;
+    }
+
     public void Tick(double seconds) {
       handle.FreeDroppedSnapshots();
       Check(Native.spell_tick(handle, seconds));

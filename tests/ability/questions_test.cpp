@@ -108,6 +108,19 @@ TEST_CASE_FIXTURE(Kit, "an entity's casts can be read, slowed and passed to a sp
   CHECK(!world.value(cast, "fuse"));
 }
 
+TEST_CASE_FIXTURE(Kit, "unloading a spell changes the content hash, and spoils a lean save") {
+  const spell_cast_id cast = start(bomb);
+  const auto hash = world.content_hash();
+  const std::vector<unsigned char> lean = world.save(true);
+  const std::vector<unsigned char> whole = world.save();
+  CHECK(world.unload("bomb", true) == SPELL_OK);
+  CHECK(!world.var(cast, "fuse"));
+  CHECK(world.content_hash() != hash);
+  CHECK(world.load_save(lean.data(), lean.size()) == SPELL_NOT_FOUND);
+  CHECK(world.load_save(whole.data(), whole.size()) == SPELL_OK);
+  CHECK(world.var(cast, "fuse"));
+}
+
 TEST_CASE_FIXTURE(Kit, "an exception from a visitor leaves the world sound") {
   int visits = 0;
   const auto fail = [&](const spell_spell_info&) { throw std::runtime_error(std::to_string(++visits)); };

@@ -152,6 +152,29 @@ class WorldTests : Test {
     Expect.Items(Released, "loop_sfx 100000 Stopped", "loop_sfx 3 Finished");
   }
 
+  public void UnloadingLeavesAStaleCastOrCancelsIt() {
+    ulong cast = Cast("blow"), hash = World.ContentHash();
+    byte[] lean = World.Save(lean: true);
+    World.Load(lean);
+    Expect.True(World.Unload("blow") && World.CastInfo(cast).IsStale && World.ContentHash() != hash);
+    Expect.True(World.Unload("blow", cancelRunning: true) && !World.IsLive(cast) && !World.Unload("blow"));
+    Expect.Equal(Expect.Throws<SpellException>(() => World.Load(lean)).Status, Status.NotFound);
+  }
+
+  public void AStrictWorldThatKeepsTheLatestOps() {
+    using (var world = new World(new Config { Strict = true, KeepLatestOps = true, Release = (call, args) => { } })) {
+      new Engine { SpawnFx = (call, args) => 0, MoveFx = (call, args) => { } }.Bind(world);
+      world.LoadPack(Compile("orb", @"[{'op': 'spawn_fx', 'model': 'orb', 'at': [0, 0, 0], 'as': 'fx'},
+                                       {'op': 'move_fx', 'fx': 'fx', 'to': [1, 2, 3]}, {'op': 'wait', 'seconds': 9}]"));
+      world.Cast(new Request("orb", Hero));
+      var latest = new List<LatestOp>();
+      world.VisitThings(thing => latest.AddRange(thing.LatestOps));
+      Expect.Items(latest.Select(each => $"{each.Op} {each.Arguments[1].Value}"), "move_fx [1, 2, 3]");
+      new Engine.DamagedEvent().Send(world, Hero);
+      Expect.Throws<SpellException>(() => world.Send("dammaged", Hero));
+    }
+  }
+
   public void TheCompilerGivesPlacesAndTakesReferences() {
     byte[] mod = System.Text.Encoding.UTF8.GetBytes("[\n{\"op\": \"cast\", \"spell\": \"stun\"}]");
     using (var compiler = new Compiler()) {

@@ -218,6 +218,38 @@ class WorldTest(GameTest):
         self.assertEqual([(notice.kind, notice.made_thing) for notice in heard], [("op_done", True)])
         self.assertRaisesRegex(ValueError, "strat", self.world.listen, print, ["strat"])
 
+    def test_unloading_leaves_a_stale_cast_or_cancels_it(self):
+        empty = self.world.content_hash()
+        self.load(blow=SLOW_BLOW)
+        cast = self.world.cast("blow", HERO, OGRE)
+        self.assertNotEqual(self.world.content_hash(), empty)
+        self.assertFalse(self.world.cast_info(cast).is_stale)
+        self.assertTrue(self.world.unload("blow"))
+        self.assertEqual((self.world.cast_info(cast).is_stale, self.world.content_hash()), (True, empty))
+        self.assertEqual([self.world.unload("blow", cancel_running=True) for _ in range(2)], [True, False])
+        self.assertEqual(self.outcomes(), {cast: "cancelled"})
+
+    def test_a_lean_save_needs_the_spells(self):
+        self.load(blow=SLOW_BLOW)
+        self.world.cast("blow", HERO, OGRE)
+        lean = self.world.save(lean=True)
+        self.assertLess(len(lean), len(self.world.save()))
+        self.world.load(lean)
+        with spellvm.World(self.engine) as other:
+            self.assertRaisesRegex(spellvm.SpellError, "blow", other.load, lean)
+
+    def test_a_strict_world_that_keeps_the_latest_ops(self):
+        self.engine.spawn_fx = self.engine.move_fx = lambda call, **arguments: None
+        self.world = self.enterContext(spellvm.World(self.engine, strict=True, keep_latest_ops=True))
+        self.load(orb=[{"op": "spawn_fx", "model": "orb", "at": [0, 0, 0], "as": "fx"},
+                       {"op": "move_fx", "fx": "fx", "to": [1, 2, 3]}, {"op": "wait", "seconds": 9}])
+        self.world.cast("orb", HERO)
+        self.world.tick(2)
+        [orb] = self.world.things()
+        self.assertEqual(orb.latest_ops, (("move_fx", {"fx": orb.thing, "to": (1, 2, 3)}, 2),))
+        with self.assertLogs("spellvm", "ERROR"):
+            self.assertRaises(spellvm.SpellError, self.world.send, "dammaged", HERO)
+
 
 class CompilerTest(unittest.TestCase):
     def test_errors_have_their_place(self):

@@ -4,7 +4,7 @@ It looks for libspellvm and libspellvm-compiler in the folders of SPELLVM_LIBRAR
 installed with it, and then as the system does.
 """
 from .compiler import CompileError, Diagnostic, compile_archive, compile_files, compile_text
-from .inspection import CastInfo, Cooldown, Recharge, Thing
+from .inspection import CastInfo, Cooldown, LatestOp, Recharge, Thing
 from .notices import ALL_KINDS, Call, Location, Notice, Refusal
 from .packs import Pack, Param, Signature, Spell
 from .state import Snapshot, replay
@@ -12,8 +12,8 @@ from .values import Cast, Entity, Handle, Refused, SpellError, Value, Vec3, simu
 from .world import World
 
 __all__ = [
-    "ALL_KINDS", "Call", "Cast", "CastInfo", "CompileError", "Cooldown", "Diagnostic", "Entity", "Handle", "Location",
-    "Notice", "Pack", "Param", "Recharge", "Refusal", "Refused", "Signature", "Snapshot", "Spell", "SpellError",
-    "Thing", "Value", "Vec3", "World", "compile_archive", "compile_files", "compile_text", "replay",
+    "ALL_KINDS", "Call", "Cast", "CastInfo", "CompileError", "Cooldown", "Diagnostic", "Entity", "Handle", "LatestOp",
+    "Location", "Notice", "Pack", "Param", "Recharge", "Refusal", "Refused", "Signature", "Snapshot", "Spell",
+    "SpellError", "Thing", "Value", "Vec3", "World", "compile_archive", "compile_files", "compile_text", "replay",
     "simulation_version", "version",
 ]

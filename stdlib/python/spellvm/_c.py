@@ -87,9 +87,14 @@ class spell_notice(Structure):
                        stack=POINTER(spell_location), stack_count=c_uint32, reasons=POINTER(spell_refusal))
 
 
+class spell_latest_op(Structure):
+    _fields_ = _fields(op=spell_string, arguments=POINTER(spell_argument), argument_count=c_uint32, age=c_int64)
+
+
 class spell_thing_info(Structure):
     _fields_ = _fields(cast=c_uint64, op=spell_string, arguments=POINTER(spell_argument), argument_count=c_uint32,
-                       key=c_uint64, age=c_int64, handle=spell_handle, entity=c_uint64)
+                       key=c_uint64, age=c_int64, handle=spell_handle, entity=c_uint64,
+                       latest_ops=POINTER(spell_latest_op), latest_op_count=c_uint32)
 
 
 class spell_spell_info(Structure):
@@ -104,7 +109,7 @@ class spell_cast_info(Structure):
     _fields_ = _fields(cast=c_uint64, spell=spell_string, caster=c_uint64, target=c_uint64, owner=c_uint64,
                        host_value=c_uint64, started=c_int64, strands=POINTER(spell_location), strand_count=c_uint32,
                        tags=POINTER(spell_string), tag_count=c_uint32, rate=c_double, elapsed=c_double,
-                       wait_ends=POINTER(c_int64))
+                       wait_ends=POINTER(c_int64), is_stale=c_uint32)
 
 
 Release = CFUNCTYPE(None, c_void_p, c_void_p, POINTER(spell_release_args))
@@ -128,7 +133,8 @@ class spell_config(Structure):
                        seed=c_uint64, allow_unbound_cosmetics=c_uint32, undo_depth=c_uint32,
                        family_instructions=c_uint64, world_instructions=c_uint64, cast_memory=c_uint64,
                        world_memory=c_uint64, runaway_ticks=c_uint32, call_depth=c_uint32, nesting=c_uint32,
-                       strands=c_uint32, things=c_uint32, family_casts=c_uint32)
+                       strands=c_uint32, things=c_uint32, family_casts=c_uint32, strict=c_uint32,
+                       keep_latest_ops=c_uint32)
 
 
 class spell_request(Structure):
@@ -176,6 +182,8 @@ _RUNTIME: _Prototypes = {
     "spell_world_destroy": [_status, _pointer],
     "spell_last_error": [c_char_p, _pointer],
     "spell_load_pack": [_status, _pointer, _pointer],
+    "spell_unload": [_status, _pointer, _id, c_uint32],
+    "spell_content_hash": [_status, _pointer, _pointer],
     "spell_tick": [_status, _pointer, c_double],
     "spell_find": [_status, _pointer, c_char_p, _pointer],
     "spell_find_param": [_status, _pointer, _id, c_char_p, _pointer, _pointer],
@@ -222,6 +230,7 @@ _RUNTIME: _Prototypes = {
     "spell_checksum": [_status, _pointer, _pointer],
     "spell_visit_things": [_status, _pointer, ThingVisitor, _pointer],
     "spell_save": [_status, _pointer, Writer, _pointer],
+    "spell_save_lean": [_status, _pointer, Writer, _pointer],
     "spell_load": [_status, _pointer, c_char_p, c_size_t],
     "spell_mark": [_status, _pointer],
     "spell_remember": [_status, _pointer, c_char_p, c_size_t],

@@ -11,7 +11,8 @@ from .notices import KINDS, Notice, kind_bits, log_errors
 from .values import Refused, SpellError, field_array, name_id, status_name, to_c, to_id
 
 OPTIONS = ("seed", "allow_unbound_cosmetics", "undo_depth", "family_instructions", "world_instructions", "cast_memory",
-           "world_memory", "runaway_ticks", "call_depth", "nesting", "strands", "things", "family_casts")
+           "world_memory", "runaway_ticks", "call_depth", "nesting", "strands", "things", "family_casts",
+           "strict", "keep_latest_ops")
 
 Item = TypeVar("Item")
 

@@ -13,6 +13,14 @@ from .packs import Spell
 from .values import Entity, Handle, Refused, Value, from_c, name_id, to_id
 
 
+class LatestOp(NamedTuple):
+    """A call of a cosmetic op that was given a thing's handle."""
+
+    op: str
+    arguments: dict[str, Value]
+    age: float  # In seconds.
+
+
 @dataclass(frozen=True)
 class Thing:
     """Something that a live cast owns."""
@@ -23,12 +31,15 @@ class Thing:
     arguments: dict[str, Value]
     key: int
     age: float  # In seconds.
+    latest_ops: tuple[LatestOp, ...] = ()  # With the option keep_latest_ops: one of each op, the oldest first.
 
     @classmethod
     def from_c(cls, info: _c.spell_thing_info) -> "Thing":
         thing: Entity | Handle = Entity(info.entity) if info.entity else Handle(info.handle.id)
+        latest_ops = tuple(LatestOp(_c.text(each.op.text), arguments_from_c(each), each.age / FLICKS_PER_SECOND)
+                           for each in info.latest_ops[:info.latest_op_count])
         return cls(thing, info.cast, _c.text(info.op.text), arguments_from_c(info), info.key,
-                   info.age / FLICKS_PER_SECOND)
+                   info.age / FLICKS_PER_SECOND, latest_ops)
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,7 @@ class CastInfo:
     elapsed: float
     strands: tuple[Location, ...]  # Where each waits, the oldest first.
     wait_ends: tuple[float | None, ...]  # When each strand's wait ends at this rate, if that is known.
+    is_stale: bool  # Whether its spell is not loaded, or is loaded in a version that does something else.
 
     @classmethod
     def from_c(cls, info: _c.spell_cast_info) -> "CastInfo":
@@ -54,7 +66,8 @@ class CastInfo:
         strands = tuple(map(Location.from_c, info.strands[:info.strand_count]))
         ends = tuple(None if end < 0 else end / FLICKS_PER_SECOND for end in info.wait_ends[:info.strand_count])
         return cls(info.cast, _c.text(info.spell.text), Entity(info.caster), Entity(info.target), Entity(info.owner),
-                   info.host_value, info.started / FLICKS_PER_SECOND, tags, info.rate, info.elapsed, strands, ends)
+                   info.host_value, info.started / FLICKS_PER_SECOND, tags, info.rate, info.elapsed, strands, ends,
+                   bool(info.is_stale))
 
 
 class Cooldown(NamedTuple):
@@ -85,6 +98,12 @@ class WorldInspection(WorldCore):
 
     def spells(self) -> list[Spell]:
         return self._visit("spell_visit_spells", visitor=_c.SpellVisitor, convert=Spell.from_c)
+
+    def content_hash(self) -> int:
+        """A hash of what the loaded spells do, for peers to compare."""
+        content_hash = ctypes.c_uint64()
+        self._read("spell_content_hash", byref(content_hash))
+        return content_hash.value
 
     def why_refused(self, spell: str, caster: int | None = None, target: int | None = None,
                     point: Iterable[float] = (0, 0, 0), params: Mapping[str, object] | None = None) -> str | None:

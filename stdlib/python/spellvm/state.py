@@ -44,9 +44,10 @@ class WorldState(WorldCore):
         self._call("spell_checksum", byref(checksum))
         return checksum.value
 
-    def save(self) -> bytes:
+    def save(self, lean: bool = False) -> bytes:
+        """A lean save only names the loaded spells, so it is for a peer that has the same ones."""
         data = bytearray()
-        self._call("spell_save", self._host.writer(data.extend), None)
+        self._call("spell_save_lean" if lean else "spell_save", self._host.writer(data.extend), None)
         return bytes(data)
 
     def load(self, save: bytes) -> None:

@@ -44,6 +44,10 @@ class World(WorldInspection, WorldState):
                 self._bind(signature, None)
         self._call("spell_load_pack", pack._pack)
 
+    def unload(self, spell: str, cancel_running: bool = False) -> bool:
+        """New casts of it are refused as "unknown". False if there was nothing to take away or cancel."""
+        return self._call("spell_unload", name_id(spell), bool(cancel_running), may_be_gone=True)
+
     def bind(self, signature: Signature, function: Callable[..., Any]) -> None:
         """Supplies an op or query in place of the engine's method, for the packs and saves that are loaded from now on.
 

@@ -229,6 +229,31 @@ class World {
   spell_world* get() const { return core_->world; }
 
   spell_status load(const Pack& pack) { return spell_load_pack(get(), pack.get()); }
+  spell_status unload(const char* spell, bool cancel_running = false) {
+    return spell_unload(get(), spell_name_of(spell), cancel_running ? 1 : 0);
+  }
+
+  std::optional<uint64_t> content_hash() const {
+    uint64_t hash;
+    return if_ok(spell_content_hash(get(), &hash), hash);
+  }
+
+  // It is empty if saving failed. A lean save is for a peer that has the same spells loaded.
+  std::vector<unsigned char> save(bool lean = false) const {
+    std::vector<unsigned char> file;
+    const auto keep = [&file](std::string_view bytes) { file.assign(bytes.begin(), bytes.end()); };
+    using Keeper = detail::Visitor<std::string_view, decltype(keep)>;
+    Keeper keeper{keep, nullptr};
+    const auto write = [](void* user, const void* start, size_t size) -> int32_t {
+      const std::string_view bytes(static_cast<const char*>(start), size);
+      Keeper::call(user, &bytes);
+      return 1;
+    };
+    keeper.finish((lean ? spell_save_lean : spell_save)(get(), write, &keeper));
+    return file;
+  }
+
+  spell_status load_save(const void* bytes, size_t size) { return spell_load(get(), bytes, size); }
 
   spell_status cast(const Request& request, spell_cast_id* cast = nullptr) {
     const spell_request attempt = request.get();

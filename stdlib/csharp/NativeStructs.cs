@@ -139,7 +139,7 @@ namespace SpellVM {
     public spell_field* @params;
     public uint param_count;
     public ulong host_value;
-    public uint ignore_cooldown;
+    public uint ignore_cooldown, unmodified;
   }
 
   struct spell_recharge {

@@ -16,6 +16,9 @@ namespace SpellVM {
 
     public bool IgnoreCooldown;
 
+    /// <summary>For a question: whether other spells' handlers have no say.</summary>
+    public bool Unmodified;
+
     public Request(Name spell, ulong caster = 0, ulong target = 0) : this() {
       Spell = spell;
       Caster = caster;
@@ -32,6 +35,7 @@ namespace SpellVM {
       request.@params = Field.WriteAll(Params, (int)request.param_count, scratch);
       request.host_value = HostValue;
       request.ignore_cooldown = IgnoreCooldown ? 1U : 0U;
+      request.unmodified = Unmodified ? 1U : 0U;
       return request;
     }
   }

@@ -66,6 +66,8 @@ TEST_CASE_FIXTURE(Kit, "a preview hears the request's params and other spells") 
   CHECK(number_in(world.preview_value(bomb, "hit")) == 75);
   start(Request("focus", kHero));
   CHECK(number_in(world.preview_value(bomb.with(Field::number("level", 2)), "hit")) == 115);
+  bomb.unmodified = true;
+  CHECK(number_in(world.preview_value(bomb, "hit")) == 95);
   CHECK(!world.preview_value(bomb, "hti"));
   CHECK(std::string(world.error()) != "");
 }

@@ -27,11 +27,13 @@ class QuestionTests : Test {
     Expect.Equal(World.PreviewValue(bomb, "hit")?.AsNumber(), 115);
     Expect.True(World.PreviewValue(bomb, "hti") == null);
     Expect.True(World.PreviewCooldown(bomb, out int charges) == 10 && charges == 2);
+    bomb.Unmodified = true;
+    Expect.Equal(World.PreviewValue(bomb, "hit")?.AsNumber(), 95);
   }
 
   public void ARefusalSaysWhy() {
     Expect.Equal(World.Explain(bomb).Status, Status.Ok);
-    Expect.Equal(World.Explain(new Request("bomb", Hero, Hero)).Place.Line, 8);
+    Expect.Equal(World.Explain(new Request("bomb", Hero, Hero)).Place.Line, 11);
     Cast("hush", Hero);
     Expect.Equal(World.TryCast(bomb, out ulong cast), Status.RefusedBlocked);
     Refusal asked = World.Explain(bomb), heard = Notices.Last().Refusal;

@@ -13,6 +13,7 @@ HEADERS = [*ROOT.glob("vm/include/spellvm/*.h"), ROOT / "compiler/include/spellv
 DECLARATIONS = re.sub(r"/\*.*?\*/", "", "".join(header.read_text() for header in HEADERS), flags=re.DOTALL)
 PARAMETER_COUNTS = {name: 0 if parameters == "void" else parameters.count(",") + 1
                     for name, parameters in re.findall(r"SPELL_API [\w *]+\b(spell_\w+)\((.*?)\);", DECLARATIONS, re.S)}
+FIELD_COUNTS = {name: fields.count(";") for name, fields in re.findall(r"struct (\w+) \{(.*?)\}", DECLARATIONS, re.S)}
 
 # These do for C what a package does in another way.
 ONLY_FOR_C = {"spell_engine_init", "spell_signature_init", "spell_bind_typed"}
@@ -38,6 +39,14 @@ class HeadersTest(unittest.TestCase):
         externs = re.findall(r"extern \S+ (spell_\w+)\((.*?)\);", (ROOT / "stdlib/csharp/Native.cs").read_text(), re.S)
         declared = {name: parameters.count(",") + 1 if parameters else 0 for name, parameters in externs}
         self.assert_covers(declared, source_of("stdlib/csharp", "*.cs", but="Native.cs"), ONLY_FOR_C)
+
+    def test_no_field_hides_in_a_structs_padding(self):
+        python = {name: len(struct._fields_) for name, struct in vars(_c).items() if name.startswith("spell_")}
+        del python["spell_engine"], python["spell_vec3"]  # One of their lines stands for several fields.
+        structs = re.findall(r"struct (\w+) \{(.*?)\}", (ROOT / "stdlib/csharp/NativeStructs.cs").read_text(), re.S)
+        csharp = {name: fields.count(";") + fields.count(",") for name, fields in structs}
+        for counts in (python, csharp):
+            self.assertEqual(counts, {name: FIELD_COUNTS[name] for name in counts})
 
     def test_the_structs_match(self):
         lines = ["#include <spellvm/spellvm.h>", "#include <spellvm/compiler.h>"]

@@ -30,6 +30,7 @@ class QuestionsTest(GameTest):
         checksum = self.world.checksum()
         self.assertEqual([self.world.preview_value("bomb", "hit", caster) for caster in (HERO, OGRE)], [95, 75])
         self.assertEqual(self.world.preview_value("bomb", "level", HERO, params={"level": 4}), 5)
+        self.assertEqual(self.world.preview_value("bomb", "hit", HERO, unmodified=True), 75)
         self.assertIsNone(self.world.preview_value("bomb", "hti", HERO))
         self.assertEqual(self.world.preview_cooldown("bomb", HERO), (10, 2))
         self.assertEqual(self.world.checksum(), checksum)
@@ -41,7 +42,7 @@ class QuestionsTest(GameTest):
     def test_a_refusal_has_its_reason_and_place(self):
         self.assertIsNone(self.world.explain("bomb", HERO, OGRE))
         refusal = self.world.explain("bomb", HERO, HERO)
-        self.assertEqual((refusal.status, refusal.why, refusal.place.line), ("requires", "Not on yourself", 8))
+        self.assertEqual((refusal.status, refusal.why, refusal.place.line), ("requires", "Not on yourself", 11))
         self.world.cast("hush", OGRE, HERO)
         refusal = self.world.explain("bomb", HERO, OGRE)
         self.assertEqual((refusal.status, refusal.why, refusal.blocked_by), ("blocked", "Silenced", "hush"))

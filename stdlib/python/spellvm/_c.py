@@ -139,7 +139,8 @@ class spell_config(Structure):
 
 class spell_request(Structure):
     _fields_ = _fields(size=c_uint32, spell=c_uint64, caster=c_uint64, target=c_uint64, point=spell_vec3,
-                       params=POINTER(spell_field), param_count=c_uint32, host_value=c_uint64, ignore_cooldown=c_uint32)
+                       params=POINTER(spell_field), param_count=c_uint32, host_value=c_uint64, ignore_cooldown=c_uint32,
+                       unmodified=c_uint32)
 
 
 class spell_world_info(Structure):

@@ -102,14 +102,14 @@ class WorldCore:
 
     def _request(self, spell: str, caster: int | None, target: int | None, point: Iterable[float],
                  params: Mapping[str, object] | None, host_value: int = 0,
-                 ignore_cooldown: bool = False) -> _c.spell_request:
+                 ignore_cooldown: bool = False, unmodified: bool = False) -> _c.spell_request:
         request = _c.spell_request()
         _c.runtime().spell_request_init(byref(request), sizeof(request))
         request.spell, request.caster, request.target = name_id(spell), to_id(caster), to_id(target)
         request.point, request.host_value = to_c(point, _c.VEC3).vector, to_id(host_value)
         values = {name: to_c(value, self._param_type(spell, name)) for name, value in (params or {}).items()}
         request.params, request.param_count = field_array(values), len(values)
-        request.ignore_cooldown = bool(ignore_cooldown)
+        request.ignore_cooldown, request.unmodified = bool(ignore_cooldown), bool(unmodified)
         return request
 
     def _param_type(self, spell: str, name: str) -> int:

@@ -116,9 +116,9 @@ class WorldInspection(WorldCore):
 
     def explain(self, spell: str, caster: int | None = None, target: int | None = None,
                 point: Iterable[float] = (0, 0, 0), params: Mapping[str, object] | None = None,
-                ignore_cooldown: bool = False) -> Refusal | None:
+                ignore_cooldown: bool = False, unmodified: bool = False) -> Refusal | None:
         """The same, with all that is known of the reason."""
-        request = self._request(spell, caster, target, point, params, ignore_cooldown=ignore_cooldown)
+        request = self._request(spell, caster, target, point, params, 0, ignore_cooldown, unmodified)
         refusal = ctypes.POINTER(_c.spell_refusal)()
         with held_signals:  # A signal's handler might call the world, and so overwrite the answer.
             status = _c.runtime().spell_explain(self._open_world(), byref(request), byref(refusal))
@@ -129,15 +129,20 @@ class WorldInspection(WorldCore):
         return None
 
     def preview_value(self, spell: str, name: str, caster: int | None = None, target: int | None = None,
-                      point: Iterable[float] = (0, 0, 0), params: Mapping[str, object] | None = None) -> Value:
-        """One of the `values` or params that the cast would have, allowed or not. None if there is no such thing."""
-        request, value = self._request(spell, caster, target, point, params), _c.spell_value()
+                      point: Iterable[float] = (0, 0, 0), params: Mapping[str, object] | None = None,
+                      unmodified: bool = False) -> Value:
+        """One of the `values` or params that the cast would have, allowed or not. None if there is no such thing.
+
+        With `unmodified`, here and in the other questions, other spells' handlers have no say.
+        """
+        request, value = self._request(spell, caster, target, point, params, unmodified=unmodified), _c.spell_value()
         is_found = self._call("spell_preview_value", byref(request), name_id(name), byref(value), may_be_gone=True)
         return from_c(value) if is_found else None
 
     def preview_cooldown(self, spell: str, caster: int | None = None, target: int | None = None,
-                         point: Iterable[float] = (0, 0, 0), params: Mapping[str, object] | None = None) -> Cooldown:
-        request = self._request(spell, caster, target, point, params)
+                         point: Iterable[float] = (0, 0, 0), params: Mapping[str, object] | None = None,
+                         unmodified: bool = False) -> Cooldown:
+        request = self._request(spell, caster, target, point, params, unmodified=unmodified)
         seconds, charges = ctypes.c_double(), ctypes.c_uint32()
         self._call("spell_preview_cooldown", byref(request), byref(seconds), byref(charges))
         return Cooldown(seconds.value, charges.value)

@@ -65,6 +65,7 @@ struct Request {
     request.param_count = static_cast<uint32_t>(params.size());
     request.host_value = host_value;
     request.ignore_cooldown = ignore_cooldown ? 1 : 0;
+    request.unmodified = unmodified ? 1 : 0;
     return request;
   }
 
@@ -75,6 +76,7 @@ struct Request {
   std::vector<spell_field> params;
   uint64_t host_value = 0;
   bool ignore_cooldown = false;
+  bool unmodified = false;
 };
 
 }  // namespace v1

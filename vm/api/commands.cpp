@@ -59,13 +59,11 @@ SPELLVM_INLINE spell_status check_request(World* world, const spell_request* req
                                                     : SPELL_OK;
 }
 
-SPELLVM_INLINE void fill_in(Command& command, const spell_request& request) {
-  command.name = request.spell;
-  command.subject = request.caster;
-  command.target = request.target;
-  command.point = import_vec3(request.point);
-  command.host_value = request.host_value;
-  command.ignores_cooldown = request.size > kFirstSize<spell_request> && request.ignore_cooldown != 0;
+SPELLVM_INLINE bool has_options(const spell_request& request) { return request.size > kFirstSize<spell_request>; }
+
+SPELLVM_INLINE Command command_for(const spell_request& request, std::span<NamedValue> params) {
+  return Command::cast(request.spell, request.caster, request.target, import_vec3(request.point), request.host_value,
+                       params, has_options(request) && request.ignore_cooldown != 0);
 }
 
 spell_status submit_rate(World* world, bool is_queued, spell_entity entity, double rate) {
@@ -144,16 +142,19 @@ SPELLVM_COLD spell_status send_strictly(World& world, spell_name event, spell_en
 
 }  // namespace
 
-spell_status spellvm::submit_request(World* world, Command command, const spell_request* request, Value& result) {
+spell_status spellvm::submit_request(World* world, const Command& purpose, const spell_request* request,
+                                     Value& result) {
   const spell_status status = check_request(world, request);
   if (status != SPELL_OK) return status;
-  if (world->config.strict != 0 && command.kind == Kind::Cast) {
+  if (world->config.strict != 0 && purpose.kind == Kind::Cast) {
     check_not_reused(*world, request->caster);
     if (request->target != request->caster) check_not_reused(*world, request->target);
   }
-  fill_in(command, *request);
-  command.is_unmodified =
-      command.is_question() && request->size > kFirstSize<spell_request> && request->unmodified != 0;
+  Command command = command_for(*request, {});
+  command.kind = purpose.kind;
+  command.is_queued = purpose.is_queued;
+  command.asked = purpose.asked;
+  command.is_unmodified = command.is_question() && has_options(*request) && request->unmodified != 0;
   return submit_with_fields(*world, command, request->params, request->param_count, result);
 }
 
@@ -182,10 +183,7 @@ spell_status spell_cast(spell_world* world, const spell_request* request, spell_
   if (status == SPELL_OK) {
     if (FewFields params; is_plain_call(*world) && world->config.strict == 0 &&
                           import_simple_fields(request->params, request->param_count, params)) {
-      Command command;
-      fill_in(command, *request);
-      command.fields = params.first(request->param_count);
-      status = cast_by_game(*world, command, id);
+      status = cast_by_game(*world, command_for(*request, params.first(request->param_count)), id);
       finish_outermost_command(*world);
     } else {
       status = cast_with_any_params(*world, *request, id);

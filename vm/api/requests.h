@@ -6,8 +6,9 @@
 
 namespace spellvm {
 
-// Checks the request, and submits `command` with the request's fields filled in.
-spell_status submit_request(World* world, Command command, const spell_request* request, Value& result);
+// Checks the request, and submits it with the kind of `purpose`, which also says what is asked and whether it is
+// queued.
+spell_status submit_request(World* world, const Command& purpose, const spell_request* request, Value& result);
 
 // Hands the result of a command to the game, if `out` is not null, and frees it. It gives the call's status.
 spell_status lend_answer(World& world, spell_status status, const Value& answer, spell_value* out);

@@ -17,12 +17,12 @@ class BlockFrame {
  public:
   SPELLVM_INLINE BlockFrame(World& world, Cast& cast, const Routine& routine, Frame* parent, uint16_t depth)
       : world_(world), cast_(cast), routine_(routine), frame_(&on_stack_.header) {
-    const Frame header{{parent}, {0}, depth, Frame::kAtomic};
     if (SPELLVM_RARELY(!routine.is_small)) {
-      frame_ = world.create_any_frame(*cast.account(), routine, header);
+      frame_ = world.create_any_frame(*cast.account(), routine, {{parent}, {0}, depth, Frame::kAtomic});
       return;
     }
-    on_stack_.header = header;
+    // It is made in place, since copying a header that was just written field by field would stall.
+    new (&on_stack_.header) Frame{{parent}, {0}, depth, Frame::kAtomic};
     constexpr size_t kHalf = kMostSlotsOnStack / 2;
     std::memset(on_stack_.slots, 0, kHalf * sizeof(Slot));
     if (routine.slots > kHalf) std::memset(on_stack_.slots + kHalf, 0, kHalf * sizeof(Slot));

@@ -117,6 +117,9 @@ struct SharedFamily : Family {
 // A cast has these, at the end of its block, if its spell is not simple, or if it has a relative, a host value or a
 // point that its root frame has no slots for.
 struct CastExtras : StrandDetails {
+  // Without a constructor, a compiler would first clear it all with an instruction that is slow to start.
+  SPELLVM_INLINE CastExtras(Cast* of, Frame* root, Family* own) : StrandDetails{of, root}, family(own) {}
+
   Family* family;  // It is the cast's own, or a SharedFamily.
   LinkedList<ChildStrand> children = {};
   uint64_t host_value = 0;

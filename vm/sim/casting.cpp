@@ -69,7 +69,7 @@ class Attempt {
   SPELLVM_INLINE spell_status start(uint64_t& id) {
     if (SPELLVM_RARELY(signalled_ != nullptr)) return signal(id);
     spell_status status = SPELL_OK;
-    if (world_.events.size() > 0 && world_.events.has_listeners(world_.names.casting, request_.subject)) {
+    if (SPELLVM_RARELY(world_.events.hears_casting(request_.subject))) {
       has_run_code_ = true;
       status = announce_casting(world_, *spell_, request_, starter_);
     }

@@ -46,6 +46,12 @@ struct Command {
   bool ignores_cooldown = false;
   bool is_unmodified = false;  // Only a question has this: no handler hears of the attempt.
 
+  // It sets every field, since a compiler would first clear the struct with an instruction that is slow to start.
+  SPELLVM_INLINE static Command cast(Name spell, Entity caster, Entity target, maths::Vec3 point, uint64_t host_value,
+                                     std::span<NamedValue> params, bool ignores_cooldown) {
+    return {Kind::Cast, false, spell, caster, target, point, 0, host_value, params, 0, ignores_cooldown, false};
+  }
+
   bool is_question() const {
     return kind == Kind::CanCast || kind == Kind::PreviewValue || kind == Kind::PreviewCooldown ||
            kind == Kind::GetValue;

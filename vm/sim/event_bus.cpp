@@ -30,6 +30,7 @@ void Listeners::remove(Listener* first, Listener& listener) {
 }
 
 SPELLVM_INLINE void EventBus::count(const Listener& listener, int64_t change) {
+  if (listener.channel.topic - static_cast<uint64_t>(listener.audience) == casting_) casting_listeners_ += change;
   const uint64_t event = listener.channel.topic / name_of(CastEvent::Planned) - 1;
   if (!SPELLVM_RARELY(event < std::size(listeners_by_cast_event_))) return;
   cast_event_listeners_ += change;

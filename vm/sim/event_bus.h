@@ -123,6 +123,7 @@ class EventBus {
   // Most worlds, most of the time, have no listener for these events.
   bool hears_cast_events() const { return cast_event_listeners_ > 0; }
   bool has_listeners(CastEvent event, Entity subject) const;
+  bool hears_casting(Entity caster) const { return casting_listeners_ > 0 && has_listeners(casting_, caster); }
 
   // A new listener's order is higher than any in its channel. For a handler, this says how many lower priorities it
   // had to pass.
@@ -147,6 +148,8 @@ class EventBus {
   void count(const Listener& listener, int64_t change);
 
   Cursor* cursor_ = nullptr;  // The innermost.
+  Name casting_ = hash_name("casting");
+  int64_t casting_listeners_ = 0;
   int64_t cast_event_listeners_ = 0;
   int64_t listeners_by_cast_event_[std::size(kCastEventNames)] = {};
   Listeners handlers_;

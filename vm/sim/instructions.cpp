@@ -232,12 +232,9 @@ SPELLVM_INLINE bool emit_and_read(Execution& run, const Decoded& instruction, st
 // A Cast gives whether it was allowed, and a StartCast gives the cast.
 SPELLVM_INLINE bool cast(Execution& run, const Decoded& instruction, std::span<NamedValue> fields) {
   const std::span<const Argument> arguments = instruction.arguments;
-  Command request{.name = operand(run, instruction, 1)->bits,
-                  .subject = run.at(arguments[0].operand)->bits,
-                  .target = run.at(arguments[1].operand)->bits,
-                  .point = load_vec3(run.at(arguments[2].operand)),
-                  .host_value = run.cast().host_value(),
-                  .fields = fields};
+  Command request = Command::cast(operand(run, instruction, 1)->bits, run.at(arguments[0].operand)->bits,
+                                  run.at(arguments[1].operand)->bits, load_vec3(run.at(arguments[2].operand)),
+                                  run.cast().host_value(), fields, false);
   Origin origin{&run.cast()};
   const bool has_options = instruction.opcode == Opcode::StartCast;
   if (has_options) {

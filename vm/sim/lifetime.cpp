@@ -104,11 +104,14 @@ ChildStrand* create_child(World& world, Cast& cast, const Routine& routine, Stra
   }
   void* block = world.allocate(cast.account(), sizeof(ChildStrand), kChildStrandWords);
   if (block == nullptr) return nullptr;
-  const Frame header = parent != nullptr ? Frame{{parent->frame()}, {0}, parent->frame()->depth, 0} : Frame{};
-  Frame* frame = world.create_frame(*cast.account(), routine, header);
+  Frame* frame = world.create_frame(*cast.account(), routine, {});
   if (frame == nullptr) {
     world.free(cast.account(), block, sizeof(ChildStrand), kChildStrandWords);
     return nullptr;
+  }
+  if (parent != nullptr) {
+    frame->link = parent->frame();
+    frame->depth = parent->frame()->depth;
   }
   auto* child = new (block) ChildStrand;
   child->serial = world.casts.add_child_strand();

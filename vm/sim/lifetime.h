@@ -32,7 +32,7 @@ SPELLVM_INLINE Cast* create_cast(World& world, LinkedSpell& spell, bool has_extr
   cast->instance.root.threaded = &spell;
   copy_words(cast->slots() + spell.fixed_slots, spell.first_words);
   if (has_extras) {
-    cast->details = new (cast->slots() + spell.root_words) CastExtras{{cast, &cast->instance.root}, &cast->own_family};
+    cast->details = new (cast->slots() + spell.root_words) CastExtras(cast, &cast->instance.root, &cast->own_family);
   }
   ++spell.casts;
   return cast;

@@ -16,9 +16,10 @@ bool UntypedSerialIndex::make_room(Heap& heap, uint64_t id) {
   if (window_ == nullptr && !resize_window(heap, kSmallestWindow)) return false;
   while (in_window() > 0) {
     slide_to_oldest();
-    if (id < end_) return true;
+    // A window that has slid only a little would have to slide again at once.
+    if (id + capacity() / 8 < end_) return true;
     const bool is_worth_growing = in_window() > capacity() / 4;
-    if (!(is_worth_growing ? resize_window(heap, capacity() * 2) : move_oldest_out(heap))) return false;
+    if (!(is_worth_growing ? resize_window(heap, capacity() * 2) : move_oldest_out(heap))) return id < end_;
   }
   slide_to(id);
   return true;

@@ -48,7 +48,8 @@ HEADLINES = {"basics": "Starting and ending casts, events and ops", "spells": "W
              "small programs": "Small computing loops", "larger programs": "Larger programs, such as a boss's AI"}
 
 # Caches would blur the times of these, so their machine instructions are counted instead.
-COUNTED = {"event": "an event", "cancel_by_tag": "a cancel by tag", "removal": "a removal"}
+COUNTED = {"event": "an event", "cancel_by_tag": "a cancel by tag", "removal": "a removal",
+           "visit_owned": "a visit of an entity's casts", "dispel": "a spell that reads and cancels them"}
 
 Row = list[str]
 

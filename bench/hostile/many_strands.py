@@ -88,7 +88,7 @@ WAITER = step("wait_for", event="interrupted")
 
 
 def many_priorities(size: int) -> Files:
-    handlers = [on("interrupted", COUNT, priority=priority) for priority in range(size)]
+    handlers = [on("interrupted", COUNT, priority=priority) for priority in reversed(range(size))]
     return attack(when("not flag", on("interrupted", COUNT, priority=size / 2 + 0.5)),
                   when("not flag", on("interrupted", COUNT, priority=-1)), set_up=handlers)
 

@@ -54,7 +54,8 @@ CASES = [
         *[on(name, step("finish"), from_="subject") for name in ("died", "hit", "damaged")], FOREVER)))),
     MemoryCase("defers", 200, holding(*[defer(step("log"))] * 1000)),
     MemoryCase("things", 10, holding(repeat(4000, step("spawn", kind="mark", at="point")))),
-    MemoryCase("kept handles", 10, holding(repeat(4000, step("modify_stat", stat="speed", keep=True)))),
+    MemoryCase("kept handles", 10, holding(repeat(4000, step("modify_stat", stat="speed", keep=True, as_="boost"),
+                                                  step("stop", thing="boost")))),
     MemoryCase("sounds", 10, holding(repeat(4000, step("loop_sfx", path="hum")))),
     MemoryCase("effects with long lists", 10, holding(
         let("points", "[point for n in range(256)]"), repeat(300, step("beam", points="points")), host=BEAM)),

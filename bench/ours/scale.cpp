@@ -80,11 +80,30 @@ class Events : public Wards {
   spell_field amount_ = number_field("amount", 0);
 };
 
-enum class Ending { CancelByTag, Removal };
+// What a buff bar does for one unit.
+class Visits : public Wards {
+ public:
+  using Wards::Wards;
+
+  void run_slice() override {
+    uint32_t visited = 0;
+    const spell_cast_visitor count = [](void* user, const spell_cast_info*) { ++*static_cast<uint32_t*>(user); };
+    for (size_t index = 0; index < owners.size(); index += owners.size() / kSubjects) {
+      world.check(spell_visit_owned(world.get(), owners[index], 0, count, &visited));
+    }
+    if (visited != kSubjects) throw std::runtime_error("visit: a ward was not found");
+  }
+  Figures figures() override { return {{"items", kSubjects}}; }
+};
+
+enum class Ending { CancelByTag, Removal, Dispel };
 
 class Endings : public Wards {
  public:
-  Endings(uint32_t casts, Ending ending) : Wards(casts), ending_(ending), stride_(casts / kSubjects) {}
+  Endings(uint32_t casts, Ending ending) : Wards(casts), ending_(ending), stride_(casts / kSubjects) {
+    world.check(
+        spell_load_pack(world.get(), open_pack({workload_file("state/ward"), workload_file("state/dispel")}).get()));
+  }
 
   void prepare() override {
     if (world.game.releases == 0) return;
@@ -94,8 +113,12 @@ class Endings : public Wards {
 
   void run_slice() override {
     for (size_t index = 0; index < owners.size(); index += stride_) {
-      world.check(ending_ == Ending::Removal ? spell_entity_removed(world.get(), owners[index])
-                                             : spell_cancel_tagged(world.get(), owners[index], tag_));
+      const spell_entity owner = owners[index];
+      switch (ending_) {
+        case Ending::CancelByTag: world.check(spell_cancel_tagged(world.get(), owner, tag_)); break;
+        case Ending::Removal: world.check(spell_entity_removed(world.get(), owner)); break;
+        case Ending::Dispel: world.cast(dispel_, owner, owner); break;
+      }
     }
   }
 
@@ -108,6 +131,7 @@ class Endings : public Wards {
   Ending ending_;
   size_t stride_;
   spell_name tag_ = spell_name_of("buff");
+  spell_name dispel_ = spell_name_of("dispel");
 };
 
 // Worlds that share a pack, each on a thread of its own. They start and end casts, which is when a pack's count of
@@ -153,6 +177,8 @@ void add_scale_workloads() {
     add<Events>("event" + size, casts);
     add<Endings>("cancel_by_tag" + size, casts, Ending::CancelByTag);
     add<Endings>("removal" + size, casts, Ending::Removal);
+    add<Endings>("dispel" + size, casts, Ending::Dispel);
+    add<Visits>("visit_owned" + size, casts);
   }
   add<Threads, Clock::Process>("threads/1", 1);
   add<Threads, Clock::Process>("threads/2", 2);

@@ -113,6 +113,11 @@ const File& siege_pack() {
   return pack;
 }
 
+const File& kit_pack() {
+  static const File pack = compile({{"bond", read_file("kit/bond.json")}, {"drain", read_file("kit/drain.json")}});
+  return pack;
+}
+
 bool contains(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
 
 spell_config default_config() {
@@ -301,6 +306,18 @@ void begin_siege(Game& game) {
   game.cast("ember");
   game.tick(2);
   const spell_request later = request("ember");
+  CHECK(spell_queue_cast(game.world, &later) == SPELL_OK);
+}
+
+void begin_kit(Game& game) {
+  game.cast("bond");
+  game.tick(2);
+  game.cast("bond");
+  CHECK(spell_set_time_rate(game.world, kOgre, 1.1) == SPELL_OK);
+  game.tick(3);
+  CHECK(spell_queue_set_time_rate(game.world, kHero, 0.9) == SPELL_OK);
+  spell_request later = request("drain");
+  later.ignore_cooldown = 1;
   CHECK(spell_queue_cast(game.world, &later) == SPELL_OK);
 }
 

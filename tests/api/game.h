@@ -26,6 +26,8 @@ int32_t append_to_file(void* file, const void* bytes, size_t size);
 
 // The spells of tests/fixtures/spells, which is where the tests run.
 const File& siege_pack();
+// Those of tests/fixtures/kit.
+const File& kit_pack();
 
 bool contains(const std::string& text, const std::string& part);
 spell_config default_config();
@@ -103,5 +105,7 @@ class Game {
 
 // Leaves sieges and an ember half done, with a command queued. The files in tests/fixtures hold this.
 void begin_siege(Game& game);
+// The same for the kit, with ties, time rates, spent charges and casts in variables.
+void begin_kit(Game& game);
 
 }  // namespace spellvm::test

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -152,6 +153,8 @@ class Game {
     spell_tick(world_, 0.02);
     for (const char* event : {"incoming_damage", "damaged", "hit"}) send(world_, event, kHero);
     cast_all(kHero, kHero);
+    spell_set_time_rate(world_, kHero, 0.7);
+    ask_about_all();
     save_and_load(spell_save_lean);
     save_and_load(spell_save);
     spell_visit_things(world_, visit_thing, nullptr);
@@ -182,6 +185,27 @@ class Game {
         spell_cast(world_, &request, nullptr);
       }
     }
+  }
+
+  void ask_about_all() {
+    const uint64_t before = checksum();
+    spell_request request;
+    spell_request_init(&request, sizeof request);
+    request.caster = kHero;
+    request.target = kFoe;
+    for (uint32_t i = 0; i < kMostSpellsCast && spell_pack_spell(pack_, i) != nullptr; ++i) {
+      const spell_spell_info& spell = *spell_pack_spell(pack_, i);
+      for (const spell_argument& entry : std::span(spell.meta, spell.meta_count)) inspect(entry.value);
+      request.spell = spell.name.hash;
+      const spell_refusal* refusal = nullptr;
+      spell_explain(world_, &request, &refusal);
+      spell_preview_cooldown(world_, &request, nullptr, nullptr);
+      for (const spell_parameter& declared : std::span(spell.values, spell.value_count)) {
+        spell_value value = {};
+        if (spell_preview_value(world_, &request, spell_name_of(declared.name), &value) == SPELL_OK) inspect(value);
+      }
+    }
+    require(checksum() == before, "questions change nothing");
   }
 
   uint64_t checksum() {

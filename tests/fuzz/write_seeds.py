@@ -28,8 +28,10 @@ def main(folder, most):
     projects = [scene_files(path) for path in scenes] + [library_files(name) for name in LIBRARY]
     texts = ["\f".join(f"{name}\n{text}" for name, text in files) for files in projects]
     formulas = sorted(set(re.findall(r'"([^"\n]*[(\[][^"\n]*[)\]])"', "".join(texts))))
-    for target, seeds in ("json", texts), ("formula", formulas):
-        for number, seed in enumerate(seeds[::math.ceil(len(seeds) / most)]):
+    # However few seeds there are, the fixtures' kit is one, since it has every kind of state in a little text.
+    kit = "\f".join(f"{path.name}\n{path.read_text()}" for path in sorted(ROOT.glob("tests/fixtures/kit/*.json")))
+    for target, seeds, always in ("json", texts, [kit]), ("formula", formulas, []):
+        for number, seed in enumerate(always + seeds[::math.ceil(len(seeds) / most)]):
             (folder / target / f"seed{number}").write_text(seed)
 
 

@@ -56,10 +56,14 @@ RISKS = [
     "{number} ^ {number}", "min({list<number>})", "{list<number>}[{number}]", "exp(1000 * {number})",
     "len(sort_by({list<T>}, {list<number>}))", "random_int({number}, {number})", "len(range({number}))",
 ]
+DRAWS = re.compile("random|chance|roll|shuffle")
 
 
 class Formulas:
+    scalars, leaves, patterns = SCALARS, LEAVES, PATTERNS
+
     def __init__(self, rng):
+        self.may_draw = True  # Without random numbers there are no calls either, since a function may draw them.
         self.rng = rng
         self.calls = {}  # type -> patterns that call the spell's own functions
         self.risk = rng.choice([0, 0, 0.01, 0.05])
@@ -69,31 +73,34 @@ class Formulas:
         self.names += 1
         return f"v{self.names}"
 
+    def pick(self, choices):
+        return self.rng.choice([text for text in choices if self.may_draw or not DRAWS.search(text)])
+
     def make(self, kind, visible, depth=2):
         """`visible` maps names to types, and has one of every type."""
         rng = self.rng
         if depth == 0 or rng.random() < 0.3:
-            if kind in LEAVES and rng.random() < 0.4:
-                return rng.choice(LEAVES[kind])
+            if kind in self.leaves and rng.random() < 0.4:
+                return self.pick(self.leaves[kind])
             return rng.choice([name for name in visible if visible[name] == kind][-4:])
-        if kind in self.calls and rng.random() < 0.2:
+        if kind in self.calls and self.may_draw and rng.random() < 0.2:
             return self.fill(rng.choice(self.calls[kind]), visible, depth)
         if kind == "number" and rng.random() < self.risk:
-            return self.fill(rng.choice(RISKS), visible, depth)
-        if kind in SCALARS:
+            return self.fill(self.pick(RISKS), visible, depth)
+        if kind in self.scalars:
             general = [pattern.replace("T", kind) for pattern in SCALAR_PATTERNS]
         elif rng.random() < 0.25:
             return self.comprehension(kind[5:-1], visible, depth)
         else:
             general = [pattern.replace("T", kind[5:-1]) for pattern in LIST_PATTERNS]
-        return self.fill(rng.choice(PATTERNS.get(kind, []) + general), visible, depth)
+        return self.fill(self.pick(self.patterns.get(kind, []) + general), visible, depth)
 
     def fill(self, pattern, visible, depth):
-        pattern = pattern.replace("T", self.rng.choice(SCALARS))
+        pattern = pattern.replace("T", self.rng.choice(self.scalars))
         return "(" + re.sub(r"\{(.*?)\}", lambda hole: f"({self.make(hole[1], visible, depth - 1)})", pattern) + ")"
 
     def comprehension(self, element, visible, depth):
-        name, source = self.new_name(), self.rng.choice(SCALARS)
+        name, source = self.new_name(), self.rng.choice(self.scalars)
         inner = {**visible, name: source}
         items = self.make(f"list<{source}>", visible, depth - 1)
         condition = f" if {self.make('bool', inner, depth - 1)}" if self.rng.random() < 0.5 else ""

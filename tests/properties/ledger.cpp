@@ -1,17 +1,22 @@
 #include "tests/properties/ledger.h"
 
 #include <algorithm>
+#include <span>
 #include <stdexcept>
 #include <string_view>
 
 namespace spellvm::tests {
 namespace {
 
-// Notices do not tell of `keep`, so a generated step that has it passes the text "kept".
-bool is_kept(const spell_notice& op) {
-  return std::any_of(op.arguments, op.arguments + op.argument_count, [](const spell_argument& argument) {
-    return argument.value.type == SPELL_STRING && std::string_view(argument.value.text) == "kept";
-  });
+// Notices do not tell of `keep`. So a generated step that has it passes the text "kept", and one whose thing a `keep`
+// step will be given passes "kept later".
+Ledger::Fate fate_of(const spell_notice& op) {
+  for (const spell_argument& argument : std::span(op.arguments, op.argument_count)) {
+    const std::string_view text = argument.value.type == SPELL_STRING ? argument.value.text : "";
+    if (text == "kept") return Ledger::Fate::Kept;
+    if (text == "kept later") return Ledger::Fate::Either;
+  }
+  return Ledger::Fate::Released;
 }
 
 }  // namespace
@@ -26,15 +31,15 @@ void Ledger::hear(const spell_notice& notice) {
     case SPELL_NOTICE_LOG: require(casts_.contains(context->cast), "a log followed its cast's end"); break;
     case SPELL_NOTICE_OP:
       require(casts_.contains(context->cast), "an op followed its cast's end");
-      keeping_.push_back(is_kept(notice));
+      fates_.push_back(fate_of(notice));
       break;
     case SPELL_NOTICE_OP_DONE:
       require(casts_.contains(context->cast), "a cast ended in the middle of its op");
       if (notice.made_thing != 0) {
-        const Thing thing{context->cast, context->op.text, keeping_.back()};
+        const Thing thing{context->cast, context->op.text, fates_.back()};
         require(things_.emplace(ThingId{notice.value->type, notice.value->id}, thing).second, "two things have one id");
       }
-      keeping_.pop_back();
+      fates_.pop_back();
       break;
     case SPELL_NOTICE_RELEASE: release(notice); break;
     default: break;
@@ -45,7 +50,7 @@ void Ledger::release(const spell_notice& notice) {
   const auto found = things_.find({notice.value->type, notice.value->id});
   require(found != things_.end(), "a thing was released twice, or was never owned");
   if (found == things_.end()) return;
-  require(!found->second.kept, "a kept thing was released");
+  require(found->second.fate != Fate::Kept, "a kept thing was released");
   require(found->second.cast == notice.context->cast, "a thing was released by another cast");
   require(exists(found->first, found->second), "a thing was released after it was gone");
   things_.erase(found);
@@ -55,7 +60,7 @@ void Ledger::end(spell_cast_id cast) {
   require(casts_.erase(cast) == 1, "a cast ended twice");
   std::erase_if(things_, [&](const auto& entry) {
     if (entry.second.cast != cast) return false;
-    require(entry.second.kept || !exists(entry.first, entry.second), "a thing outlived its cast");
+    require(entry.second.fate != Fate::Released || !exists(entry.first, entry.second), "a thing outlived its cast");
     return true;
   });
 }
@@ -80,7 +85,7 @@ void Ledger::audit() const {
   uint64_t owned = 0;
   uint64_t kept = 0;  // The world may track these too, for the sake of their host values.
   for (const auto& [id, thing] : things_) {
-    if (exists(id, thing)) ++(thing.kept ? kept : owned);
+    if (exists(id, thing)) ++(thing.fate != Fate::Released ? kept : owned);
   }
   if (info.things < owned || info.things > owned + kept) throw std::runtime_error("the world miscounts its things");
   if (casts_.empty() && info.strands + info.listeners + info.commands + info.memory != 0) {

@@ -20,6 +20,8 @@ class Ledger {
     spell_entity target = 0;
   };
 
+  enum class Fate : uint8_t { Released, Kept, Either };
+
   explicit Ledger(const arena::Runner& runner) : runner_(&runner) {}
 
   // A spell_listener whose user pointer is a Ledger.
@@ -38,7 +40,7 @@ class Ledger {
   struct Thing {
     spell_cast_id cast = 0;
     std::string op;
-    bool kept = false;
+    Fate fate = Fate::Released;
   };
 
   void release(const spell_notice& notice);
@@ -49,7 +51,7 @@ class Ledger {
   const arena::Runner* runner_;
   std::map<spell_cast_id, Cast> casts_;
   std::map<ThingId, Thing> things_;
-  std::vector<bool> keeping_;    // for each op in progress
+  std::vector<Fate> fates_;      // for each op in progress
   const char* fault_ = nullptr;  // the first, as nothing may be thrown through the VM
 };
 

@@ -1,7 +1,7 @@
 # Never more than the build's own level: with sanitizers, optimising the `switch` loop takes minutes.
 quick_to_build = get_option('optimization') == '0' ? [] : ['optimization=1']
 
-probe_lib = static_library('probe', 'guards.cpp', 'ledger.cpp', 'probe.cpp', 'spy.cpp',
+probe_lib = static_library('probe', 'guards.cpp', 'ledger.cpp', 'probe.cpp', 'questions.cpp', 'spy.cpp',
   dependencies: scene_dep,
   override_options: quick_to_build)
 

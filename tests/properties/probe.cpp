@@ -1,5 +1,6 @@
 // Plays scenes for the tests in this folder: probe MODE GUARDS SCENE...
-// The modes are trace, checksums, calls, calls-with-listener, interrupt and rewind. The mode open takes packs instead.
+// The modes are trace, checksums, calls, calls-with-listener, questions, interrupt and rewind. The mode open takes
+// packs instead.
 #include <cstdio>
 #include <fstream>
 #include <iterator>
@@ -11,6 +12,7 @@
 
 #include "tests/properties/guards.h"
 #include "tests/properties/ledger.h"
+#include "tests/properties/questions.h"
 #include "tests/properties/spy.h"
 #include "tools/files/project.h"
 #include "tools/play/bytes.h"
@@ -65,20 +67,41 @@ void trace(const tools::Project& project) {
   report();
 }
 
+void print_checksum(arena::Runner& runner) {
+  uint64_t checksum = 0;
+  runner.require(spell_checksum(runner.world(), &checksum));
+  std::puts(std::to_string(checksum).c_str());
+}
+
 void print_checksums(const tools::Project& project, bool listens) {
   arena::Runner runner(project.scene, project.pack.get());
   const spell_listener ignore = [](void*, const spell_notice*) {};
   if (listens) runner.listen(SPELL_NOTICES_ALL, ignore, nullptr);
   while (!runner.done()) {
     runner.step();
-    uint64_t checksum = 0;
-    runner.require(spell_checksum(runner.world(), &checksum));
-    std::puts(std::to_string(checksum).c_str());
+    print_checksum(runner);
   }
   runner.close();
 }
 
-// At every tick, tries in turn to cancel each live cast and to remove each caster and target.
+// Prints the names of the spells on one line, and then the checksum after each tick's questions.
+void ask_at_every_tick(const tools::Project& project) {
+  for (uint32_t index = 0; const spell_spell_info* spell = spell_pack_spell(project.pack.get(), index); ++index) {
+    std::printf("%s ", spell->name.text);
+  }
+  std::puts("");
+  arena::Runner runner(project.scene, project.pack.get());
+  // The arena numbers its units from 1. The first three are enough to be asked about as casters and as targets.
+  const spell_entity units[] = {1, 2, 3};
+  while (!runner.done()) {
+    runner.step();
+    ask_everything(runner.world(), units);
+    print_checksum(runner);
+  }
+  runner.close();
+}
+
+// At every tick, tries in turn to cancel each live cast, to remove each caster and target, and to freeze them all.
 class Interrupter {
  public:
   explicit Interrupter(const tools::Project& project) : runner_(project.scene, project.pack.get()), ledger_(runner_) {
@@ -112,6 +135,11 @@ class Interrupter {
     for (const spell_entity entity : entities) {
       if (!runner_.arena().is_alive(entity)) continue;
       attempt("removing entity " + std::to_string(entity), [&] { runner_.arena().remove(entity); });
+    }
+    if (!entities.empty()) {
+      attempt("freezing them all", [&] {
+        for (const spell_entity entity : entities) spell_set_time_rate(runner_.world(), entity, 0);
+      });
     }
   }
 
@@ -204,6 +232,8 @@ void probe(const std::string& mode, const std::string& path) {
   } else if (mode == "calls" || mode == "calls-with-listener") {
     start_spying();
     print_checksums(project, mode == "calls-with-listener");
+  } else if (mode == "questions") {
+    ask_at_every_tick(project);
   } else if (mode == "interrupt") {
     std::printf("%d\n", Interrupter(project).run());
   } else if (mode == "rewind") {

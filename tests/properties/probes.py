@@ -49,3 +49,10 @@ def check_listener_changes_no_call(scenes, guards="usual"):
     unheard = probe("calls", scenes, guards)
     assert any(line.startswith("deal_damage ") for lines in unheard for line in lines), "no call was seen"
     check_same_lines(scenes, unheard, probe("calls-with-listener", scenes, guards), f"guards {guards}, listening")
+
+
+def check_questions_change_nothing(scenes, guards="usual"):
+    """Compares each tick's checksum with and without an ability bar's questions. Returns the spells that they named."""
+    asked = probe("questions", scenes, guards)
+    check_same_lines(scenes, probe("checksums", scenes, guards), [lines[1:] for lines in asked], f"guards {guards}")
+    return {name for lines in asked for name in lines[0].split()}

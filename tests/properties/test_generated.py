@@ -7,12 +7,14 @@ import unittest
 from pathlib import Path
 
 import generator
-from probes import check_builds_agree, check_listener_changes_no_call, probe
+import interplay_spells
+from probes import check_builds_agree, check_listener_changes_no_call, check_questions_change_nothing, probe
 
 SEEDS = range(*map(int, os.environ.get("SEEDS", "0:60").split(":")))
 GUARDS = ["roomy", "pausing", "holding_back", "few", "little_memory"]  # see guards.cpp
 STEPS = """let set push remove if loop while repeat for_each break continue call return finish log wait wait_until every
-           parallel race fork defer on wait_for emit stop cast cancel set_cooldown""".split()
+           parallel race fork defer on wait_for emit stop cast cancel set_cooldown keep set_param
+           time_rate""".split()
 
 
 class Generated(unittest.TestCase):
@@ -30,7 +32,7 @@ class Generated(unittest.TestCase):
 
     def test_the_programs_have_every_step_and_every_fate(self):
         text = "".join(path.read_text() for path in self.scenes)
-        for op in STEPS + list(generator.HOST_OPS):
+        for op in STEPS + list(interplay_spells.Spell.host_ops):
             self.assertTrue(f'"op": "{op}"' in text, op)
         lines = [json.loads(line) for group in self.groups() for trace in probe("trace", *group) for line in trace]
         self.assertEqual({line["outcome"] for line in lines if line["type"] == "end"},
@@ -54,6 +56,10 @@ class Generated(unittest.TestCase):
     def test_a_listener_changes_no_call(self):
         for scenes, guards in self.groups():
             check_listener_changes_no_call(scenes, guards)
+
+    def test_questions_change_nothing(self):
+        for scenes, guards in self.groups():
+            check_questions_change_nothing(scenes, guards)
 
     def test_neither_a_listener_nor_cosmetic_ops_change_a_checksum(self):
         traces = probe("trace", self.scenes, "pausing")

@@ -9,8 +9,10 @@ namespace {
 
 RandomGame& game_of(void* user) { return *static_cast<RandomGame*>(user); }
 
-// A callback cannot tell that its step has `keep`, so a generated step that has it passes the text "kept".
-bool is_owned(const char* first_argument) { return std::string_view(first_argument) != "kept"; }
+// A callback cannot tell of `keep`, so the first argument of a generated step says whether the step has it, or whether
+// a `keep` step follows.
+constexpr std::string_view kKept = "kept";
+constexpr std::string_view kKeptLater = "kept later";
 
 }  // namespace
 
@@ -32,12 +34,12 @@ bool RandomGame::enter_callback(spell_call* call) {
   return false;
 }
 
-uint64_t RandomGame::make_handle(spell_call* call, bool is_owned) {
+uint64_t RandomGame::make_handle(spell_call* call, std::string_view label) {
   const spell_context context = *spell_call_context(call);
   const uint64_t host_value = ++state.latest_id;
   const std::pair<spell_type, uint64_t> key(SPELL_HANDLE, context.handle);
   require(!state.things.contains(key), "no two handles have one id");
-  if (is_owned) state.things[key] = {context.op.hash, context.cast, host_value};
+  if (label != kKept) state.things[key] = {context.op.hash, context.cast, host_value, label == kKeptLater};
   state.recent_handles.push_back(context.handle);
 
   bool is_made = enter_callback(call);
@@ -49,11 +51,11 @@ uint64_t RandomGame::make_handle(spell_call* call, bool is_owned) {
   return host_value;
 }
 
-spell_entity RandomGame::make_object(spell_call* call, bool is_owned) {
+spell_entity RandomGame::make_object(spell_call* call, std::string_view label) {
   if (!enter_callback(call) || one_in(20)) return 0;
   const spell_context& context = *spell_call_context(call);
   const spell_entity object = ++state.latest_id;
-  if (is_owned) state.things[{SPELL_ENTITY, object}] = {context.op.hash, context.cast, 0};
+  if (label != kKept) state.things[{SPELL_ENTITY, object}] = {context.op.hash, context.cast, 0, label == kKeptLater};
   state.recent_objects.push_back(object);
   return object;
 }
@@ -93,16 +95,16 @@ spell_engine RandomGame::engine() {
     return game_of(user).state.dead.contains(args->entity) ? 0 : 1;
   };
   engine.play_sfx = engine.loop_sfx = [](void* user, spell_call* call, const spell_sfx_args* args) {
-    return game_of(user).make_handle(call, is_owned(args->path.text));
+    return game_of(user).make_handle(call, args->path.text);
   };
   engine.spawn_fx = [](void* user, spell_call* call, const spell_spawn_fx_args* args) {
-    return game_of(user).make_handle(call, is_owned(args->model.text));
+    return game_of(user).make_handle(call, args->model.text);
   };
   engine.modify_stat = [](void* user, spell_call* call, const spell_modify_stat_args* args) {
-    return game_of(user).make_handle(call, is_owned(args->stat.text));
+    return game_of(user).make_handle(call, args->stat.text);
   };
   engine.spawn = [](void* user, spell_call* call, const spell_spawn_args* args) {
-    return game_of(user).make_object(call, is_owned(args->kind.text));
+    return game_of(user).make_object(call, args->kind.text);
   };
   engine.move_fx = act;
   engine.attach_fx = act;
@@ -146,9 +148,9 @@ void RandomGame::bound_callback(void* user, spell_call* call, const spell_value*
     // Giving the result first lets make_handle() have the last word, which may be to decline.
     result.host_value = game.state.latest_id + 1;
     game.expect("return", spell_return(call, &result));
-    game.make_handle(call, is_owned(args[0].text));
+    game.make_handle(call, args[0].text);
   } else if (makes_thing) {
-    result.id = game.make_object(call, is_owned(args[0].text));
+    result.id = game.make_object(call, args[0].text);
     game.expect("return", spell_return(call, &result));
   } else {
     if (signature.returns != SPELL_NOTHING) game.expect("return", spell_return(call, &result), {SPELL_NO_MEMORY});

@@ -1,5 +1,6 @@
 // The calls of the API that a game may make at any time, inside a callback or outside.
 #include <algorithm>
+#include <bit>
 #include <string_view>
 
 #include "tests/properties/random_host/game.h"
@@ -15,7 +16,7 @@ struct EventField {
   spell_type type;
 };
 
-// Those of generator.py.
+// Those of plain_spells.py.
 constexpr EventField kEventFields[] = {
     {"ping", "numbers", SPELL_LIST | SPELL_NUMBER},
     {"ping", "amount", SPELL_NUMBER},
@@ -41,7 +42,7 @@ void RandomGame::maybe_call_from_callback(spell_cast_id running) {
 
 void RandomGame::make_any_call(spell_cast_id running) {
   const spell_cast_id some_cast = running != 0 && one_in(2) ? running : one_of_latest(state.recent_casts);
-  const uint32_t choice = roll(20);
+  const uint32_t choice = roll(25);
   if (choice < 5) {
     cast();
   } else if (choice < 11) {
@@ -50,14 +51,18 @@ void RandomGame::make_any_call(spell_cast_id running) {
     end_something(some_cast);
   } else if (choice < 17) {
     act_for_cast(some_cast);
-  } else if (choice < 19 || callback_depth_ == 0) {
+  } else if (choice < 18) {
+    set_time_rate();
+  } else if (choice < 22) {
+    ask(some_cast);
+  } else if (choice < 24 || callback_depth_ == 0) {
     inspect(some_cast);
   } else {
     try_whole_world_call();
   }
 }
 
-void RandomGame::cast() {
+spell_request RandomGame::any_request(spell_field& param) {
   const spell_spell_info& spell = any_spell();
   spell_request request;
   spell_request_init(&request, sizeof request);
@@ -66,14 +71,19 @@ void RandomGame::cast() {
   request.target = any_entity();
   request.point = any_value(SPELL_VEC3).vector;
   request.host_value = roll(3);
-  spell_field param{};
+  request.ignore_cooldown = one_in(8) ? 1 : 0;
   if (request.spell == spell.name.hash && spell.param_count > 0 && one_in(2)) {
     const spell_parameter& declared = spell.params[roll(spell.param_count)];
     param = {spell_name_of(declared.name), any_value(declared.type)};
     request.params = &param;
     request.param_count = 1;
   }
+  return request;
+}
 
+void RandomGame::cast() {
+  spell_field param{};
+  const spell_request request = any_request(param);
   if (one_in(6)) {
     expect("queue_cast", spell_queue_cast(world, &request), {SPELL_NO_MEMORY});
     return;
@@ -168,6 +178,14 @@ void RandomGame::act_for_cast(spell_cast_id cast) {
   }
 }
 
+// A visitor is a callback too.
+void RandomGame::visit(void* user, const spell_cast_info* info) {
+  RandomGame& game = *static_cast<RandomGame*>(user);
+  game.note("visited", {info->cast, info->owner, info->strand_count, std::bit_cast<uint64_t>(info->rate),
+                        std::bit_cast<uint64_t>(info->elapsed), static_cast<uint64_t>(info->wait_ends[0])});
+  game.maybe_call_from_callback(info->cast);
+}
+
 void RandomGame::inspect(spell_cast_id cast) {
   const spell_spell_info& spell = any_spell();
   const spell_entity entity = any_entity();
@@ -186,17 +204,49 @@ void RandomGame::inspect(spell_cast_id cast) {
   note("inspected", {count, static_cast<uint64_t>(seconds * SPELL_FLICKS_PER_SECOND), value.type, value.count});
   if (entity != 0) expect("name_entity", spell_name_entity(world, entity, "someone"));
 
-  // A visitor is a callback too.
-  const spell_cast_visitor visit = [](void* user, const spell_cast_info* info) {
-    RandomGame& game = *static_cast<RandomGame*>(user);
-    game.note("visited", {info->cast, info->owner, info->strand_count});
-    game.maybe_call_from_callback(info->cast);
-  };
   if (one_in(3)) {
     expect("visit_casts", spell_visit_casts(world, visit, this));
   } else {
     expect("visit_cast", spell_visit_cast(world, cast, visit, this), {SPELL_NOT_FOUND});
   }
+}
+
+void RandomGame::set_time_rate() {
+  const spell_entity entity = any_entity();
+  const double rate = any_of({0.0, 0.3, 1.0, 1.0, 2.5});
+  const auto set = one_in(3) ? spell_queue_set_time_rate : spell_set_time_rate;
+  expect("set_time_rate", set(world, entity, rate), {SPELL_NO_MEMORY});
+}
+
+void RandomGame::ask(spell_cast_id cast) {
+  spell_field param{};
+  const spell_request request = any_request(param);
+  const spell_spell_info& spell = any_spell();
+  const bool has_value = spell.value_count > 0 && !one_in(4);
+  const spell_name name = spell_name_of(has_value ? spell.values[roll(spell.value_count)].name : "level");
+  const std::initializer_list<spell_status> no_answer = {SPELL_NOT_FOUND, SPELL_FAILED, SPELL_NO_MEMORY};
+  spell_value value{};
+  switch (roll(5)) {
+    case 0: {
+      const spell_refusal* refusal = nullptr;
+      const spell_status status = spell_explain(world, &request, &refusal);
+      require((refusal != nullptr) == (status >= SPELL_REFUSED_OWNER), "just a refusal has reasons");
+      if (refusal != nullptr) note("reasons", {refusal->why.hash, refusal->blocked_by.hash});
+      expect("explain", status, {std::max<spell_status>(status, SPELL_REFUSED_OWNER)});
+      break;
+    }
+    case 1: expect("preview_value", spell_preview_value(world, &request, name, &value), no_answer); break;
+    case 2:
+      expect("preview_cooldown", spell_preview_cooldown(world, &request, nullptr, &value.count), no_answer);
+      break;
+    case 3: expect("get_value", spell_get_value(world, cast, name, &value), no_answer); break;
+    default:
+      expect("visit_owned", spell_visit_owned(world, request.caster, one_in(2) ? 0 : spell.name.hash, visit, this));
+  }
+  spell_recharge recharge{};
+  expect("get_recharge", spell_get_recharge(world, request.caster, spell.name.hash, &recharge));
+  require(recharge.left <= recharge.length, "a cooldown has no more left than it began with");
+  note("answered", {value.type, value.count, recharge.charges_spent, std::bit_cast<uint64_t>(recharge.length)});
 }
 
 void RandomGame::try_whole_world_call() {
@@ -228,6 +278,8 @@ spell_value RandomGame::any_value(spell_type type) {
     value.vector = {static_cast<double>(roll(4)), 1, 0};
   } else if (type == SPELL_ENTITY) {
     value.id = any_entity();
+  } else if (type == SPELL_CAST) {
+    value.id = one_of_latest(state.recent_casts);
   } else if (type == SPELL_BOOL) {
     value.id = one_in(4) ? 0 : 1;
   }

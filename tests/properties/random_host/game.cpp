@@ -14,7 +14,8 @@ constexpr int kUnits = 4;
 constexpr int kCallsFromCallbacksInAFrame = 12;
 
 bool is_own_op(std::string_view name) {
-  return name == "summon" || name == "mark" || name == "loot" || name == "weight" || name == "terrain";
+  return name == "summon" || name == "mark" || name == "loot" || name == "watch" || name == "weight" ||
+         name == "terrain";
 }
 
 }  // namespace
@@ -83,15 +84,19 @@ void RandomGame::audit() {
     if (thing->entity == 0 && seen.game.one_in(20)) {
       found->second.host_value = thing->handle.host_value = ++seen.game.state.latest_id;
     }
-    ++seen.things;
+    if (!found->second.may_be_kept) ++seen.things;
   };
   expect("visit_things", spell_visit_things(world, find_in_ledger, &count));
-  require(count.things == state.things.size(), "a live cast owns each thing in the ledger");
+  require(count.things == things_to_be_released(), "a live cast owns each thing in the ledger");
 
   const spell_world_info& info = *spell_inspect(world);
   note("world", {info.tick, info.casts, info.strands, info.listeners, info.commands, info.memory});
   if (info.casts == 0) require(info.strands + info.listeners + info.things == 0, "nothing outlives the casts");
   if (info.casts + info.commands == 0) require(info.memory == 0, "an empty world counts no memory");
+}
+
+size_t RandomGame::things_to_be_released() const {
+  return std::count_if(state.things.begin(), state.things.end(), [](auto& entry) { return !entry.second.may_be_kept; });
 }
 
 void RandomGame::require(bool holds, const std::string& promise) const {

@@ -10,6 +10,7 @@
 #include <random>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace spellvm::tests {
@@ -21,6 +22,7 @@ struct GameState {
     spell_name op = 0;
     spell_cast_id cast = 0;
     uint64_t host_value = 0;
+    bool may_be_kept = false;        // A `keep` step may take it from its cast, and the game does not hear of that.
     bool release_has_begun = false;  // The listener has heard of it, so the callback comes whatever it reports.
   };
 
@@ -56,6 +58,7 @@ class RandomGame {
 
   // Checks that the world owns just what the ledger says.
   void audit();
+  size_t things_to_be_released() const;
 
   uint32_t roll(size_t sides) { return static_cast<uint32_t>(state.dice() % sides); }
   bool one_in(uint32_t count) { return roll(count) == 0; }
@@ -80,8 +83,8 @@ class RandomGame {
   static void bound_callback(void* user, spell_call* call, const spell_value* args, uint32_t count);
   static void hear(void* user, const spell_notice* notice);
   bool enter_callback(spell_call* call);
-  uint64_t make_handle(spell_call* call, bool is_owned);
-  spell_entity make_object(spell_call* call, bool is_owned);
+  uint64_t make_handle(spell_call* call, std::string_view label);
+  spell_entity make_object(spell_call* call, std::string_view label);
   void release(spell_call* call, const spell_release_args& args);
   double answer_number(spell_call* call);
 
@@ -94,8 +97,12 @@ class RandomGame {
   void remove_entity(spell_entity entity);
   void expect_no_release(spell_type type, uint64_t id);
   void act_for_cast(spell_cast_id cast);
+  static void visit(void* user, const spell_cast_info* info);
   void inspect(spell_cast_id cast);
+  void ask(spell_cast_id cast);
+  void set_time_rate();
   void try_whole_world_call();
+  spell_request any_request(spell_field& param);
   spell_value any_value(spell_type type);
   spell_entity any_entity();
   uint64_t one_of_latest(const std::vector<uint64_t>& ids);

@@ -179,7 +179,7 @@ class Session {
     }
     game_.require(spell_world_destroy(game_.world) == SPELL_OK, "a world can be destroyed");
     spell_snapshot_destroy(snapshot_);
-    game_.require(game_.state.things.empty(), "every thing is released");
+    game_.require(game_.things_to_be_released() == 0, "every thing is released");
     game_.require(bytes_held_ == 0, "all memory is freed");
     if (recording_.empty()) return;
 

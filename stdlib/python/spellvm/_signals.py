@@ -5,13 +5,16 @@ is the first of a callback, where no `try` is in force yet: ctypes would print t
 the callback, which may be a `release`. So for the length of a call a stand-in notes the signal, and the real handler
 runs once the VM has returned.
 """
-import signal
+import importlib
 import sys
 import threading
 import time
 from collections.abc import Callable
 from types import FrameType
 from typing import Any
+
+# The module `signal` wraps this one to turn handlers into enums, which would be most of the cost of a call.
+signal = importlib.import_module("_signal")
 
 # Those that ask a program to stop. SIGBREAK is Ctrl-Break, on Windows.
 SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGBREAK", "SIGINT") if hasattr(signal, name)]

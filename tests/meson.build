@@ -26,6 +26,7 @@ subdir('properties')
 subdir('python')
 
 test('excerpts', python, args: files('docs/test_excerpts.py'))
+test('conventions', python, suite: 'library', args: files('library/test_conventions.py'))
 test('opcode_table', python, args: [files('../docs/opcode_table.py'), '--check'])
 
 if is_variable('spellvm_exe')

@@ -128,7 +128,8 @@ class Library(EditorTest):
         shutil.copytree(ROOT / "stdlib/spells", self.folder, dirs_exist_ok=True)
         self.start()
         names = sorted(str(path.relative_to(self.folder)) for path in self.folder.rglob("*.json"))
-        declared = re.compile(r'^    "(?!new_)(\w+)": |(?<!"op": "set", )"(?:name|as)": "(?!new_)(\w+)"', re.MULTILINE)
+        declared = re.compile(r'^    "(?!new_|icon"|text")(\w+)": (?!{\s*"event")|'
+                              r'(?<!"op": "set", )"(?:name|as)": "(?!new_)(\w+)"', re.MULTILINE)
         renamed = 0
         for name in (name for name in names if not name.endswith(".scene.json")):
             while match := declared.search(self.text_of(name)):

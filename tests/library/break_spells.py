@@ -18,8 +18,8 @@ from collections import Counter
 from pathlib import Path
 
 LIBRARY = Path(__file__).resolve().parents[2] / "stdlib" / "spells"
-FORMULA_KEYS = {"add", "amount", "at", "cond", "cooldown", "in", "index", "multiply", "point", "requires", "seconds",
-                "timeout", "times", "to", "value", "velocity", "where"}
+FORMULA_KEYS = {"add", "amount", "at", "cast", "charges", "cond", "cooldown", "in", "index", "multiply", "point",
+                "rate", "requires", "seconds", "timeout", "times", "to", "value", "velocity", "when", "where"}
 OPPOSITES = {"+": "-", "-": "+", "*": "/", "/": "*", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "==",
              "and": "or", "or": "and", "not ": ""}
 TOKEN = re.compile(r"'[^']*'|\b\d+(?:\.\d+)?|[<>=!]=|[-+*/<>]|\b(?:and|or)\b|\bnot ")
@@ -43,7 +43,7 @@ def breaks(value, key="", is_formula=False):
     if isinstance(value, dict):
         for name, member in value.items():
             label = key if name == "default" else name
-            for words, broken in breaks(member, label, name in FORMULA_KEYS or key == "with"):
+            for words, broken in breaks(member, label, name in FORMULA_KEYS or key in ("values", "with")):
                 yield words, {**value, name: broken}
     elif isinstance(value, list):
         for index, item in enumerate(value):

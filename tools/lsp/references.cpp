@@ -68,13 +68,13 @@ class OuterReferences {
     if (param != nullptr) add(compiler::without_quotes(place), symbol_of(*param));
   }
 
-  // Tokens do not tell the type, so the name stands for the first param, var or value that has it.
+  // Tokens do not tell the type, so the name stands for every param, var and value that has it.
   void note_peeked(const std::string& name, const Place& place) {
     for (const CheckedSpell* spell : codebase_.workspace().spells().all) {
       const auto* variable = compiler::find_by_name(spell->params, name);
       if (variable == nullptr) variable = compiler::find_by_name(spell->vars, name);
-      if (variable != nullptr) return add(place, symbol_of(*variable));
-      if (const compiler::CheckedFunction* value = spell->find_value(name)) return add(place, symbol_of(*value));
+      if (variable != nullptr) add(place, symbol_of(*variable));
+      if (const compiler::CheckedFunction* value = spell->find_value(name)) add(place, symbol_of(*value));
     }
   }
 
@@ -154,12 +154,8 @@ class MentionFinder {
   std::vector<Mention> find(const File& first) {
     add_from_workspace();
     add_from(first);
-    for (const auto& [name, file] : codebase_.files()) {
-      if (file.document != nullptr || &file == &first || file.text.find(name_) == std::string::npos) continue;
-      codebase_.enter(&file);
-      if (!codebase_.scene_parts().empty()) add_from_workspace();
-      add_from(file);
-    }
+    // A scene's peek may join in more declarations, which the files that came before it may name.
+    for (size_t known = 0; std::exchange(known, declarations_.size()) != declarations_.size();) add_from_outer_files();
     const auto order_of = [](const Mention& one) {
       return std::pair(one.file != nullptr ? one.file->name : "", one.start);
     };
@@ -174,6 +170,15 @@ class MentionFinder {
   void add(const Place& place, bool declares) {
     if (!seen_.insert(spot_of(place)).second) return;
     found_.push_back({codebase_.find(place.source->name()), place.offset, place.end(), declares});
+  }
+
+  void add_from_outer_files() {
+    for (const auto& [name, file] : codebase_.files()) {
+      if (file.document != nullptr || file.text.find(name_) == std::string::npos) continue;
+      codebase_.enter(&file);
+      if (!codebase_.scene_parts().empty()) add_from_workspace();
+      add_from(file);
+    }
   }
 
   void add_from_workspace() {
@@ -195,9 +200,17 @@ class MentionFinder {
   }
 
   void add_from(const File& file) {
-    for (const Reference& reference : outer_references(codebase_, file)) {
-      if (reference.symbol.name == name_ && declarations_.contains(spot_of(reference.symbol.place)))
-        add(reference.place, false);
+    const std::vector<Reference> references = outer_references(codebase_, file);
+    const auto is_known = [&](const Reference& one) { return declarations_.contains(spot_of(one.symbol.place)); };
+    for (const Reference& reference : references) {
+      if (reference.symbol.name == name_ && is_known(reference)) add(reference.place, false);
+    }
+    for (const Reference& reference : references) {
+      if (is_known(reference) || !seen_.contains(spot_of(reference.place))) continue;
+      for (const Reference& joined : compiler::references_to(codebase_.workspace(), reference.symbol)) {
+        declarations_.insert(spot_of(joined.symbol.place));
+        add(joined.place, joined.role == Reference::Role::Declares);
+      }
     }
   }
 

@@ -23,6 +23,9 @@ PackContents contents_of_pack(std::string_view bytes) {
     spell.name = code.name.view();
     for (const Text& tag : code.tags) spell.tags.emplace_back(tag.view());
     for (const auto& param : code.params) spell.params.emplace_back(param.name.view(), param.type);
+    for (const ValueFormula& value : code.values) spell.peekable[std::string(value.name.view())] = value.type;
+    for (const Variable& var : code.vars) spell.peekable[std::string(var.name.view())] = var.type;
+    for (const auto& [name, type] : spell.params) spell.peekable.erase(name);
   }
   return contents;
 }
@@ -35,9 +38,14 @@ std::string stand_in_for(const PackedSpell& spell) {
   for (const auto& [name, type] : spell.params) {
     params.emplace_back(name, json_object({{"type", json_string(type_name(type))}}));
   }
+  JsonMembers vars;
+  for (const auto& [name, type] : spell.peekable) {
+    vars.emplace_back(name, json_object({{"type", json_string(type_name(type))}}));
+  }
   return json_object({{"name", json_string(spell.name)},
                       {"tags", json_array(tags)},
                       {"params", json_object(params)},
+                      {"vars", json_object(vars)},
                       {"steps", "[]"}});
 }
 

@@ -1,6 +1,7 @@
 // The checker knows only spell files. Stand-ins let it check against a pack's spells too.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -18,6 +19,7 @@ struct PackedSpell {
   std::string name;
   std::vector<std::string> tags;
   std::vector<std::pair<std::string, Type>> params;
+  std::map<std::string, Type> peekable;  // Its vars and values, but for any with a param's name.
 };
 
 struct PackContents {
@@ -29,7 +31,7 @@ bool is_pack(std::string_view bytes);
 
 PackContents contents_of_pack(std::string_view bytes);
 
-// The text of a spell with this one's name, tags and params, which does nothing.
+// The text of a spell with this one's name, tags, params and vars, which does nothing.
 std::string stand_in_for(const PackedSpell& spell);
 
 }  // namespace spellvm::compiler

@@ -1,7 +1,6 @@
 #include "stdlib/arena/answers.h"
 
 #include <absl/algorithm/container.h>
-#include <spellvm/questions.h>
 
 #include <algorithm>
 #include <string_view>
@@ -39,7 +38,7 @@ FormulaResult SceneAnswers::work_out(spell_world* world, const Formula& formula,
   request.params = params.data();
   request.param_count = static_cast<uint32_t>(params.size());
   request.unmodified = 1;
-  if (spell_preview_cooldown(world, &request, nullptr, nullptr) != SPELL_OK) return {{}, spell_last_error(world)};
+  if (spell_can_cast(world, &request) != SPELL_OK) return {{}, spell_last_error(world)};
   return {std::move(formula_result_), std::nullopt};
 }
 

@@ -104,8 +104,8 @@ struct Action {
       what;
 };
 
-// A formula is a spell in Scene::formulas that is never cast. When the runner asks for its cooldown, which no handler
-// can refuse, that works the formula out and hands the value to a query whose name starts with kFormulaResultPrefix.
+// A formula is a spell in Scene::formulas that is never cast. When the runner asks whether it could be, its `requires`
+// works the formula out, and hands the value to a query whose name starts with kFormulaResultPrefix.
 struct Formula {
   spell_name spell = 0;
   std::map<spell_name, std::optional<spell_entity>> units;  // By param. One without an entity stands for the caster.

@@ -158,12 +158,12 @@ void SceneFormulas::add_drafts_to(compiler::Compiler& compiler, const AddHosts& 
     for (const auto& [name, type] : draft.params) params.emplace_back(name, json_object({{"type", quoted_type(type)}}));
     compiler::JsonMembers spell = {{"owner", json_string("none")}, {"steps", "[]"}, {"params", json_object(params)}};
     if (draft.returns == SPELL_NOTHING) {
-      spell.emplace_back(draft.key, '\n' + json_string(draft.requirement));
+      spell.emplace_back("requires", '\n' + json_string(draft.requirement));
     } else {
       const std::string step = json_object({{"op", json_string("return")}, {"value", '\n' + json_string(draft.text)}});
       const std::string answer =
           json_object({{"returns", quoted_type(draft.returns)}, {"steps", compiler::json_array({step})}});
-      spell.emplace_back(draft.key, json_string(draft.requirement));
+      spell.emplace_back("requires", json_string(draft.requirement));
       spell.emplace_back("functions", json_object({{"_answer", answer}}));
     }
     compiler.add_spell(draft.spell, json_object(spell));
@@ -217,9 +217,6 @@ std::shared_ptr<spell_pack> SceneFormulas::compile(const AddHosts& add_hosts, co
   auto expectation = expectations_.begin();
   for (Draft& draft : drafts_) {
     if (draft.returns == SPELL_NOTHING) add_parts(checker, draft, *expectation++);
-    // A handler of cast_planned may refuse an attempt before its `requires`, but its cooldown can still be asked for.
-    draft.key = "cooldown";
-    draft.requirement = absl::StrCat("(", draft.requirement, ") ? 0 : 0");
   }
   compiler::Compiler builder;
   add_drafts_to(builder, add_hosts, spells);

@@ -62,7 +62,6 @@ class SceneFormulas {
     std::map<std::string, spell_type> params;
     spell_type returns = SPELL_NOTHING;  // Nothing for an expectation.
     std::string requirement;
-    const char* key = "requires";  // The key of the spell that holds `requirement`.
   };
 
   arena::Formula add_draft(const compiler::Json& formula, const GameCall& query);

@@ -41,7 +41,7 @@ if get_option('compiler')
   # Declared here, so that it is built at the top of the build folder.
   spellvm_exe = executable('spellvm', cli_sources,
     link_whole: cli_main,
-    dependencies: [lsp_dep, scene_dep, disassembler_dep],
+    dependencies: [lsp_dep, dap_dep, scene_dep, disassembler_dep],
     override_options: in_few_units,
     install: true)
 

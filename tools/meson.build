@@ -1,4 +1,5 @@
 subdir('play')
 subdir('files')
 subdir('lsp')
+subdir('dap')
 subdir('cli')

@@ -68,10 +68,22 @@ Label Builder::label() {
   return static_cast<Label>(labels_.size() - 1);
 }
 
-void Builder::bind(Label label) { labels_[label] = static_cast<uint32_t>(instructions_.size()); }
+void Builder::bind(Label label) {
+  labels_[label] = static_cast<uint32_t>(instructions_.size());
+  route_.bind(label);
+}
+
+Label Builder::alias_of(Label label) { return aliases_.emplace_back(this->label(), label).first; }
+
+void Builder::note(RoutePoint point, const Place& place) {
+  point.position = tables_.position(place, inlined_);
+  route_.add(point);
+}
 
 void Builder::append(Opcode opcode, Operands operands, Type type, Arguments arguments) {
-  instructions_.push_back({opcode, type, operands, tables_.position(place_, inlined_), tables_.arguments(arguments)});
+  const Instruction instruction{opcode, type, operands, tables_.position(place_, inlined_),
+                                tables_.arguments(arguments)};
+  instructions_.push_back({instruction, route_.add(instruction)});
 }
 
 Operand Builder::copy_to_frame(Operand operand, Type type) {
@@ -122,14 +134,16 @@ void Builder::move_temporary_list(Operand to, Operand from, Type type) {
   item_types_[index_of(from)] = Type::Nothing;
 }
 
-void Builder::finish(Function& function) {
+std::vector<uint8_t> Builder::finish(Function& function) {
+  for (const auto& [alias, label] : aliases_) labels_[alias] = labels_[label];
   for (Instruction& instruction : instructions_) {
     if (Operand* target = target_of(instruction)) *target = labels_[*target];
   }
   tidy_jumps(instructions_);
-  function.instructions = tables_.arena().copy(instructions_);
+  function.instructions = tables_.arena().copy(std::vector<Instruction>(instructions_.begin(), instructions_.end()));
   function.slots = highest_.slots;
   function.lists = highest_.lists;
+  return route_.write(instructions_);
 }
 
 }  // namespace spellvm::compiler

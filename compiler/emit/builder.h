@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/emit/debug_writer.h"
 #include "compiler/emit/tables.h"
 
 namespace spellvm::compiler {
@@ -65,6 +66,12 @@ class Builder {
 
   Label label();
   void bind(Label label);
+  // A label that leads where `label` does in the code, but is bound apart on the route.
+  Label alias_of(Label label);
+
+  Route& route() { return route_; }
+  const Route& route() const { return route_; }
+  void note(RoutePoint point, const Place& place);
 
   // Jump operands are labels. Operands that the interpreter would be slow with go through the frame.
   void emit(Opcode opcode, Operands operands, Type type = Type::Nothing, Arguments arguments = {});
@@ -80,16 +87,18 @@ class Builder {
   // The operand itself if it is in the frame, a constant or a list; otherwise a copy in the frame.
   Operand load(Operand operand, Type type);
 
-  // Fills in the function's instructions and sizes.
-  void finish(Function& function);
+  // Fills in the function's instructions and sizes, and gives its route as it is stored.
+  std::vector<uint8_t> finish(Function& function);
 
  private:
   void append(Opcode opcode, Operands operands, Type type, Arguments arguments = {});
   Operand copy_to_frame(Operand operand, Type type);
 
   Tables& tables_;
-  std::vector<Instruction> instructions_;
+  std::vector<EmittedInstruction> instructions_;
   std::vector<uint32_t> labels_;
+  std::vector<std::pair<Label, Label>> aliases_;
+  Route route_;
   std::vector<Type> item_types_;  // of each list; Nothing once it is known to be empty
   Mark top_;
   Mark highest_;

@@ -58,6 +58,7 @@ Code emit_spell(const SpellSet& spells, const CheckedSpell& spell, Arena& arena)
   for (size_t i = 0; i < emission.queue.size(); ++i) Emitter::emit_called(emission, *emission.queue[i]);
   code.functions = arena.copy(emission.functions);
   emission.tables.fill(code);
+  code.debug = emission.debug.finish(arena);
   if (arena.failed()) throw std::bad_alloc();
   return code;
 }

@@ -83,6 +83,7 @@ Emitter Emitter::block_emitter(uint32_t number, FunctionKind kind, const Place& 
   block.function_.parent = is_block(kind) ? number_ : 0;
   block.level_ = level_ + 1;
   block.call_depth_ = call_depth_;
+  block.code_.route().set_scope(code_.route().scope());
   return block;
 }
 
@@ -110,7 +111,8 @@ uint32_t Emitter::emit_formula_block(std::span<const Expr> all, const Place& pla
   Emitter block = block_emitter(number, FunctionKind::Formula, place);
   block.function_.returns = all.back().type;
   const Label refused = block.code_.label();
-  for (const Expr& cond : all.first(all.size() - 1)) block.jump_if(cond, false, refused);
+  for (const Expr& cond : all.first(all.size() - 1)) block.jump_on_condition("", cond.place, cond, false, refused);
+  block.note_formula("", all.back(), all.back().place);
   block.return_value(all.back());
   block.code_.bind(refused);
   block.finish();
@@ -134,12 +136,14 @@ void Emitter::finish() {
     result = type == Type::Vec3 ? tables_.vec3(0, 0, 0) : tables_.word(0);
   }
   code_.emit(Opcode::Return, {result}, type);
-  code_.finish(function_);
+  emission_.debug.set_route(number_, code_.finish(function_));
   emission_.functions[number_] = function_;
 }
 
 void Emitter::bind(const CheckedVariable* variable, Operand operand) {
-  if (variable != nullptr) emission_.locations[variable->id] = {operand, number_, level_};
+  if (variable == nullptr) return;
+  emission_.locations[variable->id] = {operand, number_, level_};
+  declare(*variable, operand);
 }
 
 void Emitter::restore(const Rebound& rebound) {

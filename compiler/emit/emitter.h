@@ -36,6 +36,7 @@ struct SpellEmission {
   const SpellSet& spells;
   const CheckedSpell& spell;
   Tables tables;
+  DebugWriter debug;
   std::vector<InlinePlan> plans;
   std::vector<Location> locations;  // by CheckedVariable::id
   std::vector<Function> functions;
@@ -98,6 +99,12 @@ class Emitter {
     Way way = {};
   };
 
+  // The formula whose parts are being noted for the tracer. Its place has no source if there is none.
+  struct OpenFormula {
+    Place place;
+    uint32_t parts = 0;
+  };
+
   // emitter.cpp
   Emitter(SpellEmission& emission, uint32_t number, FunctionKind kind, Text name, const Place& place);
   Emitter block_emitter(uint32_t number, FunctionKind kind, const Place& place) const;
@@ -115,6 +122,7 @@ class Emitter {
 
   // formulas.cpp. value() may use the target or not, and leaves at most its result above the builder's mark.
   Operand value(const Expr& expr, Target target = {});
+  Operand unnoted_value(const Expr& expr, Target target);
   void store(const Expr& expr, Operand destination);
   void assign(const Expr& expr, Operand destination);
   Operand own(const Expr& expr, Operand source, Mark mark);
@@ -152,8 +160,21 @@ class Emitter {
   Operand contains(const Expr& expr, Target target);
   Operand truth(const Expr& cond, Target target);
 
-  // steps.cpp
+  // notes.cpp. A step's own condition goes through jump_on_condition(), so that the trace shows it.
   void emit_steps(const Block& steps);
+  void jump_on_condition(std::string_view op, const Place& place, const Expr& cond, bool sense, Label label);
+  void jump_with_verdict(const Expr& cond, bool sense, Label label);
+  void declare(const CheckedVariable& variable, Operand operand);
+  uint32_t begin_inlined_scope();
+  std::vector<DebugWriter::Declared> own_variables_after(uint32_t earlier);
+  void note_assignment(const CheckedVariable& variable, const Place& place);
+  void note_bound_variables();
+  void note_assignments(const CheckedStep& step, uint32_t scope);
+  void note_step(const CheckedStep& step);
+  void note_formula(std::string_view op, const Expr& formula, const Place& place);
+  void note_part(const Expr& part, Operand operand);
+
+  // steps.cpp
   void emit_list(const Block& steps);
   void undo_exits(size_t first);
   void leave_lists(size_t first);
@@ -220,6 +241,8 @@ class Emitter {
   std::vector<OpenList> open_lists_;
   std::vector<OpenLoop> loops_;
   std::vector<OpenCall> inlined_;
+  OpenFormula formula_;
+  uint32_t noted_variables_ = 0;  // Those with higher numbers were declared since the latest step began.
 };
 
 }  // namespace spellvm::compiler

@@ -24,6 +24,12 @@ bool has_exact_inverse(double number) {
 }  // namespace
 
 Operand Emitter::value(const Expr& expr, Target target) {
+  const Operand operand = unnoted_value(expr, target);
+  note_part(expr, operand);
+  return operand;
+}
+
+Operand Emitter::unnoted_value(const Expr& expr, Target target) {
   const Mark mark = code_.mark();
   switch (expr.kind) {
     case ExprKind::Constant: return tables_.constant(expr);
@@ -230,6 +236,7 @@ Operand Emitter::call(const Expr& expr, Target target) {
 // Parameters are read-only, so each can borrow the place of its argument.
 void Emitter::emit_inlined(const CheckedFunction& function, Arguments arguments, const Place& place, OpenCall call) {
   code_.at(place);
+  const uint32_t outer_scope = begin_inlined_scope();
   for (size_t i = 0; i < arguments.size(); ++i) {
     bind(function.params[i], code_.load(arguments[i].operand, arguments[i].type));
   }
@@ -242,6 +249,7 @@ void Emitter::emit_inlined(const CheckedFunction& function, Arguments arguments,
   const uint32_t outer = code_.enter_inlined(function.declaration->name);
   emit_list(function.steps);
   code_.leave_inlined(outer);
+  code_.route().set_scope(outer_scope);
   inlined_.pop_back();
   code_.at(place);
 }

@@ -5,7 +5,7 @@
 namespace spellvm::compiler {
 namespace {
 
-using Instructions = std::vector<Instruction>;
+using Instructions = std::vector<EmittedInstruction>;
 
 bool is_forward_jump(Opcode opcode) { return group_of(opcode) == OpcodeGroup::Jump; }
 bool is_loop_turn(Opcode opcode) { return group_of(opcode) == OpcodeGroup::Loop; }
@@ -109,9 +109,9 @@ void remove_needless(Instructions& code) {
 // A Jump to a Return, or to the turn of a loop that it is in, becomes a copy of that.
 void copy_tails(Instructions& code) {
   rebuild(code, [&](size_t at, Instructions& result) {
-    Instruction instruction = code[at];
+    EmittedInstruction instruction = code[at];
     if (instruction.opcode == Opcode::Jump) {
-      Instruction& tail = code[instruction.operands[0]];
+      EmittedInstruction& tail = code[instruction.operands[0]];
       if (tail.opcode == Opcode::Return || (is_loop_turn(tail.opcode) && *target_of(tail) <= at)) {
         result.push_back(tail);
         if (!falls_through(tail.opcode)) return;
@@ -132,7 +132,7 @@ Operand* target_of(Instruction& instruction) {
   return nullptr;
 }
 
-void tidy_jumps(std::vector<Instruction>& code) {
+void tidy_jumps(std::vector<EmittedInstruction>& code) {
   remove_needless(code);
   copy_tails(code);
   remove_needless(code);

@@ -116,11 +116,11 @@ void Emitter::emit_while(const CheckedStep& step) {
   const Expr* cond = step.field(FieldId::Cond);
   const Way way = loop_way();
   const Label top = code_.label();
-  if (cond != nullptr) jump_if(*cond, false, way.end);
+  if (cond != nullptr) jump_on_condition("while", step.place, *cond, false, way.end);
   code_.bind(top);
   emit_loop_body(step, way);
   code_.bind(way.next);
-  if (cond != nullptr) jump_if(*cond, false, way.end);
+  if (cond != nullptr) jump_on_condition("while", step.place, *cond, false, way.end);
   turn(top, step.place);
   code_.bind(way.end);
 }
@@ -170,7 +170,7 @@ void Emitter::emit_wait_until(const CheckedStep& step) {
   const Label top = code_.label();
   const Label end = code_.label();
   code_.bind(top);
-  jump_if(*step.field(FieldId::Cond), true, end);
+  jump_on_condition("wait_until", step.place, *step.field(FieldId::Cond), true, end);
   code_.at(step.place);
   code_.emit(Opcode::WaitFrames, {tables_.number(1)});
   turn(top, step.place);

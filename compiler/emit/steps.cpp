@@ -41,13 +41,6 @@ std::vector<const CheckedVariable*> results_of(const CheckedStep& step) {
 
 }  // namespace
 
-void Emitter::emit_steps(const Block& steps) {
-  for (const CheckedStep& step : steps) {
-    code_.at(step.place);
-    emit_step(step);
-  }
-}
-
 void Emitter::emit_list(const Block& steps) {
   open_lists_.push_back({code_.mark()});
   emit_steps(steps);
@@ -150,7 +143,7 @@ void Emitter::emit_list_change(const CheckedStep& step, Opcode opcode, std::init
 
 void Emitter::emit_if(const CheckedStep& step) {
   const Label otherwise = code_.label();
-  jump_if(*step.field(FieldId::Cond), false, otherwise);
+  jump_on_condition(step.is_when ? "when" : "if", step.place, *step.field(FieldId::Cond), false, otherwise);
   emit_list(step.blocks[0]);
   emit_else(step, otherwise);
 }
@@ -165,7 +158,7 @@ void Emitter::emit_when(const CheckedStep& step) {
     if (!is_list(result->type)) store(empty_value(result->type, step.place), places.back());
   }
   const Label skipped = code_.label();
-  jump_if(*step.field(FieldId::Cond), false, skipped);
+  jump_on_condition("when", step.place, *step.field(FieldId::Cond), false, skipped);
   const Mark mark = code_.mark();
   emit_steps(step.blocks[0]);
   for (size_t i = 0; i < results.size(); ++i) {
@@ -236,12 +229,15 @@ void Emitter::emit_return(const CheckedStep& step) {
 void Emitter::emit_inlined_return(const Expr* result) {
   const OpenCall call = inlined_.back();
   if (!call.if_true) {
-    if (result != nullptr) assign(*result, call.result);
+    if (result != nullptr) {
+      assign(*result, call.result);
+      code_.route().add(RoutePoint{.kind = PointKind::Result, .type = result->type, .a = call.result});
+    }
     leave_lists(call.open_lists);
     return code_.emit(Opcode::Jump, {call.end});
   }
   const Label is_false = code_.label();
-  jump_if(*result, false, is_false);
+  jump_with_verdict(*result, false, is_false);
   leave_lists(call.open_lists);
   code_.emit(Opcode::Jump, {*call.if_true});
   code_.bind(is_false);

@@ -77,7 +77,7 @@ void Emitter::emit_on(const CheckedStep& step) {
   for (const CheckedVariable* field : fields_of(step)) handler.add_parameter(field, field->type);
   if (const Expr* where = step.field(FieldId::Where)) {
     const Label heard = handler.code_.label();
-    handler.jump_if(*where, true, heard);
+    handler.jump_on_condition("where", where->place, *where, true, heard);
     handler.code_.emit(Opcode::Return, {});
     handler.code_.bind(heard);
   }

@@ -186,7 +186,9 @@ FormulaResult Runner::work_out(const Formula& formula, std::vector<spell_field> 
 void Runner::run_due_actions() {
   const uint64_t tick = spell_inspect(world_)->tick;
   while (actions_done_ < schedule_.size() && schedule_[actions_done_].tick <= tick) {
-    std::visit([this](const auto& what) { perform(what); }, schedule_[actions_done_++].action->what);
+    const Action& action = *schedule_[actions_done_++].action;
+    if (tell_action_) tell_action_(action);
+    std::visit([this](const auto& what) { perform(what); }, action.what);
   }
 }
 

@@ -32,6 +32,7 @@ class Runner {
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
 
+  const Scene& scene() const { return scene_; }
   spell_world* world() const { return world_; }
   Arena& arena() { return arena_; }
   const Arena& arena() const { return arena_; }
@@ -44,6 +45,9 @@ class Runner {
 
   // `check` is called at each of the scene's `expect` actions, with its index. Otherwise they do nothing.
   void on_expect(std::function<void(size_t index)> check) { check_expectation_ = std::move(check); }
+
+  // `tell` is called just before each of the scene's actions.
+  void on_action(std::function<void(const Action&)> tell) { tell_action_ = std::move(tell); }
 
   // Whether no cast is live and no action is left, or the scene's time is up.
   bool done() const;
@@ -104,6 +108,7 @@ class Runner {
   Arena arena_;
   SceneAnswers answers_;
   std::function<void(size_t)> check_expectation_;
+  std::function<void(const Action&)> tell_action_;
   spell_world* world_ = nullptr;
   bool started_ = false;
   size_t actions_done_ = 0;

@@ -102,6 +102,11 @@ struct Action {
   std::variant<CastAction, CancelAction, SendAction, DamageAction, MoveAction, RemoveAction, TimeRateAction,
                ExpectAction>
       what;
+
+  // These are for traces. The line is 0 unless the scene's file has the action.
+  std::string words = {};
+  uint32_t line = 0;
+  uint32_t column = 0;
 };
 
 // A formula is a spell in Scene::formulas that is never cast. When the runner asks whether it could be, its `requires`
@@ -126,6 +131,7 @@ constexpr double kMaxFps = 100'000;
 constexpr double kMaxSeconds = 1e9;
 
 struct Scene {
+  std::string file;  // It is empty for a scene that was not read from one.
   double fps = 60;
   double seconds = 60;
   uint64_t seed = 0;

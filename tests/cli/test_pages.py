@@ -1,30 +1,19 @@
-"""The HTML pages. What they draw is checked in Chromium, where that is installed."""
+"""The HTML pages. tests/pages/ checks what they draw."""
 import json
-import os
 import re
-import shutil
-import subprocess
-import unittest
 from html.parser import HTMLParser
 
 from program import MARKUP, ProgramTest, log, wait
-
-CHROMIUM = shutil.which("chromium")
 
 
 class Page(HTMLParser):
     def __init__(self, text):
         super().__init__()
         self.tags = []
-        self.texts = []
         self.feed(text)
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
-
-    def handle_data(self, text):
-        if self.tags and self.tags[-1] not in ("script", "style"):
-            self.texts.append(text)
 
 
 class Pages(ProgramTest):
@@ -39,15 +28,6 @@ class Pages(ProgramTest):
 
     def data(self, name):
         return json.loads(re.search(r'application/json">(.*?)</script>', self.read(name).decode(), re.DOTALL)[1])
-
-    def drawn(self, name):
-        flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-                 "--disable-component-update", "--disable-sync", f"--user-data-dir={self.folder / 'profile'}"]
-        if os.geteuid() == 0:
-            flags.append("--no-sandbox")
-        done = subprocess.run([CHROMIUM, *flags, "--dump-dom", (self.folder / name).as_uri()],
-                              capture_output=True, encoding="utf-8", timeout=90, check=True)
-        return Page(done.stdout)
 
     def test_they_are_self_contained_and_markup_stays_text(self):
         for name in ["run.html", "balance.html"]:
@@ -72,11 +52,8 @@ class Pages(ProgramTest):
         for measure in self.data("balance.html")["measures"]:
             self.assertEqual([sum(row["histogram"]) for row in measure["rows"]], [100, 100])
 
-    @unittest.skipUnless(CHROMIUM, "needs chromium")
-    def test_in_a_browser(self):
-        run, balance = self.drawn("run.html"), self.drawn("balance.html")
-        for text in ["waits 1 s", "Health", "0.000 s, tick 0", f"{MARKUP} (red): 1000 of 1000"]:
-            self.assertIn(text, run.texts)
-        self.assertIn(MARKUP, balance.texts)
-        self.assertIn("Duration, in seconds", balance.texts)
-        self.assertNotIn("img", run.tags + balance.tags)
+    def test_a_huge_trace_is_cut_short(self):
+        self.write("huge.json", [{"op": "repeat", "times": 30000, "do": [{"op": "let", "name": "n", "value": 1}]}])
+        self.spellvm("run", "huge.json", "--trace", "--html", "huge.html")
+        trace = self.data("huge.html")["trace"]
+        self.assertEqual((trace["isCut"], len(trace["lines"])), (True, 20000))

@@ -10,6 +10,7 @@ A block's opening fence may give it a file name. As for the program, the name's 
     ```jsonl duel.expected.jsonl   what `run --json` prints for duel.scene.json or, if there is none, for duel.json;
                                    compared as in tests/cases, so keys may be left out, and an error may be expected
     ```text duel.expected.txt      what plain `run` prints for it, exactly
+    ```text duel.expected.txt --trace   what it prints with that flag
     ```json bad=unknown-key        must give the error or warning with this code; it may have a name too, but other
                                    blocks never see it
     ```json asset=sfx/zap.ogg      is linted with --assets, on a folder that holds only this file
@@ -42,6 +43,7 @@ class Block:
     text: str
     bad_code: str | None = None
     asset: str | None = None
+    flags: tuple[str, ...] = ()
 
 
 def role(name):
@@ -63,10 +65,12 @@ def read_blocks(page):
                 block.bad_code = word.removeprefix("bad=")
             elif word.startswith("asset="):
                 block.asset = word.removeprefix("asset=")
+            elif word.startswith("--"):
+                block.flags += (word,)
             elif word.endswith((".json", ".expected.jsonl", ".expected.txt")):
                 block.name = word
             else:
-                sys.exit(f"{page}:{line}: '{word}' is not a file name, bad=CODE or asset=PATH")
+                sys.exit(f"{page}:{line}: '{word}' is not a file name, a flag, bad=CODE or asset=PATH")
         yield block
 
 
@@ -144,7 +148,7 @@ def check_block(program, block, blocks):
     if block.name.endswith(".expected.jsonl"):
         compare_timeline(parse_lines(block.text), invoke(program, "run", subject, files, "--json"))
     elif block.name.endswith(".expected.txt"):
-        result = invoke(program, "run", subject, files)
+        result = invoke(program, "run", subject, files, *block.flags)
         if result.stdout != block.text:
             raise Mismatch(f"the program prints\n{result.stdout}{result.stderr}")
     elif role(block.name) == "scene":

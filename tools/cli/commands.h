@@ -24,6 +24,8 @@ struct RunOptions {
   bool json = false;
   bool watch = false;
   bool check_rollback = false;
+  bool strict = false;
+  std::optional<std::string> trace;  // The one spell to trace, or empty for all.
   std::optional<std::string> record;
   std::optional<std::string> html;
 };
@@ -69,6 +71,7 @@ struct BalanceOptions {
 struct ReplayOptions {
   std::string file;
   bool json = false;
+  std::optional<std::string> trace;  // As for `run`.
 };
 
 struct FmtOptions {
@@ -84,6 +87,8 @@ struct ParamsOptions {
 
 struct LspOptions {};
 
+struct DapOptions {};
+
 Exit lint(const LintOptions& options);
 Exit run(const RunOptions& options);
 Exit build(const BuildOptions& options);
@@ -95,6 +100,7 @@ Exit balance(const BalanceOptions& options);
 Exit replay(const ReplayOptions& options);
 Exit params(const ParamsOptions& options);
 Exit language_server(const LspOptions& options);
+Exit debug_adapter(const DapOptions& options);
 Exit fmt(const FmtOptions& options);
 
 }  // namespace spellvm::tools

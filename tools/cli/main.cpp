@@ -77,6 +77,13 @@ void add_scene_flags(CLI::App& flags, SceneFlags& scene, const std::string& valu
             "instructions and memory");
 }
 
+// Only the form with "=" names a spell, so a path may follow the bare flag.
+void add_trace(CLI::App& flags, std::optional<std::string>& trace) {
+  CLI::Option* flag = flags.add_flag("--trace{*}")->disable_flag_override(false)->take_last();
+  flag->description("Also show each step, condition, assignment and event; --trace=SPELL keeps to one spell");
+  flag->each([&trace](const std::string& spell) { trace = spell == "*" ? "" : spell; });
+}
+
 void add_lint(CLI::App& app, Command& chosen) {
   const auto command = add_command(app, chosen, lint, "lint", "Report every error and warning");
   add_paths(command.flags, command.options.paths, "Spells, host files, scenes and packs");
@@ -98,6 +105,8 @@ void add_run(CLI::App& app, Command& chosen) {
   add_paths(command.flags, options.paths,
             "A scene, or the spell to cast; then any spells and host files that it needs");
   command.flags.add_flag("--json", options.json, "Print one JSON object a line");
+  add_trace(command.flags, options.trace);
+  command.flags.add_flag("--strict", options.strict, "Fail if a spell's requires, cooldown or charges has an error");
   add_scene_flags(command.flags, options.scene, "VALUE",
                   "Set a param of the spells that the scene casts, or one spell's default; may repeat");
   add_value(command.flags, "--record", "FILE", options.record, "Write a recording, for `spellvm replay`");
@@ -109,6 +118,7 @@ void add_run(CLI::App& app, Command& chosen) {
   spellvm run fireball.json
   spellvm run fireball.json spells/ --param level=3 --watch
   spellvm run duel.scene.json --json --seed 7
+  spellvm run duel.scene.json --trace=fireball
   spellvm run duel.scene.json --html duel.html --record duel.rec)");
 }
 
@@ -200,6 +210,7 @@ void add_replay(CLI::App& app, Command& chosen) {
       ->type_name("")
       ->required();
   command.flags.add_flag("--json", command.options.json, "Print one JSON object a line");
+  add_trace(command.flags, command.options.trace);
   command.flags.footer(R"(Example:
   spellvm replay duel.rec)");
 }
@@ -221,6 +232,13 @@ void add_lsp(CLI::App& app, Command& chosen) {
   command.flags.add_flag("--stdio")->description("Changes nothing; some editors always pass it");
   command.flags.footer(R"(Example:
   spellvm lsp --stdio)");
+}
+
+void add_dap(CLI::App& app, Command& chosen) {
+  const auto command =
+      add_command(app, chosen, debug_adapter, "dap", "Debug a run in an editor, on standard input and output");
+  command.flags.footer(R"(Example:
+  spellvm dap)");
 }
 
 std::string without_nul(const std::string& argument) { return argument.substr(0, argument.find('\0')); }
@@ -263,7 +281,7 @@ Exit parse_and_run(int argc, char** argv) {
   app.option_defaults()->disable_flag_override();
   Command chosen;
   for (const auto add : {add_lint, add_run, add_build, add_disasm, add_schema, add_bindings, add_test, add_balance,
-                         add_params, add_replay, add_fmt, add_lsp}) {
+                         add_params, add_replay, add_fmt, add_lsp, add_dap}) {
     add(app, chosen);
   }
   app.footer(kFooter);

@@ -2,7 +2,7 @@ fs = import('fs')
 page_templates = configure_file(input: 'pages/templates.cpp.in', output: 'templates.cpp',
   configuration: {
     'PAGE_FRAME': fs.read('pages/page.html'),
-    'RUN_SCRIPT': fs.read('pages/run.js'),
+    'RUN_SCRIPT': fs.read('pages/lines.js') + fs.read('pages/run.js'),
     'BALANCE_SCRIPT': fs.read('pages/balance.js'),
   })
 
@@ -16,15 +16,18 @@ cli_sources = [page_templates] + files(
   'bindings/declarations.cpp',
   'build.cpp',
   'console.cpp',
+  'dap.cpp',
   'disasm.cpp',
   'flags.cpp',
   'fmt.cpp',
   'lint.cpp',
+  'listeners.cpp',
   'loading.cpp',
   'lsp.cpp',
   'pages/balance_page.cpp',
   'pages/page.cpp',
   'pages/run_page.cpp',
+  'pages/trace_data.cpp',
   'params.cpp',
   'replay.cpp',
   'run.cpp',

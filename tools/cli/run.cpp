@@ -1,15 +1,16 @@
 #include <chrono>
 #include <thread>
 
+#include "compiler/source/text.h"
 #include "stdlib/arena/runner.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/listeners.h"
 #include "tools/cli/loading.h"
-#include "tools/cli/pages/run_page.h"
 #include "tools/files/output.h"
 #include "tools/play/bytes.h"
 #include "tools/play/expectations.h"
 #include "tools/play/rollback.h"
-#include "tools/play/timeline/timeline.h"
+#include "tools/play/timeline/words.h"
 
 namespace spellvm::tools {
 namespace {
@@ -17,23 +18,23 @@ namespace {
 constexpr uint32_t kTicksBetweenChecksums = 1;  // So that a replay names the very tick at which it differs.
 constexpr std::chrono::milliseconds kWatchInterval{150};
 
-struct Listeners {
-  static void listener(void* user, const spell_notice* notice) {
-    const Listeners& listeners = *static_cast<Listeners*>(user);
-    listeners.timeline->hear(*notice);
-    if (listeners.page) listeners.page->hear(*notice);
+void check_traced_spell(const std::string& name, const spell_pack* pack) {
+  compiler::Closest closest(name);
+  for (uint32_t index = 0; const spell_spell_info* spell = spell_pack_spell(pack, index); ++index) {
+    if (text_of(spell->name) == name) return;
+    closest.consider(text_of(spell->name));
   }
-
-  std::unique_ptr<Timeline> timeline;
-  std::unique_ptr<RunPage> page;
-};
+  throw Failure(Exit::Usage, "--trace: this run has no spell " + compiler::in_quotes(name) + "; " +
+                                 closest.hint("name one that is cast, and not its base"));
+}
 
 Exit play(const Project& project, const RunOptions& options) {
-  Listeners listeners{make_printed_timeline(options.json), nullptr};
+  Listeners listeners(options.json, options.trace, project.event_names);
   if (options.html) listeners.page = std::make_unique<RunPage>(project.scene, options.paths.front());
   std::string recording;
   arena::Runner runner(project.scene, project.pack.get());
   runner.listen(SPELL_NOTICES_ALL, Listeners::listener, &listeners);
+  if (listeners.tracer) listeners.tracer->follow(runner);
   ExpectationChecker checker(runner, project.expectations, *listeners.timeline);
   if (options.record) {
     runner.require(spell_record_start(runner.world(), kTicksBetweenChecksums, append_to_string, &recording));
@@ -41,12 +42,11 @@ Exit play(const Project& project, const RunOptions& options) {
 
   while (!runner.done()) {
     runner.step();
-    listeners.timeline->flush();
+    listeners.flush();
     if (listeners.page) listeners.page->sample(runner);
   }
   runner.close();
-  listeners.timeline->flush();
-  flush_output();
+  listeners.finish();
   const std::string unmet = checker.report(uses_colour(stderr));
   print(unmet, stderr);
 
@@ -54,14 +54,18 @@ Exit play(const Project& project, const RunOptions& options) {
     runner.require(spell_record_stop(runner.world()));
     write_file(*options.record, recording);
   }
-  if (options.html) write_file(*options.html, listeners.page->finish(runner));
-  return listeners.timeline->error_count() == 0 && unmet.empty() ? Exit::Success : Exit::Errors;
+  if (options.html)
+    write_file(*options.html, listeners.page->finish(runner, listeners.tracer ? &listeners.tracer->trace() : nullptr));
+  const size_t errors =
+      listeners.timeline->error_count() + (options.strict ? listeners.timeline->failed_attempt_count() : 0);
+  return errors == 0 && unmet.empty() ? Exit::Success : Exit::Errors;
 }
 
 Exit run_once(Files& files, const RunOptions& options) {
   ChosenScene chosen(files, options.paths, options.scene);
   chosen.assign(assignments_of(options.scene));
   const Project& project = chosen.project();
+  if (!options.trace.value_or("").empty()) check_traced_spell(*options.trace, project.pack.get());
   if (options.record) files.check_output(*options.record);
   if (options.html) files.check_output(*options.html);
 
@@ -91,6 +95,7 @@ void check_flags(const RunOptions& options) {
   if (options.record && options.html && identity_of(*options.record) == identity_of(*options.html)) {
     throw Failure(Exit::Usage, "--record and --html name the same file");
   }
+  if (options.trace && options.json && !options.html) print(kTraceIsNotInJson, stderr);
   if (Files files; options.watch) sources_of(files, options.paths);
 }
 

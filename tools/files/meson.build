@@ -1,5 +1,6 @@
 files_sources = files(
   'files.cpp',
+  'messages.cpp',
   'output.cpp',
   'packs.cpp',
   'project.cpp',

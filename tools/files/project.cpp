@@ -14,6 +14,7 @@
 #include "tools/play/scene/stand_in.h"
 #include "tools/play/scene/value_reader.h"
 #include "tools/play/timeline/words.h"
+#include "tools/play/trace/tracer.h"
 
 namespace spellvm::tools {
 namespace {
@@ -289,6 +290,7 @@ class ProjectLoader {
   }
 
   void read_the_scene() {
+    project_.event_names = names_in_events(workspace_.host());
     if (!scene_) {
       project_.scene = default_scene(project_.pack.get());
       return;

@@ -53,6 +53,7 @@ struct Project {
   bool inputs_have_a_spell = false;  // One that is not abstract. It is then the pack's first.
   arena::Scene scene;
   std::vector<Expectation> expectations;
+  std::vector<std::string> event_names;  // For a trace: those of the hosts' events and of their fields.
 
   // The params of each spell that was compiled from source, abstract or not.
   std::map<std::string, std::map<std::string, spell_type>> tunable_params;

@@ -1,15 +1,14 @@
-// The Language Server Protocol's framing, errors, addresses and positions.
+// The Language Server Protocol's errors, addresses and positions.
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include "compiler/syntax/json.h"
 #include "compiler/syntax/json_writer.h"
+#include "tools/files/messages.h"
 
 namespace spellvm::tools::lsp {
 
@@ -18,11 +17,6 @@ using compiler::json_array;
 using compiler::json_object;
 using compiler::json_string;
 using compiler::Place;
-
-// Gives the body of the next message, or nothing once the stream has ended. What is no header is skipped, and a message
-// past the compiler's limit on a file comes back empty.
-std::optional<std::string> read_message(std::FILE* stream);
-void write_message(std::FILE* stream, std::string_view body);
 
 enum class ErrorCode : int16_t {
   ParseError = -32700,

@@ -14,6 +14,14 @@ play_sources = files(
   'timeline/timeline.cpp',
   'timeline/update.cpp',
   'timeline/words.cpp',
+  'trace/effects.cpp',
+  'trace/events.cpp',
+  'trace/follower.cpp',
+  'trace/frames.cpp',
+  'trace/narrator.cpp',
+  'trace/spell_notes.cpp',
+  'trace/strands.cpp',
+  'trace/tracer.cpp',
 )
 
 # Reads scenes, plays them and writes their timelines, all in memory.

@@ -100,9 +100,10 @@ SPELLVM_INLINE bool write_back(World& world, std::span<const NamedValue> heard, 
   return true;
 }
 
-// An op's callback often sends events that nobody hears, and those need not interrupt its spell.
+// An op's callback often sends events that nobody hears, and those need not interrupt its spell. A tape or a
+// tracer must see them all the same.
 SPELLVM_INLINE bool is_unheard_in_callback(const World& world, spell_name event, spell_entity from) {
-  return world.in_progress.execution != nullptr && world.game.tape() == nullptr && takes_commands(world) &&
+  return world.in_progress.execution != nullptr && !world.game.is_watched() && takes_commands(world) &&
          !world.events.has_listeners(event, from);
 }
 

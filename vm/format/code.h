@@ -166,6 +166,9 @@ struct Code {
   std::span<const Text> param_descriptions;  // One for each param, or none at all.
   std::span<const MetaEntry> meta;
   std::span<const Text> meta_texts;
+
+  // Only a tracer reads this: see debug_data.h. It is outside the digest too, and saves leave it out.
+  std::span<const uint8_t> debug;
 };
 
 }  // namespace spellvm

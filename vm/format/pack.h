@@ -10,7 +10,17 @@
 namespace spellvm {
 
 enum class PackSection : uint8_t { Spell = 1, Events };
-enum class SpellSection : uint8_t { Header = 1, Variables, Signatures, Constants, Functions, Lines, Formulas, About };
+enum class SpellSection : uint8_t {
+  Header = 1,
+  Variables,
+  Signatures,
+  Constants,
+  Functions,
+  Lines,
+  Formulas,
+  About,
+  Debug
+};
 
 // The lowest file version whose readers can run the spell.
 uint64_t file_version_for(const Code& code);

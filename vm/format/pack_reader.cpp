@@ -38,6 +38,7 @@ class SpellReader {
       code.meta = all(&SpellReader::meta_entry);
       code.meta_texts = all(&SpellReader::text);
     }
+    if (open_optional(SpellSection::Debug)) code.debug = arena_.copy(in_.raw(in_.remaining()));
     return !in_.failed() && !lines_.failed();
   }
 

@@ -188,6 +188,10 @@ void write_spell(ByteWriter& out, const Code& code) {
     write_all(section, code.meta_texts, write_text);
     finish(SpellSection::About);
   }
+  if (!code.debug.empty()) {
+    section.raw(code.debug);
+    finish(SpellSection::Debug);
+  }
 }
 
 void write_pack(ByteWriter& out, std::span<const Code> spells, std::span<const uint64_t> events) {

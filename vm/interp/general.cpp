@@ -59,18 +59,10 @@ bool run_jump(Run& run, const Decoded& decoded) {
   const auto& [a, b, c, d] = decoded.operands;
   if (decoded.opcode == Opcode::Jump) return jump_if(run, decoded, true, a);
   const Slot* left = run.at(a);
-  if (decoded.opcode == Opcode::JumpIf) return jump_if(run, decoded, left->bits != 0, b);
-  if (decoded.opcode == Opcode::JumpIfNot) return jump_if(run, decoded, left->bits == 0, b);
-  const Slot* right = run.at(b);
-  switch (decoded.opcode) {
-    case Opcode::JumpIfLess: return jump_if(run, decoded, left->number < right->number, c);
-    case Opcode::JumpIfNotLess: return jump_if(run, decoded, !(left->number < right->number), c);
-    case Opcode::JumpIfAtMost: return jump_if(run, decoded, left->number <= right->number, c);
-    case Opcode::JumpIfNotAtMost: return jump_if(run, decoded, !(left->number <= right->number), c);
-    default:
-      if (is_list(decoded.type) && !spend(run, length_of(left->list, item_of(decoded.type)))) return false;
-      return jump_if(run, decoded, are_equal(left, right, decoded.type) == (decoded.opcode == Opcode::JumpIfEqual), c);
-  }
+  if (decoded.opcode <= Opcode::JumpIfNot)
+    return jump_if(run, decoded, is_jump_taken(decoded.opcode, {}, left, left), b);
+  if (is_list(decoded.type) && !spend(run, length_of(left->list, item_of(decoded.type)))) return false;
+  return jump_if(run, decoded, is_jump_taken(decoded.opcode, decoded.type, left, run.at(b)), c);
 }
 
 bool turn(Run& run, const Decoded& decoded, Operand target, Operand may_pause) {
@@ -234,6 +226,18 @@ bool run_general(Run& run) {
   const OpcodeGroup group = group_of(decoded.opcode);
   if (group == OpcodeGroup::Call) return run_call(run, decoded);
   return group == OpcodeGroup::Jump ? run_jump(run, decoded) : run_loop(run, decoded);
+}
+
+bool is_jump_taken(Opcode opcode, Type type, const Slot* left, const Slot* right) {
+  switch (opcode) {
+    case Opcode::JumpIf: return left->bits != 0;
+    case Opcode::JumpIfNot: return left->bits == 0;
+    case Opcode::JumpIfLess: return left->number < right->number;
+    case Opcode::JumpIfNotLess: return !(left->number < right->number);
+    case Opcode::JumpIfAtMost: return left->number <= right->number;
+    case Opcode::JumpIfNotAtMost: return !(left->number <= right->number);
+    default: return are_equal(left, right, type) == (opcode == Opcode::JumpIfEqual);
+  }
 }
 
 bool check_may_wait(Run& run) {

@@ -15,6 +15,9 @@ InstructionFunction function_for(const Instruction& instruction);
 // The same for the group List, and for a Move, MoveList or Drop of a list.
 InstructionFunction list_function_for(Opcode opcode);
 
+// For a conditional jump. One that tests a bool does not read `right`.
+bool is_jump_taken(Opcode opcode, Type type, const Slot* left, const Slot* right);
+
 bool are_equal(const Slot* left, const Slot* right, Type type);
 
 double draw(Run& run);

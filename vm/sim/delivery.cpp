@@ -6,6 +6,7 @@
 #include "vm/sim/blocks.h"
 #include "vm/sim/lifetime.h"
 #include "vm/sim/notices.h"
+#include "vm/sim/observer.h"
 #include "vm/sim/reading.h"
 #include "vm/support/sort.h"
 
@@ -265,6 +266,7 @@ SPELLVM_INLINE bool offer_to_waiter(World& world, Event& event, Listener& waiter
     if (!succeeded || passes.bits == 0 || cast.has_ended()) return succeeded;
   }
   state[2].bits = 1;
+  if (SPELLVM_RARELY(world.observer != nullptr)) world.observer->event_wakes(strand);
   wake(world, strand);
   return true;
 }
@@ -297,16 +299,19 @@ SPELLVM_INLINE void deliver_to(World& world, Event& event, const Listeners& list
   if (own != nullptr || any != nullptr) reach<kHear>(world, event, own, any);
 }
 
-// Without memory for the index, the fields are searched one by one.
-SPELLVM_COLD void deliver_many_fields(World& world, Event& event) {
+// This is for an event that has many fields, or that is traced. Without memory for the index, the fields are searched
+// one by one.
+SPELLVM_COLD void deliver_with_care(World& world, Event& event) {
   const Borrowed<NamedValue*> index(world.scratch, event.fields.size());
   for (size_t i = 0; i < index.span().size(); ++i) index[i] = &event.fields[i];
   sort_compactly(index.span().begin(), index.span().end(), [](const NamedValue* a, const NamedValue* b) {
     return a->name != b->name ? a->name < b->name : a < b;
   });
-  event.index = index.data();
+  if (event.fields.size() > kMostUnindexedFields) event.index = index.data();
+  if (world.observer != nullptr) world.observer->event_begins(event);
   deliver_to<run_handler>(world, event, world.events.handlers());
   deliver_to<offer_to_waiter>(world, event, world.events.waiters());
+  if (world.observer != nullptr) world.observer->event_ends();
   event.index = nullptr;
 }
 
@@ -319,8 +324,8 @@ SPELLVM_INLINE void charge_for_passing_over(World& world, const Event& event) {
 }  // namespace
 
 void deliver(World& world, Event& event) {
-  if (SPELLVM_RARELY(event.fields.size() > kMostUnindexedFields)) {
-    deliver_many_fields(world, event);
+  if (SPELLVM_RARELY(event.fields.size() > kMostUnindexedFields || world.observer != nullptr)) {
+    deliver_with_care(world, event);
   } else {
     deliver_to<run_handler>(world, event, world.events.handlers());
     deliver_to<offer_to_waiter>(world, event, world.events.waiters());
@@ -330,11 +335,14 @@ void deliver(World& world, Event& event) {
 
 void deliver_attempt(World& world, Event& event, HeardAttempt& attempt) {
   HeardAttempt* outer = std::exchange(world.in_progress.attempt, &attempt);
+  if (world.observer != nullptr) world.observer->event_begins(event);
   deliver_to<hear_attempt>(world, event, world.events.handlers());
   world.in_progress.attempt = outer;
-  if (attempt.question != nullptr) return;
-  deliver_to<offer_to_waiter>(world, event, world.events.waiters());
-  charge_for_passing_over(world, event);
+  if (attempt.question == nullptr) {
+    deliver_to<offer_to_waiter>(world, event, world.events.waiters());
+    charge_for_passing_over(world, event);
+  }
+  if (world.observer != nullptr) world.observer->event_ends();
 }
 
 EventHandler* create_handler(World& world, Strand& strand, Frame* frame, const Decoded& on, Entity subject,

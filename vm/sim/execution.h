@@ -120,7 +120,7 @@ SPELLVM_INLINE void interpret_and_pay(World& world, Execution& run, Execution::M
   SPELLVM_ASSERT(outer == nullptr || outer->fuel() == outer->fuel_paid_to);
   SPELLVM_ASSERT(run.cast().is_busy || run.cast().stage == Stage::Proposed);
   world.in_progress.execution = &run;
-  if (must_check == nullptr || spend(run, 1 + must_check->work)) interpret(run);
+  if (must_check == nullptr || spend(run, 1 + must_check->work)) world.interpreter(run);
   pay(world, run, mode == Execution::Mode::Defer);
   world.in_progress.execution = outer;
 }

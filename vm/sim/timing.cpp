@@ -1,6 +1,7 @@
 #include "vm/sim/timing.h"
 
 #include "vm/sim/execution.h"
+#include "vm/sim/observer.h"
 #include "vm/sim/ties.h"
 
 namespace spellvm {
@@ -62,7 +63,10 @@ int64_t product_of_rates(World& world, const RatedEntity* owner, const LinkedSpe
 // A cast that finds no memory for a clock stays on the world's.
 void set_rate(World& world, Cast& cast, int64_t rate) {
   if (rate == kUsualRate && !cast.has_clock()) return;
-  if (RatedCast* rated = obtain_clock(world, cast)) world.rates.set_rate(world.scheduler, *rated, rate);
+  RatedCast* rated = obtain_clock(world, cast);
+  if (rated == nullptr) return;
+  if (world.observer != nullptr && rate != rated->time.rate) world.observer->rate_changes(cast, rate);
+  world.rates.set_rate(world.scheduler, *rated, rate);
 }
 
 int64_t present_rate(World& world, Cast& cast, uint64_t& work) {

@@ -26,6 +26,7 @@ using World = spell_world;
 struct Execution;
 struct HeardAttempt;
 struct History;
+class Observer;
 
 // This rises with any change that can alter a checksum: an instruction's meaning, what it counts, or the state's
 // encoding. Version 2 counts work that version 1 let pass: see Memory::counts_all_work.
@@ -156,6 +157,9 @@ struct spell_world : spellvm::Environment, spellvm::State {
   spellvm::InProgress in_progress;
   spellvm::Game game;
   spellvm::Refusal refusal;
+  // Only a tracer changes these two. A call through the pointer takes no more instructions than a direct one.
+  void (*interpreter)(spellvm::Run& run) = spellvm::interpret;
+  spellvm::Observer* observer = nullptr;
   const spell_config config;  // Its engine is not kept.
   const spellvm::Allocator allocator;
   const spellvm::BuiltInNames names;

@@ -1,5 +1,6 @@
 #include "vm/state/replay.h"
 
+#include "vm/sim/observer.h"
 #include "vm/sim/ops.h"
 #include "vm/sim/submit.h"
 #include "vm/state/history.h"
@@ -196,8 +197,8 @@ struct WatchedAllocator {
 
 }  // namespace
 
-spell_status replay(Bytes file, const spell_replay_config& config, Allocator allocator, uint64_t& tick,
-                    Message& error) {
+spell_status replay(Bytes file, const spell_replay_config& config, Allocator allocator, uint64_t& tick, Message& error,
+                    Observer* observer) {
   SectionStream stream(file);
   Section first;
   if (!stream.next(first)) return refuse_file(stream.result(), error);
@@ -218,7 +219,9 @@ spell_status replay(Bytes file, const spell_replay_config& config, Allocator all
   auto* world = allocator.create<World>(guards, Allocator(WatchedAllocator::allocate, WatchedAllocator::free, &watched),
                                         static_cast<uint32_t>(simulation_version));
   if (world == nullptr) return refuse_file(ReadResult::NoMemory, error);
+  if (observer != nullptr) observer->attach(*world);
   const spell_status status = Player(*world, stream, config, error).play(tick);
+  if (observer != nullptr) observer->detach();
   destroy_history(*world);
   allocator.destroy(world);
   return watched.has_failed ? refuse_file(ReadResult::NoMemory, error) : status;

@@ -6,6 +6,7 @@
 
 namespace spellvm {
 
-spell_status replay(Bytes file, const spell_replay_config& config, Allocator allocator, uint64_t& tick, Message& error);
+spell_status replay(Bytes file, const spell_replay_config& config, Allocator allocator, uint64_t& tick, Message& error,
+                    Observer* observer = nullptr);
 
 }  // namespace spellvm

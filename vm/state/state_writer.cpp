@@ -144,7 +144,9 @@ SPELLVM_COLD void StateWriter::write_spell_names() {
 SPELLVM_COLD void StateWriter::write_spells() {
   Vector<Code> codes(world_.allocator);
   for (const LinkedSpell* spell : casts_.spells) {
-    if (!is_only_named(*spell) && !codes.push(*spell->code)) out.fail();
+    Code code = *spell->code;
+    code.debug = {};
+    if (!is_only_named(*spell) && !codes.push(code)) out.fail();
   }
   write_pack(out, codes.span());
 }

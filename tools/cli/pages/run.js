@@ -1,10 +1,12 @@
-// Three views of a run, which follow one time slider: the arena from above, a lane for each cast, and health.
+// Three views of a run, which follow one time slider: the arena from above, a lane for each cast, and health. A run that
+// takes no time, as a turn-based game's does, has a table of its units instead.
 const WIDTH = 1100;
 const LEFT = 170;
 const RIGHT = 20;
 const ROW = 16;
 const MOST_LANES = 300;
 const MOST_ROWS_OF_THINGS = 12;
+const MOST_UNITS_MOVED_ASIDE = 60;
 const SERIES = ["#3e63dd", "#e5484d", "#30a46c", "#f5a524", "#8e4ec6", "#12a594", "#d6409f", "#978365"];
 const OUTCOMES = {finished: "#30a46c", cancelled: "#f5a524", stopped: "#8e4ec6", failed: "#e5484d", open: "#8b93a5"};
 const MARKS = {op: "#3e63dd", log: "#12a594", error: "#e5484d", refused: "#f5a524"};
@@ -27,10 +29,16 @@ function show(value) {
 }
 
 function describe(line) {
-  if (line.type === "op") return [line.op, ...Object.entries(line.args).map(([k, v]) => `${k}=${show(v)}`)].join(" ");
+  if (line.type === "op") {
+    const words = [line.op, ...Object.entries(line.args).map(([name, value]) => `${name}=${show(value)}`)];
+    return words.join(" ") + ("result" in line ? ` -> ${show(line.result)}` : "");
+  }
   if (line.type === "log") return ["log", line.text ?? "", "value" in line ? show(line.value) : ""].join(" ");
   if (line.type === "error") return `error: ${line.message} (${line.file}:${line.line})`;
-  return `${line.spell} refused: ${line.reason}`;
+  if (line.type === "release") return `release ${line.thing} (${line.op}): ${line.reason}`;
+  if (line.type === "end") return `end: ${line.outcome}`;
+  if (line.type !== "refused") return line.type;
+  return [`${line.spell} refused`, line.reason, line.why ?? line.message].filter(Boolean).join(": ");
 }
 
 // ---- From the timeline's lines to casts and their things ----
@@ -224,6 +232,21 @@ function drawUnit(layer, unit, sample, [x, y], colour) {
   svg(shape, "text", {y: 23, "text-anchor": "middle"}, shortened(unit.name, 16));
 }
 
+// Moves a unit aside until its name is clear of those that are drawn already.
+function freePlace([x, y], name, taken) {
+  const half = Math.max([...shortened(name, 16)].length * 4.5, 18) + 3;
+  const isFree = (atX, atY) => taken.every((o) => Math.abs(o.x - atX) >= o.half + half || Math.abs(o.y - atY) >= 46);
+  for (const row of [0, 1, -1, 2, -2, 3, -3]) {
+    for (let tries = 0; tries < 80; ++tries) {
+      const [atX, atY] = [x + Math.ceil(tries / 2) * (tries % 2 ? 12 : -12), y + row * 46];
+      if ((tries > 0 && (atX < half || atX > WIDTH - half)) || !isFree(atX, atY)) continue;
+      taken.push({x: atX, y: atY, half});
+      return [atX, atY];
+    }
+  }
+  return [x, y];
+}
+
 function drawObject(layer, object, [x, y], scale) {
   const made = things.get(object.name)?.line;
   const r = Math.max((Number(made?.args.radius) || 0) * scale, 3);
@@ -250,19 +273,39 @@ function drawArena() {
   const colours = teamColours();
   followers.push((time) => {
     layer.replaceChildren();
+    const taken = [];
     for (const entity of [...objects.values(), ...units]) {
       const sample = entity.track.findLast((candidate) => candidate[TIME] <= time + 0.25 / data.fps);
       if (!sample) continue;
       const place = [frame.x(sample[X]), frame.y(sample[Y])];
-      if (entity.team !== undefined) drawUnit(layer, entity, sample, place, colours.get(entity.team));
-      else if (sample[ALIVE]) drawObject(layer, entity, place, frame.scale);
+      if (entity.team !== undefined) {
+        const [x, y] = taken.length < MOST_UNITS_MOVED_ASIDE ? freePlace(place, entity.name, taken) : place;
+        layer.prepend(svg(layer, "line", {x1: place[0], y1: place[1], x2: x, y2: y, stroke: OUTCOMES.open}));
+        drawUnit(layer, entity, sample, [x, y], colours.get(entity.team));
+      } else if (sample[ALIVE]) {
+        drawObject(layer, entity, place, frame.scale);
+      }
     }
   });
 }
 
+function drawUnitTable() {
+  html(document.body, "h2", {}, "Units");
+  const table = html(document.body, "table", {id: "units"});
+  const addRow = (tag, cells) => {
+    const row = html(table, "tr");
+    cells.forEach((text, column) => html(row, tag, column < 2 ? {class: "words"} : {}, text));
+  };
+  addRow("th", ["unit", "team", "health before", "after"]);
+  for (const unit of units) {
+    const last = unit.track.at(-1);
+    addRow("td", [unit.name, unit.team, rounded(unit.health), last[ALIVE] ? rounded(last[HEALTH]) : "gone"]);
+  }
+}
+
 // ---- The slider ----
 
-// Returns the function that shows the slider's tick.
+// Returns the function that moves the slider to the tick of a time.
 function addControls() {
   const lastTick = Math.round(data.end * data.fps);
   const controls = html(document.body, "div", {class: "controls"});
@@ -299,13 +342,24 @@ function addControls() {
     pause();
     update();
   });
-  return update;
+  return (time) => {
+    pause();
+    slider.value = Math.ceil(time * data.fps - 1e-6);
+    update();
+  };
 }
 
 html(document.body, "p", {}, `${rounded(data.end)} s at ${data.fps} ticks a second, with seed ${data.seed}.`);
 if (data.cutShort) html(document.body, "p", {class: "notice"}, "The run is too big for one page. This is its start.");
-const showTick = addControls();
-drawArena();
-drawLanes();
-drawHealth();
-showTick();
+if (data.end === 0) {
+  drawUnitTable();
+  drawLines(() => {});
+} else {
+  const showTime = addControls();
+  drawArena();
+  if (data.trace) drawLines(showTime);
+  drawLanes();
+  drawHealth();
+  if (!data.trace) drawLines(showTime);
+  showTime(0);
+}

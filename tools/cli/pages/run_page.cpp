@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "tools/cli/pages/page.h"
+#include "tools/cli/pages/trace_data.h"
 #include "tools/play/timeline/words.h"
 
 namespace spellvm::tools {
@@ -92,13 +93,14 @@ std::string RunPage::json_entity(spell_entity entity) const {
   return json + "]}";
 }
 
-std::string RunPage::finish(const arena::Runner& runner) {
+std::string RunPage::finish(const arena::Runner& runner, const Trace* trace) {
   sample(runner);
   timeline_->flush();
   if (!lines_.empty()) lines_.pop_back();
 
   std::string data = R"({"title":)";
   write_quoted(title_, data);
+  if (trace != nullptr) data += R"(,"trace":)" + trace_data_of(*trace);
   write_member("fps", scene_.fps, data);
   write_member("end", now_, data);
   absl::StrAppend(&data, R"(,"seed":")", scene_.seed, R"(","cutShort":)", cut_short_ ? "true" : "false",

@@ -20,8 +20,8 @@ class RunPage {
   // After each step.
   void sample(const arena::Runner& runner);
 
-  // After the run has closed. Returns the HTML.
-  std::string finish(const arena::Runner& runner);
+  // After the run has closed. Returns the HTML. The trace may be null.
+  std::string finish(const arena::Runner& runner, const Trace* trace);
 
  private:
   struct Sample {

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "compiler/syntax/json_writer.h"
 #include "tools/play/scene/game_reader.h"
 #include "tools/play/scene/value_reader.h"
 
@@ -53,7 +54,16 @@ void cast_first_spell(arena::Scene& scene, const spell_pack* pack) {
   if (first == nullptr) return;
   arena::CastAction cast = default_cast(scene);
   cast.spell = first->name.hash;
-  scene.actions.push_back({0, std::move(cast)});
+  scene.actions.push_back({0, std::move(cast), "cast " + compiler::json_string(first->name.text)});
+}
+
+// Its kind comes first, as in `cast "beam" target="ogre"`.
+std::string action_in_words(const Json& action, const Member& kind) {
+  std::string words = kind.key + " " + compiler::json_text(kind.value);
+  for (const Member& member : *action.object()) {
+    if (&member != &kind && member.key != "at") words += " " + member.key + "=" + compiler::json_text(member.value);
+  }
+  return words;
 }
 
 std::string folder_to_add(const std::string& file) {
@@ -79,6 +89,7 @@ class SceneReader {
 
   SceneFile read(const Json& json, const compiler::Host& host, const AddHosts& add_hosts) {
     read_.allow_keys(json, "a scene", kSceneKeys);
+    scene_.file = json.place.source->name();
     // `spellvm test FOLDER` gives such a scene the spells beside it, and so it may never have needed a list.
     if (json.find("spells") == nullptr && spells_.empty()) {
       no_spells_hint_ = "add the folder of spells to the command, as in `spellvm run " + json.place.source->name() +
@@ -175,6 +186,10 @@ class SceneReader {
     const Member* kind = kind_of(json);
     if (kind == nullptr) return;
     arena::Action& action = scene_.actions.emplace_back();
+    const compiler::LineColumn where = json.place.source->locate(json.place.offset);
+    action.words = action_in_words(json, *kind);
+    action.line = where.line;
+    action.column = where.column;
     if (const Json* at = json.find("at")) action.at = read_.number_in(kSecondsRange, *at, "at");
     if (kind->key == "cast") action.what = read_cast(json, kind->value);
     if (kind->key == "cancel") action.what = read_cancel(json, kind->value);

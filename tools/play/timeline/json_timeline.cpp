@@ -29,6 +29,13 @@ void write_member(std::string_view key, std::string_view text, std::string& out)
   write_quoted(text, out);
 }
 
+void write_error(const spell_notice& notice, const spell_location& place, std::string& out) {
+  write_member(R"(, "message": )", text_of(notice), out);
+  write_member(R"(, "file": )", place.file != nullptr ? place.file : "", out);
+  out += R"(, "line": )";
+  write_whole(place.line, out);
+}
+
 class JsonTimeline : public Timeline {
  public:
   using Timeline::Timeline;
@@ -86,15 +93,12 @@ class JsonTimeline : public Timeline {
         write_value(*notice.value, out);
         break;
       case SPELL_NOTICE_ERROR:
-        write_member(R"(, "message": )", text_of(notice), out);
-        write_member(R"(, "file": )", notice.stack_count > 0 ? notice.stack[0].file : "", out);
-        out += R"(, "line": )";
-        write_whole(notice.stack_count > 0 ? notice.stack[0].line : 0, out);
+        write_error(notice, notice.stack_count > 0 ? notice.stack[0] : spell_location{}, out);
         break;
       case SPELL_NOTICE_END: write_member(R"(, "outcome": )", outcome_name(notice.outcome), out); break;
       case SPELL_NOTICE_REFUSED:
         write_member(R"(, "reason": )", spell_status_name(notice.refusal), out);
-        if (notice.refusal == SPELL_REFUSED_ERROR) write_member(R"(, "message": )", text_of(notice), out);
+        if (notice.refusal == SPELL_REFUSED_ERROR) write_error(notice, notice.reasons->place, out);
         if (notice.reasons->why.length != 0) write_member(R"(, "why": )", text_of(notice.reasons->why), out);
         break;
       default: break;

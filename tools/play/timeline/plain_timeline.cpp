@@ -27,7 +27,8 @@ using NumberWriter = void (*)(double, std::string&);
 
 class PlainTimeline : public Timeline {
  public:
-  PlainTimeline(Sink sink, bool colour) : Timeline(std::move(sink)), palette_(colour) {}
+  PlainTimeline(Sink sink, bool colour, bool has_columns)
+      : Timeline(std::move(sink)), palette_(colour), has_columns_(has_columns) {}
 
   std::string describe(const spell_value& value) const override {
     std::string text;
@@ -39,14 +40,12 @@ class PlainTimeline : public Timeline {
   std::string_view line_end() const override { return "\n"; }
 
   void write_line(const spell_notice& notice, std::string& out) override {
-    if (moment_.empty()) {
-      paint(palette_.dim, kHeading, out);
-      out += '\n';
+    if (has_columns_) {
+      const spell_context& context = *notice.context;
+      write_moment(context.time, context.tick, out);
+      cast_width_ =
+          write_cast(notice.kind == SPELL_NOTICE_REFUSED ? 0 : number_of(context.cast), text_of(context.spell), out);
     }
-    out += moment_of(*notice.context);
-    write_cast(notice, out);
-    // What an op causes stands under it, indented.
-    out.append(2 * depth(), ' ');
     switch (notice.kind) {
       case SPELL_NOTICE_START: write_start(*notice.context, out); break;
       case SPELL_NOTICE_OP: write_op(notice, out); break;
@@ -60,6 +59,23 @@ class PlainTimeline : public Timeline {
     }
   }
 
+  // It leaves the width of the columns alone, so that the other lines are the same with a trace and without.
+  void write_trace_line(const TraceLine& line, std::string& out) override {
+    write_moment(line.time, line.tick, out);
+    write_cast(number_of(line.cast_id), line.spell, out);
+    paint(palette_.dim, "| ", out);
+    out.append(2 * std::min(line.depth, kMostCallsShown), ' ');
+    std::string text;
+    write_harmless(line.text, text);
+    paint(line.kind == TraceLine::Kind::Note ? palette_.yellow : "", text, out);
+    if (!line.place.file.empty()) {
+      out.append(palette_.dim).append("  at ");
+      write_harmless(line.place.file, out);
+      out.append(":").append(std::to_string(line.place.line)).append(palette_.plain);
+    }
+    out += '\n';
+  }
+
   void paint(std::string_view colour, std::string_view text, std::string& out) const {
     if (colour.empty()) {
       out += text;
@@ -69,28 +85,35 @@ class PlainTimeline : public Timeline {
   }
 
   // Many lines in a row share this part.
-  const std::string& moment_of(const spell_context& context) {
-    if (context.time == moment_time_ && context.tick == moment_tick_) return moment_;
-    moment_time_ = context.time;
-    moment_tick_ = context.tick;
-    moment_.clear();
-    paint(palette_.dim, absl::StrFormat("%8.3f %6d  ", arena::seconds_of(context.time), context.tick), moment_);
-    return moment_;
+  void write_moment(int64_t time, uint64_t tick, std::string& out) {
+    if (moment_.empty()) {
+      paint(palette_.dim, kHeading, out);
+      out += '\n';
+    }
+    if (time != moment_time_ || tick != moment_tick_) {
+      moment_time_ = time;
+      moment_tick_ = tick;
+      moment_.clear();
+      paint(palette_.dim, absl::StrFormat("%8.3f %6d  ", arena::seconds_of(time), tick), moment_);
+    }
+    out += moment_;
   }
 
-  // The lines are not kept, so the column can only grow with the longest name so far.
-  void write_cast(const spell_notice& notice, std::string& out) {
+  // The lines are not kept, so the column can only grow with the longest name so far. It gives the new width.
+  size_t write_cast(uint64_t number, std::string_view spell, std::string& out) const {
     const size_t start = out.size();
-    if (notice.kind == SPELL_NOTICE_REFUSED || notice.context->cast == 0) {
+    if (number == 0) {
       out += '-';
     } else {
-      write_whole(number_of(notice.context->cast), out);
+      write_whole(number, out);
     }
     out += ' ';
-    write_harmless(text_of(notice.context->spell), out);
+    write_harmless(spell, out);
     const size_t width = characters_in(std::string_view(out).substr(start));
-    cast_width_ = std::min(std::max(cast_width_, width), kWidestCastColumn);
-    out.append(std::max(cast_width_, width) - width + 2, ' ');
+    const size_t column = std::max(cast_width_, width);
+    // What an op causes stands under it, indented.
+    out.append(column - width + 2 + 2 * depth(), ' ');
+    return std::min(column, kWidestCastColumn);
   }
 
   void write_start(const spell_context& context, std::string& out) const {
@@ -140,10 +163,15 @@ class PlainTimeline : public Timeline {
     }
   }
 
+  // Goes on with a line's words on the next line.
+  std::string next_line() const {
+    return '\n' + std::string(has_columns_ ? kMomentWidth + cast_width_ + 4 + 2 * depth() : 2, ' ');
+  }
+
   void write_error(const spell_notice& notice, std::string& out) const {
     paint(palette_.red, "error: ", out);
     write_harmless(text_of(notice), out);
-    const std::string new_line = '\n' + std::string(kMomentWidth + cast_width_ + 4 + 2 * depth(), ' ');
+    const std::string new_line = next_line();
     for (const spell_location& call : std::span(notice.stack, std::min(notice.stack_count, kMostCallsShown))) {
       out += new_line;
       write_location(call, out);
@@ -173,6 +201,9 @@ class PlainTimeline : public Timeline {
     if (why.empty()) return;
     out += ": ";
     write_harmless(why, out);
+    if (notice.refusal != SPELL_REFUSED_ERROR || notice.reasons->place.file == nullptr) return;
+    out += next_line();
+    write_location(notice.reasons->place, out);
   }
 
   void write_pause(const spell_notice& notice, std::string& out) const {
@@ -222,6 +253,7 @@ class PlainTimeline : public Timeline {
   }
 
   Palette palette_;
+  bool has_columns_;
   size_t cast_width_ = 0;
   std::string moment_;
   int64_t moment_time_ = -1;
@@ -231,7 +263,11 @@ class PlainTimeline : public Timeline {
 }  // namespace
 
 std::unique_ptr<Timeline> make_plain_timeline(Timeline::Sink sink, bool colour) {
-  return std::make_unique<PlainTimeline>(std::move(sink), colour);
+  return std::make_unique<PlainTimeline>(std::move(sink), colour, true);
+}
+
+std::unique_ptr<Timeline> make_bare_timeline() {
+  return std::make_unique<PlainTimeline>([](std::string_view /*lines*/) {}, false, false);
 }
 
 }  // namespace spellvm::tools

@@ -30,6 +30,7 @@ void Timeline::add_line(const spell_notice& notice) {
   // After a rewind, an id may start a second time.
   if (notice.kind == SPELL_NOTICE_START) casts_[notice.context->cast] = ++cast_count_;
   if (notice.kind == SPELL_NOTICE_ERROR) ++errors_;
+  if (notice.kind == SPELL_NOTICE_REFUSED && notice.refusal == SPELL_REFUSED_ERROR) ++failed_attempts_;
 
   const size_t start = pending_.size();
   write_line(notice, pending_);
@@ -45,6 +46,21 @@ void Timeline::finish_op(const spell_notice& done) {
   write_result(done, result_);
   if (!result_.empty()) pending_.insert(open_ops_.back(), result_);
   open_ops_.pop_back();
+}
+
+void Timeline::add(const TraceLine& line) {
+  write_trace_line(line, pending_);
+  if (pending_.size() >= kBatchBytes && open_ops_.empty()) drain();
+}
+
+std::string Timeline::words_for(const spell_notice& notice) {
+  std::string words;
+  if (notice.kind == SPELL_NOTICE_OP_DONE) {
+    write_result(notice, words);
+  } else {
+    write_line(notice, words);
+  }
+  return words;
 }
 
 void Timeline::drain() {

@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "tools/play/trace/trace.h"
+
 namespace spellvm::tools {
 
 class Timeline {
@@ -28,10 +30,22 @@ class Timeline {
 
   void hear(const spell_notice& notice) noexcept;
 
+  // Adds one of a trace's own lines, if this kind of timeline shows them.
+  void add(const TraceLine& line);
+
   // Gives the sink what it has not had yet, and throws what could not be thrown through the VM.
   void flush();
 
   size_t error_count() const { return errors_; }
+  // How many attempts were refused because one of their formulas failed.
+  size_t failed_attempt_count() const { return failed_attempts_; }
+
+  // 1, 2, ... in order of starting; 0 outside any cast.
+  uint64_t number_of(spell_cast_id cast);
+  bool has_numbered(spell_cast_id cast) const { return casts_.contains(cast); }
+
+  // Writes once more what the notice that was just heard added.
+  std::string words_for(const spell_notice& notice);
 
   // A unit's name, or a thing's "#1".
   std::string name_of(spell_entity entity) const;
@@ -44,10 +58,9 @@ class Timeline {
   virtual void write_line(const spell_notice& notice, std::string& out) = 0;
   // What an op's line gains once the op is done.
   virtual void write_result(const spell_notice& done, std::string& out) = 0;
+  virtual void write_trace_line(const TraceLine& /*line*/, std::string& /*out*/) {}
   virtual std::string_view line_end() const = 0;
 
-  // 1, 2, ... in order of starting; 0 outside any cast.
-  uint64_t number_of(spell_cast_id cast);
   // "cast 3", or "cast @" with the VM's id for one that has had no line.
   void write_cast_value(spell_cast_id cast, std::string& out) const;
   // Null for an entity that was given none.
@@ -68,6 +81,7 @@ class Timeline {
   std::string result_;
   std::exception_ptr failure_;
   size_t errors_ = 0;
+  size_t failed_attempts_ = 0;
   bool has_lines_ = false;
 
   absl::flat_hash_map<spell_cast_id, uint64_t> casts_;  // Ended ones stay, since a value may still name them.
@@ -83,5 +97,8 @@ std::unique_ptr<Timeline> make_json_timeline(Timeline::Sink sink);
 
 // For people.
 std::unique_ptr<Timeline> make_plain_timeline(Timeline::Sink sink, bool colour);
+
+// The same words, without their columns. Its lines go nowhere, and are only for words_for().
+std::unique_ptr<Timeline> make_bare_timeline();
 
 }  // namespace spellvm::tools

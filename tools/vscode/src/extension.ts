@@ -16,7 +16,9 @@ async function withFileAtHand(use: (file: vscode.Uri) => Thenable<unknown>): Pro
     void vscode.window.showErrorMessage("Open a spell or a scene first.");
     return;
   }
-  await Promise.all(vscode.workspace.textDocuments.filter((open) => open.isDirty && isOurs(open)).map(async (open) => open.save()));
+  for (const open of vscode.workspace.textDocuments) {
+    if (open.isDirty && isOurs(open)) await open.save();
+  }
   await use(document.uri);
 }
 

@@ -60,7 +60,8 @@ export class RunPanel {
 
   private create(): vscode.WebviewPanel {
     const where = {viewColumn: vscode.ViewColumn.Beside, preserveFocus: true};
-    const panel = vscode.window.createWebviewPanel("spellvm.run", "", where, {enableScripts: true, localResourceRoots: []});
+    const options = {enableScripts: true, localResourceRoots: []};
+    const panel = vscode.window.createWebviewPanel("spellvm.run", "", where, options);
     panel.onDidDispose(() => {
       this.running.abort();
       this.shown = undefined;

@@ -12,10 +12,8 @@ export async function findProgram(): Promise<string | undefined> {
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? "";
   const program = path.basename(setting) === setting ? setting || "spellvm" : path.resolve(folder, setting);
   try {
-    // This also fails for a release that is too old to have a debugger.
-    await promisify(execFile)(program, ["dap", "--help"]).then(({stdout}) => {
-      if (!stdout.includes("spellvm dap")) throw new Error("it is not spellvm 1.1 or later");
-    });
+    const {stdout} = await promisify(execFile)(program, ["--version"]);
+    if (!/^spellvm (?!1\.0\.)/.test(stdout)) throw new Error("it is not spellvm 1.1 or later");
     return program;
   } catch (error) {
     void explain(program, setting, error as NodeJS.ErrnoException);

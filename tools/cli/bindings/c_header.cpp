@@ -124,7 +124,7 @@ std::string c_constant(const char* indent, const std::string& name, const compil
 std::string c_store(Type type, const std::string& value, const std::string& member) {
   const std::string set_type = absl::Substitute("  $0.type = $1;\n", value, c_type_constant(type));
   if (is_list(type)) return absl::Substitute("  $0 = $1;\n$2", value, member, set_type);
-  const std::string code = absl::Substitute("$0  $1.$2 = $3;\n", set_type, value, c_type_of(type).member, member);
+  std::string code = absl::Substitute("$0  $1.$2 = $3;\n", set_type, value, c_type_of(type).member, member);
   if (type != Type::String) return code;
   return absl::Substitute("$0  $1.count = $2 ? (uint32_t)strlen($2) : 0;\n", code, value, member);
 }

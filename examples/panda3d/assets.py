@@ -1,13 +1,13 @@
-"""Makes the demo's models and sounds, so that it needs no files."""
+"""Makes the demo's models, icons and sounds, so that it needs no files."""
 import array
 import math
 import wave
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from panda3d.core import (Filename, Geom, GeomNode, GeomTriangles, GeomVertexData, GeomVertexFormat, GeomVertexWriter,
-                          LVector3, NodePath, TransparencyAttrib)
+                          LVector3, NodePath, PNMImage, TransparencyAttrib)
 
 Colour = tuple[float, float, float, float]
 Outline = Sequence[tuple[float, float]]
@@ -107,6 +107,46 @@ def effect(name: str) -> NodePath:
     return lathe(ring(0.9, 0.75), (0.8, 0.6, 1, 1), 24, 1)
 
 
+def glyph(name: str) -> tuple[tuple[float, float, float], Callable[[float, float], float]]:
+    """An icon's colour, and its shape as a function that is negative inside it. x and y go from -1 to 1."""
+    def spoke(x: float, y: float, count: int) -> float:
+        return math.hypot(x, y) * abs(math.sin(count / 2 * math.atan2(x, y))) * 2 / count
+
+    match name:
+        case "fireball":
+            return (0.95, 0.4, 0.1), lambda x, y: math.hypot(x, y) - 0.5 - 0.1 * math.cos(9 * math.atan2(x, y))
+        case "freeze_ray":
+            return (0.2, 0.65, 0.85), lambda x, y: max(spoke(x, y, 6) - 0.07, math.hypot(x, y) - 0.7)
+        case "frostbolt":
+            return (0.25, 0.45, 0.95), lambda x, y: abs(x - y) * 0.9 + abs(x + y) * 0.35 - 0.42
+        case "chain_lightning":
+            return (0.8, 0.68, 0.1), lambda x, y: abs(x - 0.6 * y + math.copysign(0.17, y)) + 0.3 * abs(y) - 0.26
+        case "meteor":
+            return (0.8, 0.18, 0.15), lambda x, y: min(math.hypot(x + 0.2, y + 0.2) - 0.38,
+                                                       max(abs(x - y) + 0.3 * (x + y) - 0.38, -x - y))
+        case "bursting_shield":
+            return (0.7, 0.58, 0.35), lambda x, y: max(abs(x) - 0.5 + min(y, 0) ** 2, y - 0.55)
+        case "dash":
+            return (0.15, 0.65, 0.55), lambda x, y: max(abs(abs(x + abs(y) - 0.25) - 0.25) - 0.13, abs(y) - 0.5)
+        case "poison":
+            return (0.35, 0.65, 0.15), lambda x, y: min(math.hypot(x, y + 0.2) - 0.42,
+                                                        max(abs(x) + 0.55 * y - 0.37, -y))
+        case "slow":
+            return (0.35, 0.4, 0.7), lambda x, y: max(abs(x) - 0.7 * abs(y) - 0.05, abs(y) - 0.6)
+    return (0.6, 0.35, 0.9), lambda x, y: math.sqrt(abs(x)) + math.sqrt(abs(y)) - 0.92
+
+
+def write_icon(path: Path, name: str, size: int = 64) -> None:
+    colour, shape = glyph(name)
+    image = PNMImage(size, size)
+    for row in range(size):
+        for column in range(size):
+            x, y = (2 * column + 1) / size - 1, 1 - (2 * row + 1) / size
+            ink = min(max(0.5 - shape(x, y) * size / 3, 0), 0.92)
+            image.set_xel(column, row, *(ink + (1 - ink) * channel * (0.75 + 0.25 * y) for channel in colour))
+    image.write(Filename.from_os_specific(str(path)))
+
+
 def write_tone(path: Path, pitch: float) -> None:
     rate, count = 22050, 11025
     samples = array.array("h", (int(5000 * math.sin(math.pi * i / count) * math.sin(math.tau * pitch * i / rate))
@@ -118,12 +158,15 @@ def write_tone(path: Path, pitch: float) -> None:
 
 def make_asset(folder: Path, asset: str) -> Path:
     """Gives a file for any asset path of a spell, making it on first use."""
-    is_model = asset.endswith(".bam")
+    name, suffix = Path(asset).stem, Path(asset).suffix
     number = zlib.crc32(asset.encode())
-    path = folder / f"{number}.{'bam' if is_model else 'wav'}"
-    if not path.exists():
-        if is_model:
-            effect(Path(asset).stem).write_bam_file(Filename.from_os_specific(str(path)))
-        else:
-            write_tone(path, pitch=220 + number % 440)
+    path = folder / f"{number}{suffix if suffix in ('.bam', '.png') else '.wav'}"
+    if path.exists():
+        return path
+    if suffix == ".bam":
+        effect(name).write_bam_file(Filename.from_os_specific(str(path)))
+    elif suffix == ".png":
+        write_icon(path, name)
+    else:
+        write_tone(path, pitch=220 + number % 440)
     return path

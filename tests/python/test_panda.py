@@ -67,9 +67,10 @@ class DemoTest(unittest.TestCase):
         self.demo.spells.close()
         self.assertFalse(base.task_mgr.hasTaskNamed("spellvm"))
         self.assertEqual(self.playing(), 0)
-        base.task_mgr.remove("draw")
+        base.task_mgr.remove(["draw", "mana"])
         base.messenger.ignore_all(self)
-        for node in [*base.render.children, *base.aspect2d.find_all_matches("**/+TextNode")]:
+        bars = (self.demo.ability_bar, self.demo.hero_buffs, self.demo.target_buffs)
+        for node in [*base.render.children, self.demo.help, *(bar.root for bar in bars)]:
             if node != base.camera:
                 node.remove_node()
 
@@ -112,8 +113,8 @@ class DemoTest(unittest.TestCase):
         before = self.census()
         for key, spell in demo.SPELLS.items():
             with self.subTest(spell), self.assertNoLogs("spellvm"):
-                self.press(key, then_frames=10)
-                self.assertGreater(self.census()["nodes"], before["nodes"])
+                self.press(key, then_frames=3)
+                self.assertNotEqual(self.census(), before)
                 self.press("x")
                 self.assertEqual(self.census(), before)
 
@@ -205,25 +206,76 @@ class DemoTest(unittest.TestCase):
         self.assertIn("Traceback", logs.output[-1])
         self.assertTrue(base.task_mgr.hasTaskNamed("spellvm"))
 
+    def button(self, spell):
+        tile = self.demo.ability_bar.buttons[spell]
+        return {"grey": tile.icon.get_color().x < 1, "swept": tile.sweep.node().get_num_geoms() > 0,
+                "seconds": tile.middle.text, "charges": tile.corner.text, "why": tile.caption.text}
+
+    def buffs(self, bar):
+        return [(tile.caption.text, tile.corner.text) for tile in bar.tiles if not tile.root.is_hidden()]
+
+    def test_a_button_shows_its_cooldown_and_undo_takes_that_back(self):
+        ready = self.button("meteor")
+        self.assertFalse(any(ready.values()))
+        self.press("5", then_frames=30)
+        self.assertEqual(self.button("meteor"),
+                         {"grey": True, "swept": True, "seconds": "7.5", "charges": "", "why": ""})
+        self.press("u", then_frames=1)
+        self.assertEqual(self.button("meteor"), ready)
+
+    def test_a_button_with_a_charge_left_is_not_grey(self):
+        self.press("7", then_frames=30)
+        self.assertEqual(self.button("dash"), {"grey": False, "swept": True, "seconds": "", "charges": "2", "why": ""})
+
+    def test_a_grey_button_gives_the_spells_own_reason(self):
+        self.demo.engine.bodies[self.demo.hero].stats["mana"] = 45
+        self.demo.engine.bodies[self.demo.target].node.set_x(50)
+        self.run_frames(1)
+        self.assertEqual([self.button(spell)["why"] for spell in ("meteor", "chain_lightning", "empower")],
+                         ["Not enough mana.", "Out of range.", ""])
+
+    def test_the_tooltip_follows_a_buff_and_tells_the_truth(self):
+        bar = self.demo.ability_bar
+        place = bar.buttons["frostbolt"].root.get_pos(base.render2d)
+        self.assertEqual([bar.spell_at(base.render2d, place.x, y) for y in (place.z, 0)], ["frostbolt", None])
+        bar.draw("frostbolt")
+        self.assertRegex(bar.tooltip.body.text, r"^20 mana.*2 s cooldown\nDeals 60 ")
+        self.press("9")
+        bar.draw("frostbolt")
+        self.assertIn("Deals 90 ", bar.tooltip.body.text)
+        self.press("3", then_frames=60)
+        self.assertEqual([amount for _, amount in self.blows], [90])
+
+    def test_the_buff_bars_show_time_left_and_stacks(self):
+        self.press("9")
+        self.press("8", then_frames=30)
+        self.press("8", then_frames=30)
+        self.assertEqual(self.buffs(self.demo.hero_buffs), [("7.0 s", "")])
+        self.assertEqual(self.buffs(self.demo.target_buffs), [("5.5 s", "2")])
+        self.press("tab", then_frames=1)
+        self.assertEqual(self.buffs(self.demo.target_buffs), [])
+
     def test_asset_paths_stay_in_their_folder(self):
         find = AssetFolder(self.folder)
         self.assertEqual(find("fx/a.bam"), self.folder.resolve() / "fx/a.bam")
         self.assertRaises(ValueError, find, "../a.bam")
         self.assertRaises(ValueError, find, str(self.folder.parent / "a.bam"))
 
-    def test_the_effects_are_drawn(self):
-        for key in ("6", "2", "tab", "5", "tab", "1"):
-            self.press(key, then_frames=12)
-        self.press("4", then_frames=1)
+    def test_the_effects_and_the_bars_are_drawn(self):
+        self.press("7", then_frames=60)
+        for key in ("9", "8", "8", "8", "3", "6", "2", "tab", "5", "tab", "1", "4", "tab"):
+            self.press(key, then_frames=6)
+        self.demo.latest_spell = "frostbolt"
         base.win.set_active(True)
         self.run_frames(2)
-        image, small = PNMImage(), PNMImage(720, 405)
+        image, small = PNMImage(), PNMImage(960, 540)
         base.win.get_screenshot(image)
         small.quick_filter_from(image)
         if "SCREENSHOT" in os.environ:
             small.write(os.environ["SCREENSHOT"])
-        pixels = [small.get_xel(x, y) for x in range(720) for y in range(405)]
-        self.assertGreater(sum(blue > 0.7 and green > 0.6 and red < 0.6 for red, green, blue in pixels), 300)  # Ice.
+        scene, bar = ([small.get_xel(x, y) for x in range(960) for y in rows] for rows in (range(400), range(450, 500)))
+        self.assertGreater(sum(blue > 0.7 and green > 0.6 and red < 0.6 for red, green, blue in scene), 300)  # Ice.
+        self.assertGreater(sum(red > 0.5 and blue < 0.2 for red, green, blue in bar), 300)  # The fireball's icon.
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ namespace spellvm::test {
 namespace {
 
 constexpr size_t kPromisedBytes = 64 * 1024;
+constexpr size_t kBytesWithoutNesting = 4096;
 constexpr char kUntouched = 0x5A;
 
 // Runs the job on a stack of its own, and gives how much of that it wrote to.
@@ -39,6 +40,15 @@ const Spells kNesting = {
     {"forks", R"({`functions`: {`again`: {`steps`: [{`op`: `fork`, `do`: [{`op`: `call`, `function`: `again`}]}]}},
                   `steps`: [{`op`: `call`, `function`: `again`}]})"},
     {"dominoes", R"([{`op`: `defer`, `do`: [{`op`: `cancel`, `tag`: `dominoes`}]}, {`op`: `wait`, `frames`: 1}])"},
+    {"mirror", R"({`values`: {`depth`: `1 + peek(this, 'depth', 0)`}, `steps`: [{`op`: `log`, `value`: `depth`}]})"},
+    {"herald", R"([{`op`: `wait`, `seconds`: 0.5},
+                   {`op`: `on`, `event`: `cast_started`, `do`: [{`op`: `cast`, `spell`: `nothing`, `like`: `this`}]},
+                   {`op`: `wait`, `seconds`: 0.25}, {`op`: `cast`, `spell`: `nothing`}])"},
+    {"mourner",
+     R"([{`op`: `on`, `event`: `cast_ended`, `do`: [{`op`: `cancel`, `cast`: `(casts(caster) + [this])[0]`}]},
+                    {`op`: `wait`, `frames`: 1}])"},
+    {"planned", R"([{`op`: `on`, `event`: `cast_planned`, `do`: [{`op`: `set_param`, `name`: `n`, `value`: 1}]},
+                    {`op`: `cast`, `spell`: {`expr`: `this.spell`}, `like`: `this`, `tied`: true, `with`: {`n`: 2}}])"},
     {"summoner", R"([{`op`: `heal`, `amount`: 1}])"},
     {"releaser", R"([{`op`: `modify_stat`, `stat`: `speed`}])"},
 };
@@ -48,11 +58,13 @@ void cast(spell_world* world, const char* spell) {
   spell_cast(world, &wanted, nullptr);
 }
 
+// The game's own frames count here too, so they are kept small.
 spell_engine nesting_engine() {
+  static spell_field kind = field("kind", text("thorns"));
   spell_engine engine;
   spell_engine_init(&engine, sizeof engine);
   engine.deal_damage = [](void*, spell_call* call, const spell_deal_damage_args*) {
-    spell_send(spell_call_context(call)->world, spell_name_of("damaged"), kHero, nullptr, 0);
+    spell_send(spell_call_context(call)->world, spell_name_of("damaged"), kHero, &kind, 1);
     return 1.0;
   };
   engine.heal = [](void*, spell_call* call, const spell_heal_args*) {
@@ -67,7 +79,9 @@ spell_engine nesting_engine() {
 }
 
 TEST_CASE("the deepest nesting fits in 64 KiB of stack, traced and recorded") {
-  const File pack = compile(kNesting);
+  Spells spells = kNesting;
+  spells["nothing"] = "[]";
+  const File pack = compile(spells);
   const size_t for_the_thread = stack_used_by([] {});
   for (const auto& spell : kNesting) {
     const spell_engine engine = nesting_engine();
@@ -84,6 +98,7 @@ TEST_CASE("the deepest nesting fits in 64 KiB of stack, traced and recorded") {
     });
     REQUIRE(spell_record_stop(game.world) == SPELL_OK);
     CHECK_MESSAGE(used - for_the_thread <= kPromisedBytes, spell.first);
+    CHECK_MESSAGE(used - for_the_thread > kBytesWithoutNesting, spell.first);
   }
 }
 

@@ -120,10 +120,24 @@ SPELLVM_INLINE spell_status send_fields(World& world, spell_name event, spell_en
   return write_back(world, heard, fields) ? status : world.no_memory();
 }
 
-SPELLVM_NOINLINE spell_status cast_with_any_params(World& world, const spell_request& request, spell_cast_id& id) {
+SPELLVM_NOINLINE spell_status cast_any_way(World* world, const spell_request* request, spell_cast_id* cast) {
   Value result;
-  const spell_status status = submit_request(&world, {Kind::Cast}, &request, result);
-  id = result.slots[0].bits;
+  const spell_status status = submit_request(world, {Kind::Cast}, request, result);
+  if (cast != nullptr) *cast = result.slots[0].bits;
+  return status;
+}
+
+// It has a function of its own, so that casts from inside callbacks do not each leave room for its params on the stack.
+SPELLVM_NOINLINE spell_status cast_plainly(World* world, const spell_request* request, spell_cast_id* cast) {
+  FewFields params;
+  if (SPELLVM_RARELY(check_request(world, request) != SPELL_OK ||
+                     !import_simple_fields(request->params, request->param_count, params))) {
+    return cast_any_way(world, request, cast);
+  }
+  uint64_t id = 0;
+  const spell_status status = cast_by_game(*world, command_for(*request, params.first(request->param_count)), id);
+  finish_outermost_command(*world);
+  if (cast != nullptr) *cast = id;
   return status;
 }
 
@@ -131,6 +145,14 @@ SPELLVM_NOINLINE spell_status send_any_fields(World& world, spell_name event, sp
                                               uint32_t count) {
   return with_fields(world, fields, count,
                      [&](std::span<NamedValue> heard) { return send_fields(world, event, from, heard, fields); });
+}
+
+SPELLVM_NOINLINE spell_status send_few_fields(World& world, spell_name event, spell_entity from, spell_field* fields,
+                                              uint32_t count) {
+  if (FewFields heard; import_simple_fields(fields, count, heard)) {
+    return send_fields(world, event, from, heard.first(count), fields);
+  }
+  return send_any_fields(world, event, from, fields, count);
 }
 
 // The event is sent whether or not it is declared, as it would be in a world that is not strict.
@@ -179,19 +201,8 @@ spell_status spell_tick(spell_world* world, double seconds) {
 }
 
 spell_status spell_cast(spell_world* world, const spell_request* request, spell_cast_id* cast) {
-  uint64_t id = 0;
-  spell_status status = check_request(world, request);
-  if (status == SPELL_OK) {
-    if (FewFields params; is_plain_call(*world) && world->config.strict == 0 &&
-                          import_simple_fields(request->params, request->param_count, params)) {
-      status = cast_by_game(*world, command_for(*request, params.first(request->param_count)), id);
-      finish_outermost_command(*world);
-    } else {
-      status = cast_with_any_params(*world, *request, id);
-    }
-  }
-  if (cast != nullptr) *cast = id;
-  return status;
+  const bool is_plain = world != nullptr && is_plain_call(*world) && world->config.strict == 0;
+  return is_plain ? cast_plainly(world, request, cast) : cast_any_way(world, request, cast);
 }
 
 spell_status spell_queue_cast(spell_world* world, const spell_request* request) {
@@ -263,10 +274,9 @@ spell_status spell_name_entity(spell_world* world, spell_entity entity, const ch
 spell_status spell_send(spell_world* world, spell_name event, spell_entity from, spell_field* fields, uint32_t count) {
   if (world == nullptr) return SPELL_INVALID;
   if (SPELLVM_RARELY(world->config.strict != 0)) return send_strictly(*world, event, from, fields, count);
-  if (FewFields heard; import_simple_fields(fields, count, heard)) {
-    return send_fields(*world, event, from, heard.first(count), fields);
-  }
-  return send_any_fields(*world, event, from, fields, count);
+  // Watching takes more of the stack, so there the fields are kept off it.
+  if (SPELLVM_RARELY(world->game.is_watched())) return send_any_fields(*world, event, from, fields, count);
+  return send_few_fields(*world, event, from, fields, count);
 }
 
 spell_status spell_queue_send(spell_world* world, spell_name event, spell_entity from, const spell_field* fields,

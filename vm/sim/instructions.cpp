@@ -253,6 +253,12 @@ SPELLVM_INLINE bool cast(Execution& run, const Decoded& instruction, std::span<N
   return goes_on && (!origin.has_failed || run.halt(Stop::Failed));
 }
 
+// Telling other spells of a cast takes more of the stack, so there the fields are kept off it.
+bool cast_with_fields(Execution& run, const Decoded& instruction) {
+  const bool may_be_heard = SPELLVM_RARELY(run.world().events.hears_cast_events());
+  return may_be_heard ? with_any_fields<cast>(run, instruction) : with_fields<cast>(run, instruction);
+}
+
 }  // namespace
 
 InstructionFunction world_function_for(Opcode opcode) {
@@ -275,7 +281,7 @@ InstructionFunction world_function_for(Opcode opcode) {
     case Opcode::Emit: return changing<with_fields<emit>>;
     case Opcode::Ask: return changing<with_any_fields<emit_and_read>>;
     case Opcode::Cast:
-    case Opcode::StartCast: return changing<with_fields<cast>>;
+    case Opcode::StartCast: return changing<cast_with_fields>;
     default: return cast_function_for(opcode);
   }
 }

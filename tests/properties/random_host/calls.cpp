@@ -72,6 +72,7 @@ spell_request RandomGame::any_request(spell_field& param) {
   request.point = any_value(SPELL_VEC3).vector;
   request.host_value = roll(3);
   request.ignore_cooldown = one_in(8) ? 1 : 0;
+  request.unmodified = one_in(8) ? 1 : 0;
   if (request.spell == spell.name.hash && spell.param_count > 0 && one_in(2)) {
     const spell_parameter& declared = spell.params[roll(spell.param_count)];
     param = {spell_name_of(declared.name), any_value(declared.type)};
@@ -194,9 +195,9 @@ void RandomGame::inspect(spell_cast_id cast) {
   uint32_t count = 0;
   double seconds = 0;
   spell_value value{};
-  expect("find", spell_find(world, spell.name.text, &name));
+  expect("find", spell_find(world, spell.name.text, &name), {SPELL_NOT_FOUND});
   expect("find_param", spell_find_param(world, name, "level", &name, nullptr), {SPELL_NOT_FOUND});
-  expect("instructions_spent", spell_instructions_spent(world, spell.name.hash, &spent));
+  expect("instructions_spent", spell_instructions_spent(world, spell.name.hash, &spent), {SPELL_NOT_FOUND});
   expect("count_tagged", spell_count_tagged(world, entity, spell.name.hash, &count));
   expect("get_cooldown", spell_get_cooldown(world, entity, spell.name.hash, &seconds));
   const std::string var = "shared" + std::to_string(roll(12));
@@ -255,7 +256,8 @@ void RandomGame::try_whole_world_call() {
   for (const spell_status status :
        {spell_tick(world, 1), spell_checksum(world, &checksum), spell_save(world, discard, nullptr), spell_mark(world),
         spell_undo(world, nullptr, nullptr), spell_load_pack(world, packs_.front()), spell_record_stop(world),
-        spell_listen(world, 0, nullptr, nullptr), spell_world_close(world), spell_world_destroy(world)}) {
+        spell_listen(world, 0, nullptr, nullptr), spell_unload(world, spell_name_of("spell0"), 1),
+        spell_world_close(world), spell_world_destroy(world)}) {
     require(status == SPELL_BUSY, "inside a callback, a call on the whole world is busy");
   }
 }

@@ -66,6 +66,7 @@ class Session {
     if (game_.one_in(4)) config.nesting = game_.any_of({1, 2, 4});
     if (game_.one_in(4)) config.strands = game_.any_of({1, 4});
     if (game_.one_in(4)) config.things = game_.any_of({1, 3});
+    config.keep_latest_ops = roll(2);
     config.allocator.user = &bytes_held_;
     config.allocator.allocate = [](void* held, size_t size) {
       *static_cast<size_t*>(held) += size;
@@ -92,6 +93,8 @@ class Session {
       case 7: undo(); break;
       case 8: play_twice(&Session::take_snapshot, &Session::restore_snapshot); break;
       case 9: play_twice(&Session::save, &Session::load); break;
+      case 10: play_twice(&Session::save_lean, &Session::load_lean); break;
+      case 11: unload(); break;
       default: break;
     }
   }
@@ -130,6 +133,25 @@ class Session {
     game_.expect("load", spell_load(game_.world, save_.data(), save_.size()));
     marks_.clear();
     arrive_at(*at_save_);
+  }
+
+  // A lean save is only good until the spells change, so it is not kept.
+  void save_lean() {
+    save_.clear();
+    game_.expect("save_lean", spell_save_lean(game_.world, append, &save_));
+    at_save_ = now();
+  }
+
+  void load_lean() {
+    load();
+    at_save_.reset();
+  }
+
+  void unload() {
+    const spell_name spell = spell_pack_spell(packs_.front(), roll(3))->name.hash;
+    game_.expect("unload", spell_unload(game_.world, spell, roll(2)), {SPELL_NOT_FOUND});
+    game_.play_frame();
+    game_.load_pack(packs_[roll(packs_.size())]);
   }
 
   void mark() {

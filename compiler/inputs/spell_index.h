@@ -18,6 +18,10 @@ struct SpellNames {
   Names tags;       // Those that they have.
   Names bases;      // Those that they extend.
   Names mentioned;  // Any text in it that may be the name of a spell or a tag, such as a `spell` that is computed.
+  Names params;
+  Names peekable;    // Their params, vars and values.
+  Names peeked;      // What they give `peek` as a name.
+  Names set_params;  // What they name in `set_param`, or in the `with` of a computed spell.
 
   void add(const SpellNames& more);
 };
@@ -38,16 +42,21 @@ class SpellIndex {
   void add(const SpellIndex& later);
 
   // The files with the spells that `names` mentions and lacks, and with those that these need in turn. One spell is
-  // enough for a tag. Afterwards `names` has what those files say too.
+  // enough for a tag, and for a name that is looked up at run time. Afterwards `names` has what those files say too.
   std::vector<std::string> files_needed_by(SpellNames& names) const;
 
   // Whether this is the file that counts for the spell.
   bool is_home_of(const std::string& spell, const std::string& path) const;
 
  private:
+  // One spell for each name that `names` looks up at run time, and that none of its own spells has.
+  std::vector<std::string> holders_for(const SpellNames& names) const;
+
   std::vector<std::pair<std::string, SpellNames>> files_;
   std::map<std::string, size_t> by_spell_;
   std::map<std::string, size_t> by_tag_;
+  std::map<std::string, size_t> by_param_;
+  std::map<std::string, size_t> by_peekable_;
 };
 
 }  // namespace spellvm::compiler

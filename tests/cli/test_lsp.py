@@ -178,7 +178,13 @@ class Help(InAFolder):
             (heir + '{"op": "log", "value": "skill(caster, \'‸"}]}', "cooking", "heir"),
             (heir + '{"op": "log", "value": "running(caster, \'m‸\')"}]}', "magic heir", "power"),
             ('[{"op": "on", "event": "died", "as": "e", "do": [{"op": "log", "value": "e.‸"}]}]',
-             "killer from", "health"),
+             "killer from cause", "health"),
+            ('[{"op": "log", "value": "this.‸"}]', "live outcome", "health"),
+            ('[{"op": "log", "value": "casts(caster)[0].‸"}]', "spell rate", "health"),
+            ('[{"op": "log", "value": "peek(this, \'‸"}]', "power", "magic"),
+            ('[{"op": "set_param", "name": "‸"}]', "power", ""), ('[{"op": "time_rate", ‸}]', "rate cast", "keep"),
+            ('[{"op": "wait_for", "event": "‸"}]', "cast_ended", ""), ('{"requires": [{"‸"}]}', "cond reason", "type"),
+            ('{"requires": [{"cond": "th‸', "this", ""), ('{"charges": "mi‸', "min", ""),
         ]:
             with self.subTest(text):
                 labels = set(self.labels(text))

@@ -107,6 +107,21 @@ TEST_CASE("a mod that extends and casts the library's spells is a pack of its ow
   CHECK(mod.spells() == Strings{"big_fireball"});
 }
 
+TEST_CASE("a name that is looked up at run time is found among the references") {
+  const std::string holder = "{`params`: {`n`: 1}, `vars`: {`stacks`: 0}, `values`: {`left`: `n`}, `steps`: []}";
+  const std::string pack = Mod().add("holder.json", holder).pack();
+  for (const char* step :
+       {"{`op`: `log`, `value`: `peek(this, 'stacks', 0) + peek(this, 'left', 0)`}",
+        "{`op`: `cast`, `spell`: {`expr`: `this.spell`}, `with`: {`n`: 2}}",
+        "{`op`: `on`, `event`: `cast_planned`, `do`: [{`op`: `set_param`, `name`: `n`, `value`: 2}]}"}) {
+    CAPTURE(step);
+    const std::string mod = "[" + std::string(step) + ", {`op`: `wait`, `seconds`: 1}]";
+    CHECK(Mod().add("a.json", mod).codes().at(0) == "unmatched-name");
+    CHECK(Mod().add("a.json", mod).refer_to("holder.json", json(holder)).codes().empty());
+    CHECK(Mod().add("a.json", mod).refer_to("holder.pack", pack).codes().empty());
+  }
+}
+
 TEST_CASE("a spell that is also among the references is built") {
   Mod mod;
   CHECK(spell_compiler_add_reference(mod.get(), kLibrary) == SPELL_OK);

@@ -64,6 +64,8 @@ test('what the compiler accepts is not marked', async () => {
     '{"$schema": "spell.schema.json", "extends": ["a", "b"]}',
     '[{"op": "heal", "amount": 1, "when": "target.alive"}, {"op": "call", "function": "f", "super": true, "when": true}]',
     '{"language": "1.1", "extends": "a", "values": {"v": "1 + 1"}, "functions": {"f": {"value": "v"}}}',
+    '{"extends": "a", "charges": 2, "meta": {"icon": "a.png"}, "requires": ["true", {"cond": "true", "reason": "No."}]}',
+    '[{"op": "time_rate", "rate": 0, "cast": "this"}, {"op": "cast", "spell": "a", "tied": true, "like": "this"}]',
     '{"extends": "a", "handlers": {"gone": null, "new": {"event": "died", "where": "true", "do": []}}}',
   ]) {
     assert.deepEqual(await problems(text), [], text);
@@ -88,6 +90,8 @@ test('a mistake gives one error, which names it', async () => {
     ['[{"op": "break", "allow": ["nothing"]}]', /unreachable/],
     ['{"params": {"a": {"type": "int"}}, "steps": []}', /list<number>/],
     ['{"recast": "again", "steps": []}', /restart/],
+    ['{"extends": "a", "requires": [{"cond": "true", "why": "No."}]}', /why/],
+    ['[{"op": "cancel", "tag": "a", "cast": "this"}]', /only one/],
     ['{"name": "empty"}', /steps/],
     ['[{"op": "let", "name": "x", "value": 1, "when": true}]', /when/],
     ['{"extends": "a", "handlers": {"h": {"do": []}}}', /event/],

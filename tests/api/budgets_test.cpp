@@ -110,5 +110,16 @@ TEST_CASE("a loop that never waits is still a runaway after a long tick") {
   CHECK(game.outcomes == std::vector<spell_outcome>{SPELL_OUTCOME_FAILED});
 }
 
+TEST_CASE("casts that each end on hearing of an end do not nest without limit") {
+  constexpr size_t kDominoes = 3000;
+  Game game(compile({{"domino", R"([{`op`: `on`, `event`: `cast_ended`, `from`: `any`, `do`: [{`op`: `finish`}]},
+                                    {`op`: `wait`, `forever`: true}])"}}));
+  spell_cast_id last = 0;
+  for (size_t i = 0; i < kDominoes; ++i) last = game.cast("domino");
+  spell_finish(game.world, last);
+  CHECK(game.outcomes == std::vector<spell_outcome>(kDominoes, SPELL_OUTCOME_FINISHED));
+  CHECK(game.info().memory == 0);
+}
+
 }  // namespace
 }  // namespace spellvm::test

@@ -116,13 +116,14 @@ TEST_CASE("a new handler counts the lower priorities that it passes, and not the
   CHECK(extra_for(100, [&](int count) -> Trial { return {numbered(count, kHandler), first}; }) == 0);
 }
 
-TEST_CASE("an event counts the listeners that cannot hear it") {
+TEST_CASE("an event counts the listeners of an ended cast, and the next one passes none") {
   // The handlers of a cast that has ended stay until its clean-up comes to them, which is after this defer.
   const auto ended = [](const std::string& deferred) {
     return instructions_for({.steps = numbered(100, kHandler) + ", {`op`: `defer`, `do`: [" + deferred +
                                       "]}, {`op`: `if`, `cond`: `dt > 0`, `then`: [{`op`: `finish`}]}"});
   };
-  CHECK(ended(kEmit + ", " + kEmit) - ended(kEmit) >= 200 - kAllowance);
+  CHECK(ended(kEmit) - ended(R"({`op`: `log`, `text`: `x`})") >= 200 - kAllowance);
+  CHECK(ended(kEmit + ", " + kEmit) - ended(kEmit) < 10);
 }
 
 TEST_CASE("a cancel counts the casts that it ends") {

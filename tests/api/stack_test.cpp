@@ -49,6 +49,8 @@ const Spells kNesting = {
                     {`op`: `wait`, `frames`: 1}])"},
     {"planned", R"([{`op`: `on`, `event`: `cast_planned`, `do`: [{`op`: `set_param`, `name`: `n`, `value`: 1}]},
                     {`op`: `cast`, `spell`: {`expr`: `this.spell`}, `like`: `this`, `tied`: true, `with`: {`n`: 2}}])"},
+    {"crier", R"([{`op`: `on`, `event`: `cast_started`, `do`: [{`op`: `cast`, `spell`: `crier`, `like`: `this`}]},
+                  {`op`: `wait`, `frames`: 1}])"},
     {"summoner", R"([{`op`: `heal`, `amount`: 1}])"},
     {"releaser", R"([{`op`: `modify_stat`, `stat`: `speed`}])"},
 };

@@ -42,6 +42,7 @@ Kind* create_listener(World& world, Strand& strand, Frame* frame, const Decoded&
   listener->order = order;
   listener->priority = 0;
   listener->is_running = false;
+  listener->is_removed = false;
   return listener;
 }
 
@@ -271,6 +272,18 @@ SPELLVM_INLINE bool offer_to_waiter(World& world, Event& event, Listener& waiter
   return true;
 }
 
+// An ended cast may have any number of listeners until its clean-up, so each is passed over only once. A question must
+// not change even that.
+SPELLVM_COLD void pass_over(World& world, Event& event, Listener& listener) {
+  event.work_passed_over += 2;
+  if (!listener.strand->cast().has_ended() || world.in_progress.questions > 0) return;
+  if (listener.instruction->opcode == Opcode::On) {
+    world.events.remove(static_cast<EventHandler&>(listener));
+  } else {
+    world.events.remove(static_cast<Waiter&>(listener));
+  }
+}
+
 // Goes through the listeners of two channels, of which one may be empty. Those that begin to listen meanwhile miss it.
 template <bool (*kHear)(World&, Event&, Listener&, Cast&)>
 SPELLVM_NOINLINE void reach(World& world, Event& event, Listener* own, Listener* any) {
@@ -279,7 +292,7 @@ SPELLVM_NOINLINE void reach(World& world, Event& event, Listener* own, Listener*
   while (Listener* listener = cursor.take()) {
     Cast& cast = *listener->strand->details->cast;
     if (SPELLVM_RARELY(listener->order > newest || listener->is_running || cast.has_ended())) {
-      event.work_passed_over += 2;
+      pass_over(world, event, *listener);
       continue;
     }
     const KeepBusy busy(world, cast);

@@ -62,6 +62,7 @@ void EventBus::add(Heap& heap, Waiter& waiter) {
 }
 
 void EventBus::remove(EventHandler& handler) {
+  if (SPELLVM_RARELY(std::exchange(handler.is_removed, true))) return;
   count(handler, -1);
   move_cursors_past(handler);
   const LinkedList<Listener> list(handlers_.first_in(handler.channel));
@@ -74,6 +75,7 @@ void EventBus::remove(EventHandler& handler) {
 }
 
 void EventBus::remove(Waiter& waiter) {
+  if (SPELLVM_RARELY(std::exchange(waiter.is_removed, true))) return;
   count(waiter, -1);
   move_cursors_past(waiter);
   waiters_.remove(waiters_.first_in(waiter.channel), waiter);

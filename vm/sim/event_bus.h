@@ -36,6 +36,7 @@ struct Listener : Exit {
   double priority;  // A waiter's is 0.
   Audience audience;
   bool is_running;
+  bool is_removed;
 
   uint64_t key() const { return channel.key(); }
   bool is_before(const Listener& other) const {
@@ -129,6 +130,7 @@ class EventBus {
   // had to pass.
   uint64_t add(Heap& heap, EventHandler& handler);
   void add(Heap& heap, Waiter& waiter);
+  // These two do nothing the second time.
   void remove(EventHandler& handler);
   void remove(Waiter& waiter);
 

@@ -62,6 +62,13 @@ SPELLVM_NOINLINE void release_things_of_child(World& world, Cast& cast, ChildStr
   in_progress.ending_strand = outer;
 }
 
+// A clean-up is one level of nesting. If a handler may hear of the cast's end, it leaves a level for that too.
+SPELLVM_INLINE bool has_room_to_clean_up(const World& world) {
+  const uint32_t nesting = world.in_progress.nesting;
+  if (nesting + 1 < world.config.nesting || nesting == 0) return true;
+  return nesting < world.config.nesting && !world.events.hears_cast_events();
+}
+
 SPELLVM_COLD void notify_end(World& world, Cast& cast) {
   cast.is_in_end_notice = true;
   notify(world, SPELL_NOTICE_END, &cast);
@@ -70,7 +77,6 @@ SPELLVM_COLD void notify_end(World& world, Cast& cast) {
 
 // It stays busy, so that working out one of its values cannot lead to another clean-up.
 SPELLVM_NOINLINE void retire(World& world, Cast& cast) {
-  if (world.events.hears_cast_events()) announce_end(world, cast);
   leave_family(world, cast);
   world.casts.retire(cast);
   world.scheduler.note_put_off_work();
@@ -155,18 +161,17 @@ SPELLVM_COLD void fail_cast(World& world, Cast& cast, Frame* frame, const Cell* 
 
 SPELLVM_NOINLINE void clean_up(World& world, Cast& cast) {
   SPELLVM_ASSERT(cast.has_ended() && !cast.is_busy);
-  if (SPELLVM_RARELY(world.in_progress.nesting >= world.config.nesting)) return world.scheduler.postpone(cast);
+  if (SPELLVM_RARELY(!has_room_to_clean_up(world))) return world.scheduler.postpone(cast);
   cast.is_busy = true;
   if (SPELLVM_RARELY(!world.rates.empty())) end_timing(world, cast);
-  {
-    const Deeper nested(world.in_progress.nesting);
-    const bool has_only_things =
-        cast.details == nullptr && cast.waiting == Waiting::No && cast.guarded_things <= kWorkAllowance;
-    if (!has_only_things) clean_up_strands(world, cast);
-    if (!cast.things.empty()) release_things(world, cast, cast, cast.was_cut_short());
-    if (SPELLVM_RARELY(cast.is_tied)) cut_tie(world, *world.things.find_inner(cast.id()));
-    if (SPELLVM_RARELY(world.game.wants_notice(SPELL_NOTICE_END))) notify_end(world, cast);
-  }
+  const Deeper nested(world.in_progress.nesting);
+  const bool has_only_things =
+      cast.details == nullptr && cast.waiting == Waiting::No && cast.guarded_things <= kWorkAllowance;
+  if (!has_only_things) clean_up_strands(world, cast);
+  if (!cast.things.empty()) release_things(world, cast, cast, cast.was_cut_short());
+  if (SPELLVM_RARELY(cast.is_tied)) cut_tie(world, *world.things.find_inner(cast.id()));
+  if (SPELLVM_RARELY(world.game.wants_notice(SPELL_NOTICE_END))) notify_end(world, cast);
+  if (SPELLVM_RARELY(world.events.hears_cast_events())) announce_end(world, cast);
   if (SPELLVM_RARELY(world.casts.does_any_reach() || cast.has_clock())) return retire(world, cast);
   world.casts.remove(cast);
   free_cast(world, cast);

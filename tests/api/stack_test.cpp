@@ -51,6 +51,8 @@ const Spells kNesting = {
                     {`op`: `cast`, `spell`: {`expr`: `this.spell`}, `like`: `this`, `tied`: true, `with`: {`n`: 2}}])"},
     {"crier", R"([{`op`: `on`, `event`: `cast_started`, `do`: [{`op`: `cast`, `spell`: `crier`, `like`: `this`}]},
                   {`op`: `wait`, `frames`: 1}])"},
+    {"censor", R"([{`op`: `on`, `event`: `casting`, `do`: [{`op`: `cast`, `spell`: `censor`, `like`: `this`}]},
+                   {`op`: `wait`, `frames`: 1}])"},
     {"summoner", R"([{`op`: `heal`, `amount`: 1}])"},
     {"releaser", R"([{`op`: `modify_stat`, `stat`: `speed`}])"},
 };

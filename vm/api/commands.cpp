@@ -40,7 +40,7 @@ SPELLVM_INLINE bool import_simple_fields(const spell_field* given, uint32_t coun
   return true;
 }
 
-spell_status submit_with_fields(World& world, Command command, const spell_field* given, uint32_t count,
+spell_status submit_with_fields(World& world, Command& command, const spell_field* given, uint32_t count,
                                 Value& result) {
   return with_fields(world, given, count, [&](std::span<NamedValue> fields) {
     command.fields = fields;
@@ -165,18 +165,17 @@ SPELLVM_COLD spell_status send_strictly(World& world, spell_name event, spell_en
 
 }  // namespace
 
-spell_status spellvm::submit_request(World* world, const Command& purpose, const spell_request* request,
-                                     Value& result) {
+spell_status spellvm::submit_request(World* world, RequestUse use, const spell_request* request, Value& result) {
   const spell_status status = check_request(world, request);
   if (status != SPELL_OK) return status;
-  if (world->config.strict != 0 && purpose.kind == Kind::Cast) {
+  if (world->config.strict != 0 && use.kind == Kind::Cast) {
     check_not_reused(*world, request->caster);
     if (request->target != request->caster) check_not_reused(*world, request->target);
   }
   Command command = command_for(*request, {});
-  command.kind = purpose.kind;
-  command.is_queued = purpose.is_queued;
-  command.asked = purpose.asked;
+  command.kind = use.kind;
+  command.is_queued = use.is_queued;
+  command.asked = use.asked;
   command.is_unmodified = command.is_question() && has_options(*request) && request->unmodified != 0;
   return submit_with_fields(*world, command, request->params, request->param_count, result);
 }
@@ -283,7 +282,8 @@ spell_status spell_queue_send(spell_world* world, spell_name event, spell_entity
                               uint32_t count) {
   if (world == nullptr) return SPELL_INVALID;
   Value ignored;
-  const spell_status status = submit_with_fields(*world, {Kind::Send, kQueued, event, from}, fields, count, ignored);
+  Command command{Kind::Send, kQueued, event, from};
+  const spell_status status = submit_with_fields(*world, command, fields, count, ignored);
   if (status != SPELL_OK || world->config.strict == 0) return status;
   check_not_reused(*world, from);
   return check_declared(*world, event, {fields, count});
@@ -293,6 +293,7 @@ spell_status spell_perform(spell_world* world, spell_cast_id cast, spell_name op
                            uint32_t count, spell_value* result) {
   if (world == nullptr) return SPELL_INVALID;
   Value answer;
-  const spell_status status = submit_with_fields(*world, {Kind::Perform, kNow, op, cast}, args, count, answer);
+  Command command{Kind::Perform, kNow, op, cast};
+  const spell_status status = submit_with_fields(*world, command, args, count, answer);
   return lend_answer(*world, status, answer, result);
 }

@@ -6,9 +6,15 @@
 
 namespace spellvm {
 
-// Checks the request, and submits it with the kind of `purpose`, which also says what is asked and whether it is
-// queued.
-spell_status submit_request(World* world, const Command& purpose, const spell_request* request, Value& result);
+// What is to be done with a request.
+struct RequestUse {
+  Command::Kind kind;
+  bool is_queued = false;
+  Name asked = 0;
+};
+
+// Checks the request, and submits it.
+spell_status submit_request(World* world, RequestUse use, const spell_request* request, Value& result);
 
 // Hands the result of a command to the game, if `out` is not null, and frees it. It gives the call's status.
 spell_status lend_answer(World& world, spell_status status, const Value& answer, spell_value* out);

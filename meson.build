@@ -16,7 +16,8 @@ add_project_arguments(cpp.get_supported_arguments('-ffunction-sections', '-fdata
 source_root = include_directories('.')
 
 # Hidden visibility does not reach the standard library's templates, so the shared libraries have a version script too.
-shared_link_args = cpp.get_supported_link_arguments('-Wl,--gc-sections',
+# Giving code and constants pages of their own would add several of padding.
+shared_link_args = cpp.get_supported_link_arguments('-Wl,--gc-sections', '-Wl,-z,noseparate-code',
   '-Wl,--version-script=' + meson.current_source_dir() / 'packaging/exports.map')
 
 # The program, the tests and a game's own build may each ask for either kind of library, so both are declared.

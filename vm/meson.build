@@ -112,8 +112,9 @@ threader_lib = static_library('spellvm-threader', threader_sources,
 
 world_args = runtime_args + (host_machine.system() == 'windows' ? ['-DSPELL_BUILDING_SHARED'] : [])
 
-# Outside the dispatch loop, padding only adds to the size.
-world_args += cpp.get_supported_arguments('-fno-align-jumps', '-fno-align-labels', '-fno-align-loops', '-fno-align-functions')
+# Outside the dispatch loop, padding only adds to the size. So does inlining beyond what the source asks for.
+world_args += cpp.get_supported_arguments('-fno-align-jumps', '-fno-align-labels', '-fno-align-loops', '-fno-align-functions',
+  '-fno-inline-functions')
 
 runtime_libs = []
 # Each part has its sources and its options.

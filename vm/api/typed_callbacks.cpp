@@ -45,9 +45,10 @@ HostCall::Perform choose_routine_for_id(const CallSite& site) {
   return choose_routine<invoke_typed<uint64_t>, ResultKind::Plain>(site);
 }
 
-template <Callee::Invoke kInvoke>
+// Most callbacks that give a bool or a vector are queries with one or two arguments, so they get fewer routines.
+template <Callee::Invoke kInvoke, size_t kMostWords = 2>
 Callee plain_callee(spell_typed_callback callback, void* user) {
-  return {ArgumentForm::Struct, kInvoke, choose_routine<kInvoke, ResultKind::Plain>, callback, user};
+  return {ArgumentForm::Struct, kInvoke, choose_routine<kInvoke, ResultKind::Plain, kMostWords>, callback, user};
 }
 
 }  // namespace
@@ -56,7 +57,7 @@ Callee typed_callee(spell_type returns, spell_typed_callback callback, void* use
   if (returns == SPELL_NOTHING || returns == SPELL_STRING || (returns & SPELL_LIST) != 0) {
     return {ArgumentForm::Struct, invoke_typed<void>, choose_routine_for_void, callback, user};
   }
-  if (returns == SPELL_NUMBER) return plain_callee<invoke_typed<double>>(callback, user);
+  if (returns == SPELL_NUMBER) return plain_callee<invoke_typed<double>, CallSite::kFewWords>(callback, user);
   if (returns == SPELL_BOOL) return plain_callee<invoke_typed<int32_t>>(callback, user);
   if (returns == SPELL_VEC3) return plain_callee<invoke_for_vec3>(callback, user);
   return {ArgumentForm::Struct, invoke_typed<uint64_t>, choose_routine_for_id, callback, user};

@@ -65,10 +65,11 @@ bool run_formula(World& world, Cast& cast, Strand& strand, uint32_t function, Sl
   return run.stop != Stop::Failed;
 }
 
-bool run_question(World& world, Execution& run, Cast& cast, const Routine& block, Frame* frame) {
-  run.begin(cast, cast, frame, block.entry);
-  execute(world, run, Execution::Mode::Question, &block);
-  if (run.stop != Stop::Returned) abandon_formula(world, run);
+SPELLVM_NOINLINE bool run_rare_block(World& world, Execution& run, Cast& cast, Strand& strand, const Routine& block,
+                                     Frame* frame) {
+  run.begin(cast, strand, frame, block.entry);
+  execute(world, run, run.mode, &block);
+  if (run.stop != Stop::Returned || block.has_exits) (run.only_computes() ? abandon_formula : finish_block)(world, run);
   return run.stop == Stop::Returned;
 }
 

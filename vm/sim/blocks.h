@@ -61,9 +61,12 @@ SPELLVM_INLINE void run_block(World& world, Execution::Mode mode, Cast& cast, St
   if (SPELLVM_RARELY(run.stop != Stop::Returned || block.has_exits)) finish_block(world, run);
 }
 
-// These two return false on an error. They leave it, and its place as the world's refusal, for the caller to report.
+// Returns false on an error. It leaves that, and its place as the world's refusal, for the caller to report.
 bool run_formula(World& world, Cast& cast, Strand& strand, uint32_t function, Slot& result);
-bool run_question(World& world, Execution& run, Cast& cast, const Routine& block, Frame* frame);
+
+// Runs a question as run_formula() would, or a handler as run_block() would, and says whether it came to its end. It is
+// for blocks that are too rare to have a copy of that code each.
+bool run_rare_block(World& world, Execution& run, Cast& cast, Strand& strand, const Routine& block, Frame* frame);
 
 inline spell_status formula_failed(const World& world) {
   return world.error.is_out_of_memory() ? SPELL_NO_MEMORY : SPELL_REFUSED_ERROR;

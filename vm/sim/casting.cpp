@@ -217,18 +217,24 @@ SPELLVM_NOINLINE spell_status go_through_stages_for(Origin& origin, World& world
   return go_through_stages(world, request, &origin, id);
 }
 
-SPELLVM_NOINLINE spell_status plan_first(Origin& origin, World& world, const Command& request, uint64_t& id) {
+SPELLVM_NOINLINE spell_status plan_first(Origin& origin, World& world, Command& request, uint64_t& id) {
   const LinkedSpell* spell = world.is_closed ? nullptr : world.spells.find(request.name);
   const bool is_spent = origin.starter != nullptr && world.budget.is_past_hard_limit(origin.starter->family());
   if (spell == nullptr || is_spent) return go_through_stages_for(origin, world, request, id);
   Plan plan(world, *spell, request);
   const spell_status status = plan.make(origin);
-  return status == SPELL_OK ? go_through_stages_for(origin, world, plan.request(), id) : status;
+  return status == SPELL_OK ? go_through_stages_for(origin, world, request, id) : status;
+}
+
+SPELLVM_NOINLINE spell_status plan_for_game(World& world, const Command& request, uint64_t& id) {
+  Command changeable = request;
+  Origin game;
+  return attempt_cast(world, changeable, game, id);
 }
 
 }  // namespace
 
-SPELLVM_NOINLINE spell_status attempt_cast(World& world, const Command& request, Origin& origin, uint64_t& id) {
+SPELLVM_NOINLINE spell_status attempt_cast(World& world, Command& request, Origin& origin, uint64_t& id) {
   const bool is_planned = origin.like != 0 || origin.is_lenient || needs_plan(world, request);
   const spell_status status =
       is_planned ? plan_first(origin, world, request, id) : go_through_stages_for(origin, world, request, id);
@@ -236,10 +242,7 @@ SPELLVM_NOINLINE spell_status attempt_cast(World& world, const Command& request,
 }
 
 SPELLVM_NOINLINE spell_status cast_by_game(World& world, const Command& request, uint64_t& id) {
-  if (SPELLVM_RARELY(needs_plan(world, request))) {
-    Origin game;
-    return attempt_cast(world, request, game, id);
-  }
+  if (SPELLVM_RARELY(needs_plan(world, request))) return plan_for_game(world, request, id);
   return reported(world, request, go_through_stages(world, request, nullptr, id));
 }
 

@@ -5,8 +5,9 @@
 
 namespace spellvm {
 
-// Each gives SPELL_OK or the refusal. `id` is set unless the cast is refused, or the origin only asks.
-spell_status attempt_cast(World& world, const Command& request, Origin& origin, uint64_t& id);
+// Each gives SPELL_OK or the refusal. `id` is set unless the cast is refused, or the origin only asks. Other spells'
+// handlers may change the request, so it is of no use afterwards.
+spell_status attempt_cast(World& world, Command& request, Origin& origin, uint64_t& id);
 // This is the same with an empty origin, only quicker.
 spell_status cast_by_game(World& world, const Command& request, uint64_t& id);
 

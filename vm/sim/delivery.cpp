@@ -210,40 +210,54 @@ SPELLVM_INLINE bool run_handler(World& world, Event& event, Listener& handler, C
   return (is_simple && simple.pass_on()) || move_fields(world, event, cast, on, frame, true);
 }
 
-SPELLVM_NOINLINE bool run_any_handler(World& world, Event& event, Listener& handler, Cast& cast) {
-  return run_handler(world, event, handler, cast);
-}
-
-// The handler only computes, so afterwards its cast is as it was.
-bool ask_handler(World& world, Event& event, Listener& handler, Cast& cast, Family& budget) {
-  const AtExpenseOf expense(budget, cast);
+// It does what run_handler() does, but its frame is on the heap, since attempts inside attempts take the most stack.
+// For a question the handler only computes, and an error fails no cast.
+SPELLVM_NOINLINE bool run_handler_of_attempt(World& world, Event& event, Listener& handler, Cast& cast,
+                                             bool is_question) {
   const Decoded& on = *handler.instruction;
-  const BlockFrame frame(world, cast, *on.callee, handler.frame, 0);
-  if (frame.get() == nullptr || !may_nest(world) || !move_fields(world, event, cast, on, frame.get(), false))
-    return false;
-  frame.get()->slots()[0].bits = event.from;
-  const Deeper nested(world.in_progress.nesting);
-  Execution run(world, Execution::Mode::Question);
-  handler.is_running = true;
-  const bool has_answered = run_question(world, run, cast, *on.callee, frame.get());
-  handler.is_running = false;
-  return has_answered && move_fields(world, event, cast, on, frame.get(), true);
+  const Routine& block = *on.callee;
+  Frame* frame = may_nest(world)
+                     ? world.create_any_frame(*cast.account(), block, {{handler.frame}, {0}, 0, Frame::kAtomic})
+                     : nullptr;
+  if (frame == nullptr) return false;
+  frame->slots()[0].bits = event.from;
+  bool succeeded = move_fields(world, event, cast, on, frame, false);
+  if (succeeded) {
+    const int64_t spent_before = world.budget.update(cast.family()).spent;
+    const Deeper nested(world.in_progress.nesting);
+    Execution run(world, is_question ? Execution::Mode::Question : Execution::Mode::Handler);
+    handler.is_running = true;
+    succeeded = run_rare_block(world, run, cast, *handler.strand, block, frame) || !is_question;
+    handler.is_running = false;
+    if (!is_question) protect_from_flood(world, event, cast, spent_before);
+  }
+  succeeded = succeeded && move_fields(world, event, cast, on, frame, true);
+  world.free_any_frame(*cast.account(), block, frame);
+  return succeeded;
 }
 
-bool hear_attempt(World& world, Event& event, Listener& handler, Cast& cast) {
+spell_location place_of(const Listener& handler, const Cast& cast) {
+  return location_of(cast.spell(), cast.spell().cell_of(*handler.instruction));
+}
+
+SPELLVM_NOINLINE void ask_handler(World& world, Event& event, Listener& handler, Cast& cast, HeardAttempt& attempt) {
+  const AtExpenseOf expense(*attempt.question, cast);
+  world.refusal = {.place = place_of(handler, cast)};
+  attempt.has_failed = !run_handler_of_attempt(world, event, handler, cast, true);
+  if (attempt.has_failed) attempt.refusal = world.refusal;
+}
+
+SPELLVM_INLINE bool hear_attempt(World& world, Event& event, Listener& handler, Cast& cast) {
   HeardAttempt& attempt = *world.in_progress.attempt;
   if (attempt.has_failed) return true;
   const bool was_refused = *attempt.is_refused != 0;
-  const spell_location place = location_of(cast.spell(), cast.spell().cell_of(*handler.instruction));
   bool survives = true;
-  if (attempt.question == nullptr) {
-    survives = run_any_handler(world, event, handler, cast);
+  if (attempt.question != nullptr) {
+    ask_handler(world, event, handler, cast, attempt);
   } else {
-    world.refusal = {.place = place};
-    attempt.has_failed = !ask_handler(world, event, handler, cast, *attempt.question);
-    if (attempt.has_failed) attempt.refusal = world.refusal;
+    survives = run_handler_of_attempt(world, event, handler, cast, false);
   }
-  if (!was_refused && *attempt.is_refused != 0) attempt.refusal = {0, cast.spell().name, place};
+  if (!was_refused && *attempt.is_refused != 0) attempt.refusal = {0, cast.spell().name, place_of(handler, cast)};
   return survives;
 }
 

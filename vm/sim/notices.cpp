@@ -106,7 +106,7 @@ SPELLVM_COLD void notify_error(World& world, Cast* cast, Frame* frame, const Cel
   notice.send();
 }
 
-void notify_refusal(World& world, const Command& request, spell_status refusal) {
+SPELLVM_COLD void notify_refusal(World& world, const Command& request, spell_status refusal) {
   if (!world.game.wants_notice(SPELL_NOTICE_REFUSED)) return;
   Notice notice(world, SPELL_NOTICE_REFUSED, nullptr);
   notice.call.request = &request;
@@ -117,7 +117,7 @@ void notify_refusal(World& world, const Command& request, spell_status refusal) 
   notice.send();
 }
 
-spell_refusal describe_refusal(World& world, spell_status status) {
+SPELLVM_COLD spell_refusal describe_refusal(World& world, spell_status status) {
   const bool has_reasons =
       status == SPELL_REFUSED_REQUIRES || status == SPELL_REFUSED_BLOCKED || status == SPELL_REFUSED_ERROR;
   const Refusal refusal = has_reasons ? world.refusal : Refusal{};
@@ -151,20 +151,20 @@ SPELLVM_COLD void notify_name(World& world, Entity entity, Name name) {
   notice.send();
 }
 
-void notify_op(World& world, const Call& call, const Slot* arguments) {
+SPELLVM_COLD void notify_op(World& world, const Call& call, const Slot* arguments) {
   Notice notice(world, SPELL_NOTICE_OP, call);
   notice.set_arguments(arguments);
   notice.send();
 }
 
-void notify_op_done(World& world, const Call& call, bool made_thing) {
+SPELLVM_COLD void notify_op_done(World& world, const Call& call, bool made_thing) {
   Notice notice(world, SPELL_NOTICE_OP_DONE, call);
   if (call.returns() != Type::Nothing) notice.set_value(call.returns(), call.result);
   notice.fields.made_thing = made_thing ? 1 : 0;
   notice.send();
 }
 
-void notify_release(World& world, const Call& call, const spell_release_args& release) {
+SPELLVM_COLD void notify_release(World& world, const Call& call, const spell_release_args& release) {
   Notice notice(world, SPELL_NOTICE_RELEASE, call);
   const Slot slot{release.entity != 0 ? release.entity : release.handle.id};
   notice.set_value(release.entity != 0 ? Type::Entity : Type::Handle, &slot).host_value = release.handle.host_value;

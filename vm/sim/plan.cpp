@@ -53,8 +53,8 @@ bool take_defaults(World& world, const LinkedSpell& spell, NamedValue* params) {
 enum AttemptField : size_t { kRefuse = kSpellFields, kReason, kTarget, kPoint, kParent, kAttemptFields };
 
 // Sends one of the three events that can refuse an attempt. The fields are as its handlers left them.
-spell_status send_about_attempt(World& world, Name name, Entity subject, const Command& request, Cast* starter,
-                                HeardAttempt& attempt, const Fields& fields) {
+SPELLVM_INLINE spell_status send_about_attempt(World& world, Name name, Entity subject, const Command& request,
+                                               Cast* starter, HeardAttempt& attempt, const Fields& fields) {
   if (!charge_starter(world, starter, attempt.spell.tags.size() / 2)) return SPELL_REFUSED_LIMIT;
   if (fields.failed() || !describe_spell(world, attempt.spell, request.subject, fields.span())) return no_room(world);
   fields[kRefuse] = {world.names.refuse, word_value(Type::Bool, 0)};
@@ -90,7 +90,7 @@ spell_status refuse_param(World& world, const LinkedSpell& spell, const Command&
                       index);
 }
 
-Plan::Plan(World& world, const LinkedSpell& spell, const Command& request)
+Plan::Plan(World& world, const LinkedSpell& spell, Command& request)
     : world_(world),
       spell_(spell),
       request_(request),

@@ -36,13 +36,13 @@ SPELLVM_INLINE bool needs_plan(const World& world, const Command& request) {
                                               world.events.has_listeners(CastEvent::Incoming, request.target));
 }
 
-// A request with every param of its spell, in their order, which the handlers of the first two events have changed.
+// Changes a request as the handlers of the first two events say. The request then has every param of its spell, in
+// their order, and those last only as long as the plan.
 class Plan {
  public:
-  Plan(World& world, const LinkedSpell& spell, const Command& request);
+  Plan(World& world, const LinkedSpell& spell, Command& request);
 
   spell_status make(const Origin& origin);
-  const Command& request() const { return request_; }
 
  private:
   spell_status gather_params(const Origin& origin);
@@ -50,7 +50,7 @@ class Plan {
 
   World& world_;
   const LinkedSpell& spell_;
-  Command request_;
+  Command& request_;
   Fields params_;
   Borrowed<bool> is_copied_;
 };

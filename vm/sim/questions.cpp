@@ -32,7 +32,7 @@ spell_status read_cooldown(World& world, Cast& proposed, Family& budget, Value& 
   return SPELL_OK;
 }
 
-spell_status preview(World& world, const Command& question, Family& budget, Value& answer) {
+spell_status preview(World& world, Command& question, Family& budget, Value& answer) {
   LinkedSpell* spell = world.spells.find(question.name);
   if (spell == nullptr) return world.refuse(SPELL_NOT_FOUND, "no such spell is loaded");
   Plan plan(world, *spell, question);
@@ -40,7 +40,7 @@ spell_status preview(World& world, const Command& question, Family& budget, Valu
   if (status != SPELL_OK && status != SPELL_REFUSED_BLOCKED) return failure(world);
 
   Cast* proposed = nullptr;
-  if (!propose(world, *spell, plan.request(), nullptr, proposed)) {
+  if (!propose(world, *spell, question, nullptr, proposed)) {
     status = failure(world);
   } else if (question.kind == Command::Kind::PreviewCooldown) {
     status = read_cooldown(world, *proposed, budget, answer);
@@ -51,7 +51,7 @@ spell_status preview(World& world, const Command& question, Family& budget, Valu
   return status;
 }
 
-spell_status answer_within(World& world, const Command& question, Family& budget, Value& answer) {
+spell_status answer_within(World& world, Command question, Family& budget, Value& answer) {
   if (question.kind == Command::Kind::CanCast) {
     Origin asker{.question = &budget};
     uint64_t unused = 0;

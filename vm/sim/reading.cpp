@@ -14,7 +14,7 @@ bool work_out_value(World& world, Cast& cast, const Readable& value, Account* ac
   const BlockFrame frame(world, cast, routine, &cast.instance.root, 0);
   if (frame.get() == nullptr) return false;
   Execution run(world, Execution::Mode::Question);
-  return run_question(world, run, cast, routine, frame.get()) &&
+  return run_rare_block(world, run, cast, cast, routine, frame.get()) &&
          transfer(world, account, to, run.at(run.decoded().operands[0]), value.type);
 }
 

@@ -87,11 +87,15 @@ SPELLVM_INLINE bool has_sibling_to_start(Strand& strand) {
   return strand.kind() == StrandKind::Branch && static_cast<ChildStrand&>(strand).parent->waiting == Waiting::Starting;
 }
 
+SPELLVM_NOINLINE void finish_cast(World& world, Cast& cast) {
+  world.casts.end(world.heap, world.scheduler.now(), cast, Stage::Finished);
+}
+
 // Most strands have stopped to wait, or because their cast is done, and no other has its turn after them.
 SPELLVM_INLINE void after_run(World& world, Cast& cast, Strand& strand, Execution& run) {
   note_where_it_stopped(strand, run);
   if (run.stop == Stop::Returned) {
-    if (cast.strands() == 1) return world.casts.end(world.heap, world.scheduler.now(), cast, Stage::Finished);
+    if (cast.strands() == 1) return finish_cast(world, cast);
   } else if (!SPELLVM_RARELY(has_sibling_to_start(strand))) {
     if (run.stop == Stop::NextFrame) return world.scheduler.wait_for_next_frame(strand);
     if (run.stop == Stop::Sleep && !SPELLVM_RARELY(cast.has_clock()) &&

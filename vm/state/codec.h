@@ -9,6 +9,11 @@ namespace spellvm {
 // A checksum leaves out what may differ between peers that are in step, and reads every NaN as the same one.
 enum class Purpose : uint8_t { Keep, Checksum };
 
+// The flags of a command.
+constexpr uint32_t kIsQueued = 1;
+constexpr uint32_t kIgnoresCooldown = 2;
+constexpr uint32_t kIsUnmodified = 4;
+
 class Encoder {
  public:
   Encoder(const World& world, ByteWriter& bytes, Purpose purpose) : out(bytes), world_(world), purpose_(purpose) {}

@@ -1,12 +1,13 @@
 state_sources = files(
   'cast_writer.cpp',
   'checksum.cpp',
-  'codec.cpp',
+  'encoder.cpp',
   'snapshot.cpp',
   'state_writer.cpp',
 )
 state_cold_sources = files(
   'cast_reader.cpp',
+  'decoder.cpp',
   'history.cpp',
   'recorder.cpp',
   'replay.cpp',

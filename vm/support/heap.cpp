@@ -38,7 +38,7 @@ size_t find_mark(const uint64_t* marks, size_t from, size_t end, bool wanted) {
 
 }  // namespace
 
-Heap::~Heap() {
+SPELLVM_COLD Heap::~Heap() {
   clear();
   while (!spares_.empty()) give_back(spares_.first());
 }
@@ -140,7 +140,7 @@ void Heap::retire(Chunk* chunk) {
   spares_.insert_after(nullptr, chunk);
 }
 
-void Heap::give_back(Chunk* spare) {
+SPELLVM_COLD void Heap::give_back(Chunk* spare) {
   spares_.remove(spare);
   spare_bytes_ -= spare->size;
   ASAN_UNPOISON_MEMORY_REGION(spare->bytes(), spare->size);
@@ -153,14 +153,14 @@ void Heap::forget_gaps() {
   std::fill_n(first_gap_, kClasses, 0);
 }
 
-void Heap::clear() {
+SPELLVM_COLD void Heap::clear() {
   for (Chunk* chunk : chunks_) retire(chunk);
   chunks_.clear();
   forget_gaps();
   free_ = {};
 }
 
-void Heap::tidy() {
+SPELLVM_COLD void Heap::tidy() {
   for (Chunk* next = spares_.first(); next != nullptr && spare_bytes_ > kSpareBytesKept;) {
     Chunk* spare = std::exchange(next, LinkedList<Chunk>::after(next));
     if (std::exchange(spare->has_lain_idle, true) && spare->images == 0) give_back(spare);
@@ -171,7 +171,7 @@ void Heap::tidy() {
 
 // ---- Merging ----
 
-void Heap::merge_free_blocks() {
+SPELLVM_COLD void Heap::merge_free_blocks() {
   size_t words = 0;
   for (const Chunk* chunk : chunks_) words += chunk->size / kWordSize;
   free_.bytes_after_merge = free_.bytes;

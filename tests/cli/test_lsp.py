@@ -127,6 +127,16 @@ class Diagnostics(InAFolder):
         self.type("t.tuning.csv", "spell,param,value\nheir,power,1\n")
         self.assertEqual(self.problems(), {"a.scene.json": ["heor"]})
 
+    def test_a_scene_that_is_not_open_follows_its_spells(self):
+        cast = {"cast": "fireball", "with": {"power": 1}}
+        self.write("a.scene.json", {"spells": ["fireball.json"], "actions": [cast]})
+        self.type("fireball.json", self.text_of("fireball.json"))
+        self.assertEqual(self.problems(), {})
+        self.type("fireball.json", self.text_of("fireball.json").replace("power", "might"))
+        self.assertEqual(self.problems(), {"a.scene.json": ['"power"']})
+        self.notify("textDocument/didClose", textDocument={"uri": self.uri("fireball.json")})
+        self.assertEqual(self.problems(), {})
+
     def test_a_project_file_says_what_belongs(self):
         self.type("heir.json", self.text_of("heir.json"))
         self.write("spellvm.project.json", {"spells": ["heir.json", "gone"]})

@@ -86,9 +86,16 @@ std::vector<Input> Files::find_listed(const std::string& lister, const std::stri
 void Files::substitute(const std::string& path, std::string text) { substitutes_[identity_of(path)] = std::move(text); }
 
 std::string Files::read(const std::string& path) {
+  read_.insert(path);
   if (!substitutes_.empty() && substitutes_.contains(identity_of(path))) return substitutes_[identity_of(path)];
   if (!stamps_.contains(path)) stamps_[path] = stamp_of(path);
   return read_up_to(path, compiler::kMaxFileBytes);
+}
+
+std::set<std::string> Files::used() const {
+  std::set<std::string> identities;
+  for (const std::string& path : read_) identities.insert(identity_of(path));
+  return identities;
 }
 
 bool Files::any_changed() const {

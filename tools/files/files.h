@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,10 +52,14 @@ class Files {
 
   bool any_changed() const;
 
+  // The identities of the files that it was asked to read.
+  std::set<std::string> used() const;
+
   // Refuses, before any work is spent, an output that would replace an input or that cannot be written.
   void check_output(const std::string& path) const;
 
  private:
+  std::set<std::string> read_;
   std::map<std::string, std::string> stamps_;
   std::map<std::string, std::string> substitutes_;  // By identity.
 };

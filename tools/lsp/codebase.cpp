@@ -108,6 +108,7 @@ void Codebase::refresh(const Buffers& buffers) {
   leave_scene();
   const bool disk_has_changed = is_behind_disk();
   if (disk_has_changed) listed_ = list_files();
+  may_have_new_spell_ = true;
   std::vector<Listed> wanted = listed_;
   for (const auto& [name, buffer] : buffers) wanted.push_back({{.path = name, .kind = kind_of(buffer.path)}});
 
@@ -134,14 +135,19 @@ void Codebase::refresh(const Buffers& buffers) {
     if (old == nullptr) file.kind = input.kind;
     file.is_reference = is_reference;
     file.is_open = is_open;
-    if (old == nullptr || file.text != *text) update(file, std::move(*text));
+    const bool is_different = old == nullptr || file.text != *text;
+    // The project file counts as it is on the disk, so an open one may have changed there while its buffer has not.
+    const bool is_shared = file.kind != Input::Kind::Spell && file.kind != Input::Kind::Scene;
+    affects_all_scenes_ |=
+        (is_shared && is_different) || (file.kind == Input::Kind::ProjectFile && is_open && disk_has_changed);
+    if (is_different) update(file, std::move(*text));
     if (file.kind == Input::Kind::Tuning) tables_.push_back(name);
   }
   for (auto& [name, file] : files_) {
     if (!present.contains(name)) drop(file);
   }
   std::erase_if(files_, [&](const auto& entry) { return !present.contains(entry.first); });
-  needs_tuning_ = needs_check_ = checks_assets_next_ = true;
+  needs_tuning_ = needs_check_ = is_thorough_next_ = true;
 }
 
 void Codebase::set_text(const std::string& name, std::string text) {
@@ -152,6 +158,7 @@ void Codebase::update(File& file, std::string text) {
   leave_scene();
   needs_check_ = true;
   file.text = std::move(text);
+  changed_.insert(file.name);
   if (file.document != nullptr) {
     workspace_.replace(*file.document, file.text);
   } else if (file.kind == Input::Kind::Spell || file.kind == Input::Kind::Host) {
@@ -167,6 +174,7 @@ void Codebase::update(File& file, std::string text) {
 
 // Afterwards nothing that is still to be used points into the file.
 void Codebase::drop(File& file) {
+  changed_.insert(file.name);
   if (file.document != nullptr) workspace_.remove(*std::exchange(file.document, nullptr));
   if (file.kind != Input::Kind::Tuning) return;
   workspace_.restore_defaults();
@@ -227,7 +235,8 @@ const Document* Codebase::document_at(const File& file, uint32_t offset) const {
 }
 
 // A scene is checked against the compiled spells, just as `lint` checks it.
-void Codebase::add_scene_diagnostics(const File& scene, std::vector<compiler::Diagnostic>& found) {
+SceneCheck Codebase::check_scene(const File& scene) {
+  std::vector<compiler::Diagnostic> found;
   Files files;
   Sources sources{.scene = scene.name};
   if (project_files_ != nullptr) sources.project_files = project_files_;
@@ -243,11 +252,35 @@ void Codebase::add_scene_diagnostics(const File& scene, std::vector<compiler::Di
   } catch (const Failure& failure) {
     found.push_back(error_in_file(scene.name, "unreadable-file", failure.what()));
   }
+  return {files.used(), std::move(found)};
+}
+
+// A keystroke in a base of many would take too long, so then the scenes that are not open wait for a save.
+void Codebase::check_scenes(bool is_thorough) {
+  constexpr size_t kMostScenesForAKeystroke = 8;
+  std::vector<File*> stale;
+  for (auto& [name, file] : files_) {
+    if (file.kind != Input::Kind::Scene) continue;
+    std::optional<SceneCheck>& check = file.scene_check;
+    const auto is_used = [&](const std::string& changed) { return check->used.contains(changed); };
+    if (check &&
+        (affects_all_scenes_ || (may_have_new_spell_ && !check->found.empty()) || absl::c_any_of(changed_, is_used))) {
+      check->is_stale = true;
+    }
+    if (file.is_open || !check || check->is_stale) stale.push_back(&file);
+  }
+  changed_.clear();
+  may_have_new_spell_ = affects_all_scenes_ = false;
+  for (File* scene : stale) {
+    if (is_thorough || scene->is_open || stale.size() <= kMostScenesForAKeystroke)
+      scene->scene_check = check_scene(*scene);
+  }
 }
 
 std::map<std::string, std::vector<compiler::Diagnostic>> Codebase::diagnostics() {
   // Looking for assets takes a look at every spell, so it waits for a file to be opened or saved.
-  if (std::exchange(checks_assets_next_, false) && project_ != nullptr && !project_->assets.empty()) {
+  const bool is_thorough = std::exchange(is_thorough_next_, false);
+  if (is_thorough && project_ != nullptr && !project_->assets.empty()) {
     workspace_.look_for_assets_in(project_->assets);
     needs_check_ = true;
   }
@@ -262,8 +295,9 @@ std::map<std::string, std::vector<compiler::Diagnostic>> Codebase::diagnostics()
     if (file != nullptr && (file->is_open || !file->is_reference)) by_file[file->name].push_back(std::move(diagnostic));
   }
   if (project_ != nullptr && !project_->errors.empty()) by_file[identity_of(project_->path)] = project_->errors;
+  check_scenes(is_thorough);
   for (const auto& [name, file] : files_) {
-    if (file.is_open && file.kind == Input::Kind::Scene) add_scene_diagnostics(file, by_file[name]);
+    if (file.scene_check && !file.scene_check->found.empty()) by_file[name] = file.scene_check->found;
   }
   return by_file;
 }

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,12 @@ struct Buffer {
 // By the identity of their paths.
 using Buffers = std::map<std::string, Buffer>;
 
+struct SceneCheck {
+  std::set<std::string> used;  // The identities of the files that it depends on.
+  std::vector<compiler::Diagnostic> found;
+  bool is_stale = false;
+};
+
 struct File {
   std::string name;  // It is its identity, and its Source's name.
   std::string uri;
@@ -35,6 +42,7 @@ struct File {
   const compiler::Document* document = nullptr;
   std::unique_ptr<compiler::Source> own_source;
   Json scene;
+  std::optional<SceneCheck> scene_check;  // A scene has none until it has been checked.
   compiler::TuningTable table;
 
   const compiler::Source& source() const { return document != nullptr ? *document->source : *own_source; }
@@ -72,7 +80,7 @@ class Codebase {
   // The file's document, or else that of the part of the entered scene which holds the offset; or null.
   const compiler::Document* document_at(const File& file, uint32_t offset) const;
 
-  // By the file's name. Only open scenes are checked, and references only if they are open.
+  // By the file's name. References are checked only if they are open.
   std::map<std::string, std::vector<compiler::Diagnostic>> diagnostics();
 
   const File* find(const std::string& name) const;
@@ -94,7 +102,8 @@ class Codebase {
   void drop(File& file);
   void leave_scene();
   void apply_tables();
-  void add_scene_diagnostics(const File& scene, std::vector<compiler::Diagnostic>& found);
+  SceneCheck check_scene(const File& scene);
+  void check_scenes(bool is_thorough);
 
   std::string home_;
   std::map<std::string, File> files_;
@@ -113,7 +122,12 @@ class Codebase {
   compiler::Diagnostics table_errors_;
   bool needs_check_ = true;
   bool needs_tuning_ = false;
-  bool checks_assets_next_ = false;
+  bool is_thorough_next_ = false;  // A file has been opened, saved or closed, or has changed on the disk.
+
+  // These are about the time since the scenes were last checked.
+  std::set<std::string> changed_;
+  bool may_have_new_spell_ = false;
+  bool affects_all_scenes_ = false;
 };
 
 }  // namespace spellvm::tools::lsp

@@ -97,6 +97,16 @@ class Params(ProgramTest):
         self.assertEqual(self.spellvm("params", "s.json").stdout,
                          's  empty  ""\ns  word   "=1+1"\ns  xs     [1, 2.5]\n')
 
+    def test_an_abstract_spell_is_listed_as_its_heir_is(self):
+        params = {"n": -1.5, "on": True, "word": "a,b", "words": ["x", "y"], "who": {"type": "entity"},
+                  "at": {"type": "vec3", "default": [1, 2, 3]}, "zero": {"type": "vec3"}, "xs": {"type": "list<vec3>"}}
+        base = self.write("base.json", {"abstract": True, "params": params})
+        heir = self.write("heir.json", {"extends": "base", "steps": []})
+        rows = self.spellvm("params", base, "--csv").stdout.splitlines()[1:]
+        self.assertEqual(len(rows), len(params))
+        self.assertEqual(self.spellvm("params", base, heir, "--csv").stdout.splitlines()[1:],
+                         rows + [row.replace("base", "heir") for row in rows])
+
     def test_a_table_may_be_written_into_the_folder_that_it_lists(self):
         self.assertIn("the table is empty", self.spellvm("run", ".", self.write("t.tuning.csv", "")).stderr)
         with open(self.folder / "t.tuning.csv", "w") as table:

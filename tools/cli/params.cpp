@@ -14,14 +14,6 @@
 namespace spellvm::tools {
 namespace {
 
-struct ParamRow {
-  std::string_view spell;
-  std::string_view param;
-  Type type = Type::Nothing;
-  std::vector<std::string>
-      items;  // One, unless the type is a list. A string is plain, and any other value is written out.
-};
-
 std::string number_in(uint64_t word) { return compiler::json_number(std::bit_cast<double>(word)); }
 
 std::string item_in(std::span<const uint64_t> words, Type type, const std::map<Name, std::string_view>& texts) {
@@ -34,20 +26,21 @@ std::string item_in(std::span<const uint64_t> words, Type type, const std::map<N
   }
 }
 
-void add_rows(const Code& spell, std::vector<ParamRow>& rows) {
+void add_rows(const Code& spell, std::vector<ParamDefault>& rows) {
   std::map<Name, std::string_view> texts;
   for (const Text& text : spell.texts) texts[text.hash] = text.view();
   for (const auto& param : spell.params) {
-    ParamRow& row = rows.emplace_back(ParamRow{spell.name.view(), param.name.view(), param.type, {}});
+    ParamDefault& row =
+        rows.emplace_back(ParamDefault{std::string(spell.name.view()), std::string(param.name.view()), param.type, {}});
     for (size_t at = 0; at < param.initial.size(); at += width_of(item_of(param.type))) {
       row.items.push_back(item_in(param.initial.subspan(at), item_of(param.type), texts));
     }
   }
 }
 
-void print_csv(const std::vector<ParamRow>& rows) {
+void print_csv(const std::vector<ParamDefault>& rows) {
   print("spell,param,value\n");
-  for (const ParamRow& row : rows) {
+  for (const ParamDefault& row : rows) {
     std::vector<std::string> cells = {compiler::guarded_text(row.spell), compiler::guarded_text(row.param)};
     for (const std::string& item : row.items) {
       const bool is_text = item_of(row.type) == Type::String && (is_list(row.type) || !item.empty());
@@ -59,17 +52,17 @@ void print_csv(const std::vector<ParamRow>& rows) {
   }
 }
 
-void print_table(const std::vector<ParamRow>& rows) {
+void print_table(const std::vector<ParamDefault>& rows) {
   size_t spell_width = 0;
   size_t param_width = 0;
-  for (const ParamRow& row : rows) {
+  for (const ParamDefault& row : rows) {
     spell_width = std::max(spell_width, characters_in(row.spell));
     param_width = std::max(param_width, characters_in(row.param));
   }
   const auto padded = [](std::string_view text, size_t width) {
     return compiler::harmless(text) + std::string(width - characters_in(text) + 2, ' ');
   };
-  for (const ParamRow& row : rows) {
+  for (const ParamDefault& row : rows) {
     std::vector<std::string> items = row.items;
     if (item_of(row.type) == Type::String) absl::c_transform(items, items.begin(), compiler::json_string);
     print(padded(row.spell, spell_width) + padded(row.param, param_width) +
@@ -81,10 +74,11 @@ void print_table(const std::vector<ParamRow>& rows) {
 
 Exit params(const ParamsOptions& options) {
   Files files;
-  const Project project = load_spells(files, options.paths, options.references);
+  const Project project = load_project(files, sources_to_compile(files, options.paths, options.references));
+  report(project);
   Arena memory;
   const std::span<const Code> spells = code_of(project, memory);
-  std::vector<ParamRow> rows;
+  std::vector<ParamDefault> rows = project.abstract_params;
   for (const Code& spell : spells) add_rows(spell, rows);
   (options.csv ? print_csv : print_table)(rows);
   return Exit::Success;

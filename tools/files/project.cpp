@@ -8,6 +8,7 @@
 #include <set>
 
 #include "compiler/inputs/tuning.h"
+#include "compiler/syntax/json_writer.h"
 #include "compiler/workspace/workspace.h"
 #include "tools/play/bytes.h"
 #include "tools/play/scene/scene_reader.h"
@@ -23,6 +24,28 @@ using DocumentKind = compiler::Document::Kind;
 
 // Where a file comes from. Of what a project file supplies, only errors are reported.
 enum class Origin : uint8_t { Input, ProjectFile };
+
+std::string item_in(const compiler::Expr& constant) {
+  switch (constant.type) {
+    case Type::Number: return compiler::json_number(constant.number);
+    case Type::Bool: return compiler::json_bool(constant.number != 0);
+    case Type::String: return std::string(constant.text);
+    case Type::Vec3:
+      return compiler::json_array(
+          {item_in(constant.operands[0]), item_in(constant.operands[1]), item_in(constant.operands[2])});
+    default: return "none";
+  }
+}
+
+void add_defaults(const compiler::CheckedSpell& spell, std::vector<ParamDefault>& all) {
+  for (const compiler::CheckedVariable* param : spell.params) {
+    ParamDefault& added = all.emplace_back(ParamDefault{spell.name(), std::string(param->name), param->type, {}});
+    const compiler::Expr& value = param->initial;
+    for (const compiler::Expr& item : is_list(param->type) ? std::span(value.operands) : std::span(&value, 1)) {
+      added.items.push_back(item_in(item));
+    }
+  }
+}
 
 class ProjectLoader {
  public:
@@ -266,6 +289,8 @@ class ProjectLoader {
     for (const compiler::CheckedSpell* spell : workspace_.spells().all) {
       project_.inputs_have_a_spell |= !spell->file->abstract && !supplied_spells_.contains(spell->name());
       if (stand_ins_.contains(spell->name())) continue;
+      if (spell->file->abstract && !supplied_spells_.contains(spell->name()))
+        add_defaults(*spell, project_.abstract_params);
       auto& params = project_.tunable_params[spell->name()];
       for (const auto* param : spell->params) params.emplace(param->name, static_cast<spell_type>(param->type));
     }

@@ -39,6 +39,14 @@ struct Sources {
   std::shared_ptr<const ProjectFile> references = nullptr;  // Those of the command line, after the project files'.
 };
 
+// A param's default. A string is plain, and any other item is written as JSON. Only a list has other than one item.
+struct ParamDefault {
+  std::string spell;
+  std::string param;
+  Type type = Type::Nothing;
+  std::vector<std::string> items;
+};
+
 struct Project {
   // Throws a Failure that quotes the errors, if there are any.
   void require_no_errors() const;
@@ -57,6 +65,8 @@ struct Project {
 
   // The params of each spell that was compiled from source, abstract or not.
   std::map<std::string, std::map<std::string, spell_type>> tunable_params;
+  // Those of the inputs' abstract spells, which the pack lacks.
+  std::vector<ParamDefault> abstract_params;
 };
 
 // Mistakes in the files are the result's diagnostics. An input that cannot be read is thrown as a Failure.

@@ -149,6 +149,14 @@ class Trace(ProgramTest):
         self.assertIn("step", told(output))
         self.assertIn("no debugging data", output)
 
+    def test_a_stripped_pack_does_the_same_and_has_only_its_lines(self):
+        self.spellvm("build", "fireball.json", "-o", "whole.pack")
+        self.spellvm("build", "fireball.json", "-o", "stripped.pack", "--strip")
+        self.assertLess(len(self.read("stripped.pack")), len(self.read("whole.pack")))
+        whole, stripped = (self.spellvm("run", pack, "--trace").stdout for pack in ["whole.pack", "stripped.pack"])
+        self.assertEqual(untraced(stripped), untraced(whole))
+        self.assertEqual(("wait 0.4 s" in told(whole), "step 0.4 s" in told(stripped)), (True, True))
+
     def test_an_error_in_a_formula_of_an_attempt_has_its_place(self):
         for key, formula in [("requires", "1 / zero > 0"), ("cooldown", "1 / zero"), ("charges", "1 / zero")]:
             self.write("s.json", f'{{"params": {{"zero": 0}}, "steps": [],\n"{key}": "{formula}"}}')

@@ -31,7 +31,7 @@ random_host = executable('random-host',
   dependencies: spellvm_dep,
   override_options: ['optimization=0'])
 
-foreach topic : ['cases', 'floods', 'generated', 'handlers', 'library', 'random_host', 'verifier']
+foreach topic : ['cases', 'floods', 'generated', 'handlers', 'library', 'random_host', 'tracing', 'verifier']
   test(topic, python, suite: 'properties', timeout: 600, depends: [probes, random_host, spellvm_exe],
     args: ['-B', '-m', 'unittest', 'test_' + topic],
     env: {'PROBES': meson.current_build_dir(), 'SPELLVM': spellvm_exe.full_path()},

@@ -8,7 +8,7 @@ Exit build(const BuildOptions& options) {
   Files files;
   const Project project = load_spells(files, options.paths, options.references);
   files.check_output(options.output);
-  write_file(options.output, project.pack_bytes);
+  write_file(options.output, options.strip ? stripped(project.pack_bytes) : project.pack_bytes);
   return Exit::Success;
 }
 

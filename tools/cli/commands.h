@@ -34,6 +34,7 @@ struct BuildOptions {
   std::vector<std::string> paths;
   std::vector<std::string> references;
   std::string output;
+  bool strip = false;
 };
 
 struct DisasmOptions {

@@ -127,6 +127,7 @@ void add_build(CLI::App& app, Command& chosen) {
   add_paths(command.flags, command.options.paths, "Spells, host files and packs");
   add_references(command.flags, command.options.references);
   command.flags.add_option("-o,--output", command.options.output, "The pack to write")->type_name("FILE")->required();
+  command.flags.add_flag("--strip", command.options.strip, "Leave out the debugging data, which only traces use");
   command.flags.footer(R"(Examples:
   spellvm build spells/ game.host.json -o spells.pack
   spellvm build mod/ --reference spells/ -o mod.pack)");

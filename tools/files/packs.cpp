@@ -64,6 +64,19 @@ std::string join_packs(const std::vector<PackPart>& parts, std::vector<compiler:
   return std::string(text_of(out.bytes()));
 }
 
+std::string stripped(const std::string& pack) {
+  Arena memory;
+  std::span<const Code> spells;
+  Message error;
+  if (read_pack(bytes_of(pack), memory, spells, error) != ReadResult::Ok) throw std::bad_alloc();
+  std::vector<Code> all(spells.begin(), spells.end());
+  for (Code& spell : all) spell.debug = {};
+  ByteWriter out;
+  write_pack(out, all, events_declared_by({{.name = "", .bytes = pack}}));
+  if (out.failed()) throw std::bad_alloc();
+  return std::string(text_of(out.bytes()));
+}
+
 compiler::Diagnostic error_in_file(const std::string& path, const char* code, std::string message) {
   compiler::Diagnostic error;
   error.file = path;

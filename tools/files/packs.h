@@ -33,6 +33,9 @@ struct PackPart {
 // The spells keep their order.
 std::string join_packs(const std::vector<PackPart>& parts, std::vector<compiler::Diagnostic>& errors);
 
+// Gives a sound pack without its debugging data.
+std::string stripped(const std::string& pack);
+
 // An error in a binary file, which has no lines to point at.
 compiler::Diagnostic error_in_file(const std::string& path, const char* code, std::string message);
 

@@ -69,8 +69,7 @@ const NotedSpell& NotedSpells::of(const Cast& cast, Narrator& narrator) {
   SharedSpell& source = borrows ? *current->shared : *spell.shared;
   const NotedSpell& noted = known_[spell.shared] = {read_spell_notes(source.code), held_copy_of(source)};
   if (!noted.notes && !source.code.files[0].view().empty()) {
-    narrator.add(TraceLine::Kind::Note, &cast,
-                 "this spell has no debugging data, so only its lines are shown; build it again");
+    narrator.add(TraceLine::Kind::Note, &cast, "this spell has no debugging data, so only its lines are shown");
   }
   return noted;
 }

@@ -13,8 +13,10 @@ from pathlib import Path
 from typing import Any
 
 LIBRARY = Path(__file__).resolve().parents[1] / "stdlib" / "spells"
-KEYSTROKES = 40
-LINTS = 5
+LINTS = 3
+
+# Each has a label, a file, and how many keystrokes to time in it.
+CASES = [("a spell", "attacks/fireball.json", 40), ("the base of nearly all", "bases/ability.json", 4)]
 
 
 def write_project(folder: Path, count: int) -> None:
@@ -57,13 +59,13 @@ class Editor:
                 return found
             found += message.get("params", {}).get("diagnostics", [])
 
-    def seconds_for_a_keystroke(self, file: Path) -> float:
+    def seconds_for_a_keystroke(self, file: Path, keystrokes: int) -> float:
         """Types a letter that spoils an op's name, and takes it out again, in turn."""
         text = file.read_text()
         document = {"uri": file.as_uri()}
         self.diagnostics_after("textDocument/didOpen", {"textDocument": {**document, "text": text}})
         times = []
-        for spoils in [True, False] * (KEYSTROKES // 2):
+        for spoils in [True, False] * (keystrokes // 2):
             change = {"text": text.replace('"op": "', '"op": "x', 1) if spoils else text}
             started = time.perf_counter()
             found = self.diagnostics_after("textDocument/didChange",
@@ -87,9 +89,9 @@ def main() -> None:
         with subprocess.Popen([arguments.program, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
             editor = Editor(server)
             editor.send("initialize", {"rootUri": folder.as_uri(), "capabilities": {}}, id=0)
-            for label, file in [("a spell", "attacks/fireball.json"), ("the base of nearly all", "bases/ability.json")]:
-                seconds = editor.seconds_for_a_keystroke(folder / file)
-                print(f"| a keystroke in {label} | {seconds * 1e3:,.1f} | 1/{lint / seconds:,.0f} |")
+            for label, file, keystrokes in CASES:
+                seconds = editor.seconds_for_a_keystroke(folder / file, keystrokes)
+                print(f"| a keystroke in {label} | {seconds * 1e3:,.1f} | {seconds / lint:.2%} |")
 
 
 if __name__ == "__main__":

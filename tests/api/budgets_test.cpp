@@ -110,6 +110,19 @@ TEST_CASE("a loop that never waits is still a runaway after a long tick") {
   CHECK(game.outcomes == std::vector<spell_outcome>{SPELL_OUTCOME_FAILED});
 }
 
+TEST_CASE("a sender that does little itself cannot fail a costly handler either") {
+  Game game(compile({{"ward", R"({`vars`: {`n`: 400}, `steps`: [
+                                  {`op`: `on`, `event`: `interrupted`, `do`: [
+                                    {`op`: `set`, `name`: `n`, `value`: `min(sum(range(n)), 400)`}]},
+                                  {`op`: `wait`, `forever`: true}]})"},
+                     {"drip", R"([{`op`: `repeat`, `times`: 3000, `do`: [
+                                    {`op`: `emit`, `event`: `interrupted`, `from`: `target`}]}])"}}));
+  const spell_cast_id ward = game.cast("ward", kOgre);
+  game.cast("drip");
+  game.tick(3);
+  CHECK(spell_cast_status(game.world, ward) == SPELL_OK);
+}
+
 TEST_CASE("casts that each end on hearing of an end do not nest without limit") {
   constexpr size_t kDominoes = 3000;
   Game game(compile({{"domino", R"([{`op`: `on`, `event`: `cast_ended`, `from`: `any`, `do`: [{`op`: `finish`}]},

@@ -171,7 +171,8 @@ class SimpleFields {
 SPELLVM_COLD void move_cost_to_sender(World& world, Event& event, Family& listener, int64_t spent_before) {
   if (world.in_progress.execution == nullptr || !world.counts_all_work) return;
   Family& sender = world.in_progress.execution->cast().family();
-  if (&sender == &listener || sender.spent <= world.budget.family_limit() / 10) return;
+  const bool is_in_danger = spent_before * 2 > world.budget.family_hard_limit();
+  if (&sender == &listener || (sender.spent <= world.budget.family_limit() / 10 && !is_in_danger)) return;
   const int64_t moved =
       std::clamp<int64_t>(listener.spent - spent_before, 0, kMostMovedToSender - event.moved_to_sender);
   event.moved_to_sender += static_cast<int32_t>(moved);
@@ -180,7 +181,8 @@ SPELLVM_COLD void move_cost_to_sender(World& world, Event& event, Family& listen
 }
 
 // A listener pays for hearing an event, so a family could use up another's budget by sending it a flood of them. Once
-// the listener's is half spent, a sender that is itself busy pays instead.
+// the listener's is half spent, a sender that is itself busy pays instead. Once it is halfway to failing, any sender
+// does.
 SPELLVM_INLINE void protect_from_flood(World& world, Event& event, Cast& listener, int64_t spent_before) {
   if (SPELLVM_RARELY(spent_before * 2 > world.budget.family_limit()))
     move_cost_to_sender(world, event, listener.family(), spent_before);

@@ -65,7 +65,8 @@ test('a designer writes an heir of a library spell', {timeout: 60_000}, async (c
   }
   await assert.rejects(ask(lsp.RenameRequest, {position, newName: 'damage'}), {code: lsp.LSPErrorCodes.RequestFailed});
   const outline = await ask(lsp.DocumentSymbolRequest, {textDocument: {uri: uriOf('bases/ability.json')}});
-  assert.deepEqual(outline.filter(lsp.DocumentSymbol.is).map(({name}) => name), ['mana_cost', 'cooldown_time', 'pay']);
+  assert.deepEqual(outline.filter(lsp.DocumentSymbol.is).map(({name}) => name),
+                   ['mana_cost', 'cooldown_time', 'cost', 'pay']);
 
   await connection.sendRequest(lsp.ShutdownRequest.type);
   const exited = once(server, 'exit');

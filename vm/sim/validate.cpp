@@ -1,5 +1,7 @@
 #include "vm/sim/validate.h"
 
+#include <cmath>
+
 #include "vm/sim/owning.h"
 #include "vm/sim/ties.h"
 #include "vm/sim/timing.h"
@@ -68,7 +70,7 @@ class Validator {
     SPELLVM_CLAIM(held_.strands == cast.strands() && held_.guarded_things == cast.guarded_things);
     SPELLVM_CLAIM(held_.cosmetic_things == cast.cosmetic_things);
     SPELLVM_CLAIM(cast.extras() == nullptr || held_.kept_handles == cast.extras()->kept_handles);
-    SPELLVM_CLAIM(held_.words + static_cast<uint64_t>(held_.list_words + 0.5) == cast.account()->words);
+    SPELLVM_CLAIM(held_.words + static_cast<uint64_t>(std::round(held_.list_words)) == cast.account()->words);
     words_ += cast.account()->words;
   }
 

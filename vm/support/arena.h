@@ -22,7 +22,7 @@ class Arena {
   template <class T>
   std::span<T> array(size_t count) {
     static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= 8);
-    T* items = static_cast<T*>(allocate(count, sizeof(T)));
+    T* items = static_cast<T*>(allocate(count, sizeof(T[1])));
     if (items == nullptr) return {};
     std::uninitialized_value_construct_n(items, count);
     return {items, count};

@@ -136,14 +136,14 @@ CASES += [
     TimeCase("RateOnEntity", "many casts without the tag", 100, lambda size: among_casts(
         size, for_a_moment(tag="main", on="target"), steps=[LATER])),
     TimeCase("RateOnEntity", "many strands", 4_000, lambda size: in_crowd(size, [LATER], for_a_moment(tag="crowd"))),
-    TimeCase("RateOnEntity", "beside many rates", 400, lambda size: many_rates(
+    TimeCase("RateOnEntity", "beside many rates", 100, lambda size: many_rates(
         size, when("running(target, 'other') < 10", cast("other")), for_a_moment(tag="any", on="target"))),
     TimeCase("RateOnEntity", "at the end of a chain of ties", 100, rate_after_many_ties),
-    TimeCase("Cast RateOnEntity", "under many rates", 400, lambda size: many_rates(
+    TimeCase("Cast RateOnEntity", "under many rates", 100, lambda size: many_rates(
         size, cast("other"), step("cancel", tag="other", on="target"))),
     TimeCase("RateOnCast", "many strands", 400, lambda size: with_a_cast(
         {"steps": [repeat(size, step("fork", do=[LATER])), FOREVER]}, for_a_moment(cast="held"))),
-    TimeCase("RateOnCast", "beside many rates", 400, lambda size: attack(
+    TimeCase("RateOnCast", "beside many rates", 100, lambda size: attack(
         for_a_moment(cast="this"), set_up=[repeat(size, step("time_rate", rate=1.001, cast="this"))])),
     TimeCase("Wait RateOnCast", "tiny waits of a slow cast with many strands", 400, lambda size: attack(
         step("wait", seconds=1e-8),

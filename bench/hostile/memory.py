@@ -68,5 +68,10 @@ CASES = [
     MemoryCase("lists that get ever shorter", 20, EVER_SHORTER),
     MemoryCase("cooldowns", 10, {"main": [repeat(2000, new_entity("someone"), cast("rest", caster="someone"))],
                                  "rest": {"cooldown": 1e6, "steps": []}}),
+    MemoryCase("time rates on many entities", 10, holding(repeat(2000, new_entity("someone"), step(
+        "time_rate", rate=0.5, tag="any", on="someone")))),
+    MemoryCase("tied casts with clocks of their own", 20, {
+        "main": [repeat(500, cast("slow", tied=True)), FOREVER],
+        "slow": [step("time_rate", rate=0.5, cast="this"), step("wait", seconds="random(100, 200)")]}),
     MemoryCase("strings from the game", 10, holding(repeat(4000, step("log", value="new_name() == ''")), host=NAMER)),
 ]

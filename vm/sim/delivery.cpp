@@ -4,6 +4,7 @@
 
 #include "vm/format/purity.h"
 #include "vm/sim/blocks.h"
+#include "vm/sim/event_fields.h"
 #include "vm/sim/lifetime.h"
 #include "vm/sim/notices.h"
 #include "vm/sim/observer.h"
@@ -50,121 +51,6 @@ void wake(World& world, Strand& strand) {
   stop_waiting(world, strand);
   world.scheduler.wake(strand);
 }
-
-// ---- Fields. Those that return a bool return false, with the world's error set, if the listener's cast must fail.
-// ----
-
-std::span<NamedValue*> indexed_namesakes(const Event& event, Name name) {
-  const std::span<NamedValue*> index(event.index, event.fields.size());
-  const auto first = std::partition_point(index.begin(), index.end(), [&](auto* field) { return field->name < name; });
-  return {first, std::partition_point(first, index.end(), [&](auto* field) { return field->name == name; })};
-}
-
-SPELLVM_COLD Value* find_indexed(const Event& event, const Field& field) {
-  for (NamedValue* sent : indexed_namesakes(event, field.name.hash)) {
-    if (sent->value.type == field.type) return &sent->value;
-  }
-  return nullptr;
-}
-
-SPELLVM_INLINE Value* find_sent(const Event& event, const Field& field) {
-  return SPELLVM_RARELY(event.index != nullptr) ? find_indexed(event, field)
-                                                : find_field(event.fields, field.name.hash, field.type);
-}
-
-bool copy_list(World& world, Cast& payer, Account* account, Slot& to, const List* from) {
-  return charge_work(world, payer, work_of_copying(size_of(from))) && transfer_list(world, account, to, from);
-}
-
-// An event's listeners run before its sender goes on, so what is in progress now is what was when it was sent.
-uint64_t cause_of_event(const World& world) {
-  const InProgress& now = world.in_progress;
-  if (now.ending_strand.cast != 0 && now.ending_strand.within == now.execution) return now.ending_strand.cast;
-  return now.execution != nullptr ? now.execution->cast().id() : 0;
-}
-
-SPELLVM_NOINLINE bool receive(World& world, Event& event, Cast& cast, const Field& field, Slot* slots) {
-  if (const Value* value = find_sent(event, field)) {
-    if (is_list(field.type)) return copy_list(world, cast, cast.account(), *slots, value->slots[0].list);
-    copy_plain(slots, value->slots, field.type);
-    return true;
-  }
-  if (field.name.hash == world.names.cause && field.type == Type::Cast) {
-    slots->bits = cause_of_event(world);
-    return true;
-  }
-  const auto is_namesake = [&](const NamedValue& sent) { return sent.name == field.name.hash; };
-  const bool is_mistyped = event.index == nullptr ? std::any_of(event.fields.begin(), event.fields.end(), is_namesake)
-                                                  : !indexed_namesakes(event, field.name.hash).empty();
-  if (is_mistyped) event.mistyped = &field;
-  const Value empty;
-  return charge_work(world, cast, work_of_copying(field.initial.size_bytes())) &&
-         transfer(world, cast.account(), slots, empty.slots, field.type) &&
-         write_stored(world, cast.account(), slots, field.initial, field.type);
-}
-
-// Gives a changeable field back to the event, for the later listeners and the sender.
-SPELLVM_NOINLINE bool pass_on(World& world, Event& event, Cast& cast, const Field& field, const Slot* slots) {
-  Value* value = find_sent(event, field);
-  if (value == nullptr) return true;
-  if (!is_finite(slots, field.type))
-    return world.error.set("\"", field.name.view(), "\" of the event is infinite or not a number");
-  if (is_list(field.type)) {
-    value->is_changed |= value->slots[0].list != nullptr || size_of(slots->list) > 0;
-    return copy_list(world, cast, nullptr, value->slots[0], slots->list);
-  }
-  for (uint32_t i = 0; i < width_of(field.type); ++i) {
-    value->is_changed |= std::exchange(value->slots[i].bits, slots[i].bits) != slots[i].bits;
-  }
-  return true;
-}
-
-// Moves each of a handler's fields between the event and its frame, by receive() or, if it is changeable, by pass_on().
-SPELLVM_NOINLINE bool move_fields(World& world, Event& event, Cast& cast, const Decoded& on, Frame* frame,
-                                  bool is_back) {
-  if (!is_back && !charge_work(world, cast, on.signature->fields.size() * 2)) return false;
-  Slot* plain = frame->slots() + 1;
-  Slot* lists = frame->slots() + on.callee->plain_slots;
-  for (const Field& field : on.signature->fields) {
-    Slot* slots = is_list(field.type) ? lists++ : std::exchange(plain, plain + width_of(field.type));
-    const bool is_moved = is_back ? !field.changeable || pass_on(world, event, cast, field, slots)
-                                  : receive(world, event, cast, field, slots);
-    if (!is_moved) return false;
-  }
-  return true;
-}
-
-// Most handlers read a few numbers or entities that were sent, and change at most one. This is quicker for those.
-class SimpleFields {
- public:
-  // Returns false if the fields are not that simple.
-  SPELLVM_INLINE bool receive(const Event& event, const Decoded& on, Frame* frame) {
-    if (SPELLVM_RARELY(!on.has_simple_fields || event.index != nullptr)) return false;
-    Slot* slot = frame->slots();
-    for (const Field& field : on.signature->fields) {
-      Value* value = find_field(event.fields, field.name.hash, field.type);
-      if (SPELLVM_RARELY(value == nullptr || (field.changeable && changeable_ != nullptr))) return false;
-      *++slot = value->slots[0];
-      if (!field.changeable) continue;
-      changeable_ = value;
-      changed_slot_ = slot;
-    }
-    return true;
-  }
-
-  // Returns false if the changed field may not be finite.
-  SPELLVM_INLINE bool pass_on() const {
-    if (changeable_ == nullptr || changeable_->slots[0].bits == changed_slot_->bits) return true;
-    if (SPELLVM_RARELY(!is_finite(*changed_slot_))) return false;
-    changeable_->slots[0] = *changed_slot_;
-    changeable_->is_changed = true;
-    return true;
-  }
-
- private:
-  Value* changeable_ = nullptr;
-  const Slot* changed_slot_ = nullptr;
-};
 
 // ---- Floods ----
 
@@ -269,7 +155,7 @@ SPELLVM_INLINE bool offer_to_waiter(World& world, Event& event, Listener& waiter
   if (!charge_work(world, cast, kWorkAllowance + wait_for.extra_work)) return false;
   const std::span<const Field> fields = wait_for.signature->fields;
   for (size_t i = 0; i < fields.size(); ++i) {
-    if (!receive(world, event, cast, fields[i], operand_of(strand, wait_for.arguments[i].operand))) return false;
+    if (!receive_field(world, event, cast, fields[i], operand_of(strand, wait_for.arguments[i].operand))) return false;
   }
   Slot* state = waiter.frame->slots() + index_of(wait_for.operands[0]);
   state[0].bits = event.from;

@@ -11,6 +11,7 @@ sim_sources = files(
   'cooldowns.cpp',
   'delivery.cpp',
   'event_bus.cpp',
+  'event_fields.cpp',
   'execution.cpp',
   'exporter.cpp',
   'instructions.cpp',

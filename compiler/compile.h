@@ -40,7 +40,7 @@ class Compiler {
   void add_host(std::string file, std::string text);
   void add_spell(std::string file, std::string text);
 
-  // A host file, a tuning table or a spell, by its name. False, with an error, if it cannot be read.
+  // A host file, a tuning table or a spell, by its name. Returns false, with an error, if it cannot be read.
   bool add_file(const std::string& path);
 
   // For folders and references.
@@ -51,7 +51,7 @@ class Compiler {
   void add_host(const Json& host);
   void add_spell(const Json& spell, std::string default_name);
 
-  // Reads any JSON file and keeps it. Null if it has a syntax error, which is then among the diagnostics.
+  // Reads any JSON file and keeps it. Gives null if it has a syntax error, which is then among the diagnostics.
   const Json* read(std::string file, std::string text);
 
   // Replaces a param's default, as if the spell's own file had said so. The places are those of any errors, and their
@@ -61,7 +61,7 @@ class Compiler {
   // Makes check() warn of asset paths that are not in this folder.
   void look_for_assets_in(std::string folder);
 
-  // Checks and lints all that was added; add nothing afterwards. False if diagnostics() holds an error.
+  // Checks and lints all that was added; add nothing afterwards. Returns false if diagnostics() holds an error.
   bool check();
 
   // Checks, if that is still to do, and gives the bytes of a pack with every spell that is not abstract.

@@ -20,7 +20,7 @@ class FieldIndex {
               [](const FieldNode* a, const FieldNode* b) { return a->key.text < b->key.text; });
   }
 
-  // Null if there is none.
+  // Gives null if there is none.
   const FieldNode* find(std::string_view key) const {
     const auto* found = std::partition_point(sorted_.begin(), sorted_.end(),
                                              [&](const FieldNode* field) { return field->key.text < key; });

@@ -9,7 +9,7 @@
 namespace spellvm::compiler {
 namespace {
 
-// A number is the same in all three, so one loop serves numbers and vectors.
+// A number is held as three equal components, so one loop serves numbers and vectors.
 using Components = std::array<double, 3>;
 
 bool is_numeric_constant(const Expr& expr) {
@@ -41,7 +41,7 @@ bool apply(Opcode opcode, Components& value, const Components& right, Expr& expr
   return true;
 }
 
-// Only the constants at the front, because floating-point arithmetic cannot be regrouped.
+// It folds only the constants at the front, because floating-point arithmetic cannot be regrouped.
 void fold_arithmetic(Expr& expr) {
   if (!is_numeric_constant(expr.operands[0])) return;
   Components value = components_of(expr.operands[0]);

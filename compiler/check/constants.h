@@ -14,10 +14,10 @@ void fold(Expr& expr);
 // Does that for each part of a checked formula, and then for the whole.
 void fold_all(Expr& expr);
 
-// A Constant, a vec3 of them, or a list of either.
+// Says whether it is a Constant, a vec3 of them, or a list of either.
 bool is_constant(const Expr& expr);
 
-// 0, false, "", the zero vector, none or [].
+// Gives 0, false, "", the zero vector, none or [].
 Expr empty_value(Type type, const Place& place);
 
 // The opcode for arithmetic on numbers.

@@ -43,7 +43,8 @@ struct Context {
   // Adds the names of all the spell's functions to a search for a hint.
   void suggest_functions(Closest& closest) const;
 
-  // The spell that a cast or a cooldown names. Null after an error, or if that spell has one that hides its params.
+  // The spell that a cast or a cooldown names. Gives null after an error, or if that spell has one that hides its
+  // params.
   const CheckedSpell* castable_spell(const Expr& name);
 
   // Notes for an editor that a constant tag is also the name of a spell.

@@ -13,10 +13,10 @@ class Effects {
  public:
   // Where the step that is being checked stands.
   struct Surroundings {
-    CheckedFunction* function = nullptr;  // null in the spell's own steps
-    uint8_t forbidden = 0;
-    uint8_t contained = 0;       // what happens here without happening to the function's caller
-    std::string_view forbidder;  // "on", "defer", or the name of an event that plans a cast
+    CheckedFunction* function = nullptr;  // It is null in the spell's own steps.
+    uint8_t forbidden = 0;                // These Effect bits are errors here.
+    uint8_t contained = 0;                // These do not count as effects of the function.
+    std::string_view forbidder;           // "on", "defer", or the name of an event that plans a cast
   };
 
   Effects(CheckedSpell& spell, Diagnostics& diagnostics) : spell_(spell), diagnostics_(diagnostics) {}
@@ -26,7 +26,7 @@ class Effects {
   void note_step(uint8_t effects, std::string_view op, const Place& place);
   void note_call(const CheckedFunction& callee, const Place& place, bool in_formula);
 
-  // Once every function has been seen: spreads effects from callees to callers, and checks the calls.
+  // Call it once every function has been seen. It spreads effects from callees to callers, and checks the calls.
   void check_calls();
 
  private:

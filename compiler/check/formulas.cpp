@@ -29,7 +29,7 @@ std::string conversion_hint(Type wanted, Type given) {
   return "no type is converted to another; give " + with_article(wanted);
 }
 
-// Nothing if the operator does not take these.
+// Gives Nothing if the operator does not take these.
 Type result_of(Operator op, Type left, Type right) {
   if (left == Type::Number && right == Type::Number) return Type::Number;
   const bool scales = left == Type::Vec3 && right == Type::Number;

@@ -12,7 +12,7 @@
 
 namespace spellvm::compiler {
 
-// "a number", "an entity", ...
+// Names a type for a message, as in "a number" or "an entity".
 std::string with_article(Type type);
 
 // Whether it is `none`, `[]` or made only of those, so that its type must come from around it.
@@ -26,13 +26,14 @@ class FormulaChecker {
  public:
   explicit FormulaChecker(Context& context) : context_(context), diagnostics_(context.diagnostics) {}
 
-  // A field with a declared type, where a JSON string is text if that type is string. `what` names it in messages.
+  // Checks a field with a declared type, where a JSON string is text if that type is string. `what` names it in
+  // messages.
   Expr declared(const ValueNode& value, Type type, std::string_view what);
 
-  // A field where a JSON string is always a formula. `type` may be Nothing, for any.
+  // Checks a field where a JSON string is always a formula. `type` may be Nothing, for any.
   Expr undeclared(const ValueNode& value, Type type, std::string_view what);
 
-  // The default of a param, var or function parameter. `type` may be Nothing, for any.
+  // Checks the default of a param, var or function parameter. `type` may be Nothing, for any.
   Expr constant(const ValueNode& value, Type type, Strings strings, std::string_view what);
 
   // The same for a declaration that gives a type. It gives nothing if that has no default.

@@ -18,7 +18,7 @@ class Scope {
  public:
   Scope(CheckedSpell& spell, Annotator& notes) : spell_(spell), diagnostics_(spell.diagnostics), notes_(notes) {}
 
-  // A variable that no name leads to yet.
+  // Makes a variable that is not yet in scope.
   CheckedVariable& create(std::string_view name, const Place& place, CheckedVariable::Kind kind, Type type);
 
   // Makes it visible until close(). A name that is in use is reported, and then means the new variable.
@@ -40,11 +40,11 @@ class Scope {
   size_t open() const { return stack_.size(); }
   void close(size_t mark);
 
-  // Null if there is none.
+  // Gives null if there is none.
   CheckedVariable* find(std::string_view name) const;
   void report_unknown(std::string_view name, const Place& place, std::string otherwise);
 
-  // A field of an Event variable, or its `from`. Null after an error.
+  // Gives a field of an Event variable, or its `from`. Gives null after an error.
   CheckedVariable* field_of(CheckedVariable& event, std::string_view name, const Place& place);
 
   void note_read(CheckedVariable& variable);
@@ -52,7 +52,7 @@ class Scope {
 
   Nesting& nesting() { return nesting_; }
   void enter_fork();
-  std::vector<const CheckedVariable*> leave_fork();  // gives the variables that the fork must copy
+  std::vector<const CheckedVariable*> leave_fork();  // It gives the variables that the fork must copy.
 
  private:
   struct Entry {

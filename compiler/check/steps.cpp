@@ -134,7 +134,8 @@ bool StepChecker::check_step(const StepNode& node, CheckedStep& step) {
   return op != ops.end();
 }
 
-// The parser could not do this for a step that gives way to a host's op. The result says whether all is well.
+// The parser cannot check the keys of a step that gives way to a host's op, so this does. The result says whether all
+// is well.
 bool StepChecker::check_keys_of_late_step(const StepInfo& info, const StepNode& node) {
   Keys keys = {kAllowKey, kWhenKey};
   for (const FieldInfo& field : info.fields) keys.push_back({field.name, field.required});
@@ -177,7 +178,7 @@ void StepChecker::check_builtin_step(const StepInfo& info, CheckedStep& step) {
   check_by_kind(step);
 }
 
-// The formulas whose types the table gives.
+// Checks the formulas whose types the step table gives.
 void StepChecker::check_typed_fields(const StepInfo& info, CheckedStep& step) {
   for (const FieldInfo& field : info.fields) {
     if (field.kind != FieldKind::Formula || field.type == Type::Nothing) continue;
@@ -260,32 +261,32 @@ void StepChecker::check_loop(CheckedStep& step) {
   step.falls_through = !is_endless(step);
 
   const size_t mark = scope_.open();
-  const Exits outer = std::exchange(exits_, {.loop = &step, .barrier = exits_.barrier});
+  const JumpLimits outer = std::exchange(jump_limits_, {.loop = &step, .barrier = jump_limits_.barrier});
   ++scope_.nesting().loops;
   declare_as(step, variable_type);
   step.blocks.push_back(check_block(step.node->blocks[0]));
   --scope_.nesting().loops;
-  exits_ = outer;
+  jump_limits_ = outer;
   scope_.close(mark);
 }
 
 void StepChecker::check_jump(CheckedStep& step) {
   step.falls_through = false;
   const std::string& op = step.node->op.text;
-  if (exits_.loop == nullptr) {
+  if (jump_limits_.loop == nullptr) {
     diagnostics_.error(step.place, "control", op + " is not inside a loop",
                        "return leaves a function or the spell's steps, and finish ends the cast");
-  } else if (exits_.loop_is_outside) {
-    diagnostics_.error(step.place, "control", op + " cannot leave " + std::string(exits_.barrier),
+  } else if (jump_limits_.loop_is_outside) {
+    diagnostics_.error(step.place, "control", op + " cannot leave " + std::string(jump_limits_.barrier),
                        "set a variable there, and test it in the loop");
   }
-  if (exits_.loop != nullptr && step.kind == StepKind::Break) exits_.loop->falls_through = true;
+  if (jump_limits_.loop != nullptr && step.kind == StepKind::Break) jump_limits_.loop->falls_through = true;
 }
 
 void StepChecker::check_return(CheckedStep& step) {
   step.falls_through = false;
-  if (!exits_.barrier.empty()) {
-    return diagnostics_.error(step.place, "control", "return cannot leave " + std::string(exits_.barrier),
+  if (!jump_limits_.barrier.empty()) {
+    return diagnostics_.error(step.place, "control", "return cannot leave " + std::string(jump_limits_.barrier),
                               "put the remaining steps in an if, or end the whole cast with finish");
   }
   CheckedFunction* function = context_.effects.here().function;

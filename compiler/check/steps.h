@@ -30,8 +30,8 @@ class StepChecker {
   bool skipped_a_step() const { return skipped_a_step_; }
 
  private:
-  // What `break`, `continue` and `return` would leave.
-  struct Exits {
+  // Says where `break`, `continue` and `return` may go from the present step.
+  struct JumpLimits {
     CheckedStep* loop = nullptr;
     std::string_view barrier;  // The innermost block that they cannot leave.
     bool loop_is_outside = false;
@@ -91,10 +91,10 @@ class StepChecker {
   Scope& scope_;
   Diagnostics& diagnostics_;
   FormulaChecker formulas_;
-  Exits exits_;
+  JumpLimits jump_limits_;
   const CheckedStep* planning_ = nullptr;  // The handler of cast_planned or cast_incoming that is being checked.
   uint32_t planning_blocks_ = 0;           // How many blocks lie around its steps.
-  bool has_bad_keys_ = false;              // Of the step whose fields are being checked.
+  bool has_bad_keys_ = false;              // The step whose fields are being checked has a wrong key.
   bool skipped_a_step_ = false;
 };
 

@@ -27,11 +27,12 @@ const HostEntry& recast_event(CheckedSpell& spell) {
 
 // A list of steps that runs apart from those around it.
 Block StepChecker::check_apart(const BlockNode& node, std::string_view barrier) {
-  const Exits outer = std::exchange(exits_, {.loop = exits_.loop, .barrier = barrier, .loop_is_outside = true});
+  const JumpLimits outer =
+      std::exchange(jump_limits_, {.loop = jump_limits_.loop, .barrier = barrier, .loop_is_outside = true});
   ++scope_.nesting().blocks;
   Block block = check_block(node);
   --scope_.nesting().blocks;
-  exits_ = outer;
+  jump_limits_ = outer;
   return block;
 }
 

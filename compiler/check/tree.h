@@ -59,12 +59,12 @@ struct CheckedVariable {
   Expr initial;  // The constant default of a Param, Var, Parameter or Field. It is Invalid if there is none.
 
   uint32_t reads = 0;
-  uint32_t writes = 0;             // by set, push and remove
-  bool shared = false;             // used inside a block that it was declared outside of
-  bool changeable = false;         // of a Field; of an Event, whether any of its fields can be
+  uint32_t writes = 0;             // It counts `set`, `push` and `remove`.
+  bool shared = false;             // A block uses it, and it was declared outside that block.
+  bool changeable = false;         // A handler may set this Field, or some field of this Event.
   bool is_result_of_cast = false;  // It is the `as` of a cast step.
 
-  // Of an Event: what it is, and the parts that are used.
+  // An Event has these: its declaration, and those of its parts that are used.
   const HostEntry* event = nullptr;
   CheckedVariable* subject = nullptr;
   std::vector<CheckedVariable*> fields;
@@ -79,6 +79,7 @@ struct NamedExpr {
 };
 
 struct CheckedStep;
+// Any list of steps. Elsewhere, "block" means only one that runs apart: a branch, `fork`, `on` or `defer`.
 using Block = std::vector<CheckedStep>;
 
 // A step with "when" becomes an If with the same node, whose `then` is just that step.
@@ -98,11 +99,11 @@ struct CheckedStep {
   const CheckedFunction* function = nullptr;     // of a call
   const CheckedSpell* spell = nullptr;           // of a cast, unless that is computed
 
-  bool is_when = false;
+  bool is_when = false;       // It is the If that a "when" became.
   bool any_subject = false;   // "from": "any"
   bool falls_through = true;  // whether the step after it can be reached
 
-  // Null if the step does not have it.
+  // Gives null if the step does not have it.
   const Expr* field(FieldId id) const {
     for (const NamedExpr& field : fields) {
       if (field.id == id) return &field.value;
@@ -145,8 +146,8 @@ struct CheckedFunction {
   std::vector<CheckedVariable*> params;
   size_t size_of_defaults = 0;  // What a call that leaves any out is charged; see copies.h.
   Block steps;
-  uint8_t effects = 0;                          // with those of what it calls; 0 if it only computes
-  std::vector<const CheckedFunction*> callees;  // one for each call
+  uint8_t effects = 0;                          // Its Effect bits, with those of all that it calls.
+  std::vector<const CheckedFunction*> callees;  // There is one for each call.
 };
 
 // The parts that are in effect once `extends` is merged. A node is null if no file has that part.
@@ -163,10 +164,11 @@ struct MergedParts {
 };
 
 struct CheckedSpell {
-  const SpellFile* file = nullptr;        // has its name, description and `abstract`
-  std::vector<const SpellFile*> lineage;  // its ancestors in the order of merging, then `file`; empty if any is broken
-  uint32_t depth = 0;                     // How many levels of `extends` are above it.
-  bool is_linked = false;                 // Its lineage has been looked for.
+  const SpellFile* file = nullptr;  // It has the spell's name, description and `abstract`.
+  // These are its ancestors in the order of merging, and then `file`. There are none if any of them is broken.
+  std::vector<const SpellFile*> lineage;
+  uint32_t depth = 0;      // How many levels of `extends` are above it.
+  bool is_linked = false;  // Its lineage has been looked for.
 
   Diagnostics diagnostics;                // What checking it found, which may lie in an ancestor's file.
   bool has_gaps = false;                  // Something was passed over because of an error that is reported elsewhere.
@@ -244,13 +246,13 @@ struct SpellSet {
   Host host;
   std::vector<CheckedSpell*> all;                                // They are in the order that they were added.
   absl::flat_hash_map<std::string_view, CheckedSpell*> by_name;  // If two share a name, this has the first.
-  Words lost_words;           // Those of all the files, so a spell's name may be among them.
+  Words lost_words;           // Syntax errors hid these, so a spell's name may be among them.
   bool is_annotated = false;  // Whether the checker fills in each spell's annotations.
 
   // For each entry of the host, the checked default of each parameter, or else its empty value.
   absl::flat_hash_map<const HostEntry*, std::vector<Expr>> host_defaults;
 
-  // By a spell's name, bare declarations that count as the last of that spell's own file.
+  // Tuning gives these defaults, by the spell's name. They count as the last declarations of that spell's own file.
   absl::flat_hash_map<std::string, std::vector<Declaration>> replaced_defaults;
 
   CheckedSpell* find_spell(std::string_view name) const {

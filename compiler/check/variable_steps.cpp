@@ -66,7 +66,7 @@ void StepChecker::check_change(CheckedStep& step) {
   if (variable->kind == CheckedVariable::Kind::Var) context_.effects.note_step(kChanges, "set", step.place);
 }
 
-// Null after an error.
+// Gives null after an error.
 CheckedVariable* StepChecker::find_target(const NameNode& name) {
   const std::string_view text = name.text;
   const size_t end = text.find_first_of(".[");

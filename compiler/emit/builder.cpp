@@ -14,7 +14,7 @@ bool wants_fast_operands(Opcode opcode) {
   return group != OpcodeGroup::Move && group != OpcodeGroup::World;
 }
 
-// Nothing for an operand that is no plain value.
+// Gives Nothing for an operand that is no plain value.
 Type plain_type_of(OperandKind kind, Type type) {
   switch (kind) {
     case OperandKind::Number:
@@ -140,7 +140,7 @@ std::vector<uint8_t> Builder::finish(Function& function) {
     if (Operand* target = target_of(instruction)) *target = labels_[*target];
   }
   tidy_jumps(instructions_);
-  function.instructions = tables_.arena().copy(std::vector<Instruction>(instructions_.begin(), instructions_.end()));
+  function.instructions = tables_.region().copy(std::vector<Instruction>(instructions_.begin(), instructions_.end()));
   function.slots = highest_.slots;
   function.lists = highest_.lists;
   return route_.write(instructions_);

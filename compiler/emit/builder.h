@@ -22,7 +22,7 @@ using Arguments = std::span<const Argument>;
 // Where a result is wanted, if anywhere in particular.
 using Target = std::optional<Operand>;
 
-// The height of both stacks.
+// The heights of the stack of slots and of the stack of lists.
 struct Mark {
   uint32_t slots = 0;
   uint32_t lists = 0;
@@ -56,7 +56,7 @@ class Builder {
   // The same without the emptying, where the frame ends anyway or no path leads.
   void forget(Mark mark) { top_ = mark; }
 
-  // The source of the instructions that follow.
+  // Sets the place in the source of the instructions that follow.
   void at(const Place& place) { place_ = place; }
   // They are inside a function that is inlined at the present place, until leave_inlined() gets what this returned.
   uint32_t enter_inlined(std::string_view function) {
@@ -66,7 +66,7 @@ class Builder {
 
   Label label();
   void bind(Label label);
-  // A label that leads where `label` does in the code, but is bound apart on the route.
+  // Makes a label that leads where `label` does in the code, but is bound apart on the route.
   Label alias_of(Label label);
 
   Route& route() { return route_; }
@@ -84,7 +84,7 @@ class Builder {
   // Hands a temporary list over to `to`.
   void move_temporary_list(Operand to, Operand from, Type type);
 
-  // The operand itself if it is in the frame, a constant or a list; otherwise a copy in the frame.
+  // Gives the operand itself if it is in the frame, a constant or a list. Otherwise it gives a copy in the frame.
   Operand load(Operand operand, Type type);
 
   // Fills in the function's instructions and sizes, and gives its route as it is stored.

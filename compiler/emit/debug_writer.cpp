@@ -77,7 +77,7 @@ void DebugWriter::set_route(uint32_t function, std::vector<uint8_t> written) {
   routes_[function] = std::move(written);
 }
 
-Bytes DebugWriter::finish(Arena& arena) {
+Bytes DebugWriter::finish(Region& region) {
   ByteWriter out;
   out.number(text_numbers_.size());
   out.raw(texts_.bytes());
@@ -85,7 +85,7 @@ Bytes DebugWriter::finish(Arena& arena) {
   for (Declared& variable : variables_) write_fields(out, variable.stored);
   for (const std::vector<uint8_t>& route : routes_) out.raw(route);
   if (out.failed() || texts_.failed()) throw std::bad_alloc();
-  return arena.copy(out.bytes());
+  return region.copy(out.bytes());
 }
 
 }  // namespace spellvm::compiler

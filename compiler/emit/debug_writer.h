@@ -11,7 +11,7 @@
 #include "compiler/emit/jumps.h"
 #include "vm/format/bytes.h"
 #include "vm/format/debug_data.h"
-#include "vm/support/arena.h"
+#include "vm/support/region.h"
 
 namespace spellvm::compiler {
 
@@ -57,7 +57,7 @@ class DebugWriter {
 
   void set_route(uint32_t function, std::vector<uint8_t> written);
 
-  Bytes finish(Arena& arena);
+  Bytes finish(Region& region);
 
  private:
   absl::flat_hash_map<std::string, uint32_t> text_numbers_;

@@ -28,26 +28,26 @@ void describe(const CheckedSpell& spell, Tables& tables, Code& code) {
   if (absl::c_any_of(spell.params, [](const CheckedVariable* param) { return !param->description.empty(); })) {
     std::vector<Text> descriptions;
     for (const CheckedVariable* param : spell.params) descriptions.push_back(tables.text(param->description));
-    code.param_descriptions = tables.arena().copy(descriptions);
+    code.param_descriptions = tables.region().copy(descriptions);
   }
   std::vector<MetaEntry> meta;
   std::vector<Text> texts;
   for (const NamedExpr& entry : spell.meta) {
     std::vector<uint64_t> words;
     flatten_meta(entry.value, tables, words, texts);
-    meta.push_back({tables.text(entry.name), entry.value.type, tables.arena().copy(words)});
+    meta.push_back({tables.text(entry.name), entry.value.type, tables.region().copy(words)});
   }
-  code.meta = tables.arena().copy(meta);
-  code.meta_texts = tables.arena().copy(texts);
+  code.meta = tables.region().copy(meta);
+  code.meta_texts = tables.region().copy(texts);
 }
 
-Code emit_spell(const SpellSet& spells, const CheckedSpell& spell, Arena& arena) {
-  SpellEmission emission(spells, spell, arena);
+Code emit_spell(const SpellSet& spells, const CheckedSpell& spell, Region& region) {
+  SpellEmission emission(spells, spell, region);
   Code code;
   code.name = emission.tables.text(spell.name());
   std::vector<Text> tags;
   for (const std::string& tag : spell.tags) tags.push_back(emission.tables.text(tag));
-  code.tags = arena.copy(tags);
+  code.tags = region.copy(tags);
   code.owner = spell.owner;
   code.recast = spell.recast;
   code.outlives_owner = spell.outlives_owner;
@@ -56,15 +56,15 @@ Code emit_spell(const SpellSet& spells, const CheckedSpell& spell, Arena& arena)
 
   Emitter::emit_main(emission, code);
   for (size_t i = 0; i < emission.queue.size(); ++i) Emitter::emit_called(emission, *emission.queue[i]);
-  code.functions = arena.copy(emission.functions);
+  code.functions = region.copy(emission.functions);
   emission.tables.fill(code);
-  code.debug = emission.debug.finish(arena);
-  if (arena.failed()) throw std::bad_alloc();
+  code.debug = emission.debug.finish(region);
+  if (region.failed()) throw std::bad_alloc();
   return code;
 }
 
-// Empty if the format can hold the code.
-std::string why_too_large(const Code& code, Arena& arena) {
+// The result is empty if the format can hold the code.
+std::string why_too_large(const Code& code, Region& region) {
   for (const Function& function : code.functions) {
     if (function.slots + function.lists <= kMaxFrameSlots) continue;
     return absl::StrCat(in_quotes(function.name.view()), " holds more values at once than the limit of ",
@@ -74,7 +74,7 @@ std::string why_too_large(const Code& code, Arena& arena) {
     return absl::StrCat("the spell has more constants than the limit of ", kMaxOperandIndex);
   }
   Message fault;
-  return verify(code, arena, fault) ? "" : fault.c_str();
+  return verify(code, region, fault) ? "" : fault.c_str();
 }
 
 // A strict world checks the game's events against these.
@@ -92,12 +92,12 @@ std::vector<uint64_t> declarations_of_events(const Host& host) {
 }  // namespace
 
 std::optional<std::vector<uint8_t>> emit_pack(const SpellSet& spells, const Words& left_out, Diagnostics& diagnostics) {
-  Arena arena;
+  Region region;
   std::vector<Code> codes;
   for (const CheckedSpell* spell : spells.all) {
     if (spell->file->abstract || left_out.contains(spell->name())) continue;
-    codes.push_back(emit_spell(spells, *spell, arena));
-    if (std::string reason = why_too_large(codes.back(), arena); !reason.empty()) {
+    codes.push_back(emit_spell(spells, *spell, region));
+    if (std::string reason = why_too_large(codes.back(), region); !reason.empty()) {
       diagnostics.error(spell->file->place, "limit", std::move(reason), "split it into smaller parts");
     }
   }

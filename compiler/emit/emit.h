@@ -9,7 +9,7 @@
 
 namespace spellvm::compiler {
 
-// The pack of every spell that is not abstract or left out. The spells must have no errors, and be lowered. Gives
+// Gives the pack of every spell that is not abstract or left out. The spells must have no errors, and be lowered. Gives
 // nothing, and reports why, if a spell is too large for the format.
 std::optional<std::vector<uint8_t>> emit_pack(const SpellSet& spells, const Words& left_out, Diagnostics& diagnostics);
 

@@ -52,7 +52,7 @@ void Emitter::emit_requirements(Code& code) {
     requirements.push_back(
         {emit_formula_block({&cond, 1}, cond.place), tables_.text(node.reason), tables_.position(node.cond.place, 0)});
   }
-  code.requirements = tables_.arena().copy(requirements);
+  code.requirements = tables_.region().copy(requirements);
 }
 
 // A value's steps are one return of its formula.
@@ -65,7 +65,7 @@ void Emitter::emit_values(Code& code) {
     emission_.functions[emitted.function].name = emitted.name;
     values.push_back(emitted);
   }
-  code.values = tables_.arena().copy(values);
+  code.values = tables_.region().copy(values);
 }
 
 void Emitter::emit_called(SpellEmission& emission, const CheckedFunction& function) {
@@ -100,9 +100,10 @@ std::span<const Variable> Emitter::add_globals(const std::vector<CheckedVariable
     bind(variable, operand);
     std::vector<uint64_t> initial;
     tables_.flatten(variable->initial, initial);
-    globals.push_back({tables_.text(variable->name), variable->type, index_of(operand), tables_.arena().copy(initial)});
+    globals.push_back(
+        {tables_.text(variable->name), variable->type, index_of(operand), tables_.region().copy(initial)});
   }
-  return tables_.arena().copy(globals);
+  return tables_.region().copy(globals);
 }
 
 // Gives the last of the formulas, or false as soon as one before it is.

@@ -15,14 +15,14 @@ struct SpellEmission {
   // Where a variable is. One that is never changed may be a constant, or borrow another's place.
   struct Location {
     Operand operand = 0;
-    uint32_t function = 0;  // whose frame
-    uint32_t level = 0;     // how many blocks deep that function is
+    uint32_t function = 0;  // It lies in this function's frame.
+    uint32_t level = 0;     // That function is this many blocks deep.
   };
 
-  SpellEmission(const SpellSet& spells, const CheckedSpell& spell, Arena& arena)
+  SpellEmission(const SpellSet& spells, const CheckedSpell& spell, Region& region)
       : spells(spells),
         spell(spell),
-        tables(arena),
+        tables(region),
         plans(plan_inlining(spells, spell)),
         locations(spell.variables.size()),
         numbers(spell.functions.size()) {}
@@ -54,11 +54,11 @@ class Emitter {
   // A list of steps that is being emitted.
   struct OpenList {
     Mark mark;
-    uint32_t exits = 0;  // its `on` and `defer` steps so far
+    uint32_t exits = 0;  // It has had this many `on` and `defer` steps so far.
   };
 
   // Where a loop's next turn is, and its end.
-  struct Way {
+  struct LoopLabels {
     Label end = 0;
     Label next = 0;
   };
@@ -66,18 +66,18 @@ class Emitter {
   // All the breaks of a loop share the instructions that drop its lists, and so do its continues.
   struct Landing {
     Label label = 0;
-    uint32_t lists = 0;  // the most that any of them had in use
+    uint32_t lists = 0;  // None of them had more lists than this in use.
   };
 
   struct OpenLoop {
-    size_t open_lists = 0;  // those from here on are inside it
+    size_t open_lists = 0;  // The open lists of steps from this index on are inside it.
     Landing breaks;
     Landing continues;
   };
 
   // What return does in an inlined function: store the result and go to `end` or, in a condition, jump on it.
   struct OpenCall {
-    bool may_pause = false;  // it is a call step, and so are all those around it
+    bool may_pause = false;  // It is a `call` step, and so are all those around it.
     size_t open_lists = 0;
     Operand result = 0;
     Label end = 0;
@@ -96,7 +96,7 @@ class Emitter {
     Type item_type = Type::Number;
     bool may_be_empty = true;
     Label top = 0;
-    Way way = {};
+    LoopLabels labels = {};
   };
 
   // The formula whose parts are being noted for the tracer. Its place has no source if there is none.
@@ -201,10 +201,10 @@ class Emitter {
   void begin(Walk& walk, const CheckedVariable* variable);
   void end(const Walk& walk, const Place& place);
   void turn(Label top, const Place& place);
-  Way loop_way();
+  LoopLabels loop_labels();
   Operand may_pause() const { return comprehensions_ == 0 && (inlined_.empty() || inlined_.back().may_pause) ? 1 : 0; }
   void emit_loop(const CheckedStep& step);
-  void emit_loop_body(const CheckedStep& step, const Way& way);
+  void emit_loop_body(const CheckedStep& step, const LoopLabels& labels);
   void emit_loop_jump(const CheckedStep& step);
   void emit_while(const CheckedStep& step);
   void emit_walk(const CheckedStep& step, Walk walk);
@@ -237,7 +237,7 @@ class Emitter {
   Function function_;
   uint32_t level_ = 0;
   uint32_t call_depth_ = 0;      // see InlinePlan
-  uint32_t comprehensions_ = 0;  // that are open
+  uint32_t comprehensions_ = 0;  // This many lie around what is being emitted.
   std::vector<OpenList> open_lists_;
   std::vector<OpenLoop> loops_;
   std::vector<OpenCall> inlined_;

@@ -201,7 +201,7 @@ Operand Emitter::comprehension(const Expr& expr) {
 void Emitter::for_each_item(const Expr& comprehension, Walk& walk, const std::function<void(Operand)>& use) {
   ++comprehensions_;
   begin(walk, comprehension.variable);
-  if (comprehension.operands.size() > 2) jump_if(comprehension.operands[2], false, walk.way.next);
+  if (comprehension.operands.size() > 2) jump_if(comprehension.operands[2], false, walk.labels.next);
   const Mark mark = code_.mark();
   const Operand item = value(comprehension.operands[1]);
   code_.at(comprehension.place);

@@ -26,8 +26,8 @@ std::optional<Opcode> opposite_of(Opcode opcode) {
   return std::nullopt;
 }
 
-// From the end, so that each target is threaded already. A test that skips just a Loop stays as it is, because the
-// interpreter runs those two as one.
+// Makes a jump to a Jump go straight to that one's target. It works from the end, so that each target is done already.
+// A test that skips just a Loop stays as it is, because the interpreter runs those two as one.
 void thread(Instructions& code) {
   for (size_t at = code.size(); at-- > 0;) {
     if (!is_forward_jump(code[at].opcode)) continue;
@@ -60,7 +60,8 @@ Flow follow(Instructions& code) {
   return flow;
 }
 
-// Which instructions to keep: not the unreachable, a jump to the next one, or a Jump that the test before it can take.
+// Says which instructions to keep. It drops those that cannot be reached, a jump to the next one, and a Jump that the
+// test before it can take.
 std::vector<bool> choose(Instructions& code) {
   auto [keep, is_target] = follow(code);
   std::vector<size_t> next_kept(code.size() + 1, code.size());

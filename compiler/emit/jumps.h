@@ -11,7 +11,7 @@ struct EmittedInstruction : Instruction {
   uint32_t point = 0;  // Where it is on the function's Route, however it is moved or copied.
 };
 
-// Null if the instruction never jumps.
+// Gives null if the instruction never jumps.
 Operand* target_of(Instruction& instruction);
 
 // Threads jumps to jumps, and removes needless jumps and what cannot be reached. The last instruction must be a Return.

@@ -46,27 +46,27 @@ Emitter::Walk Emitter::list_walk(const Expr& source, bool body_may_write) {
 }
 
 void Emitter::begin(Walk& walk, const CheckedVariable* variable) {
-  walk.way = loop_way();
+  walk.labels = loop_labels();
   walk.top = code_.label();
   bind(variable, walk.item);
   code_.emit(Opcode::Move, {walk.state, tables_.word(0)}, Type::Number);
   if (walk.list) {
-    code_.emit(Opcode::Jump, {walk.way.next});
+    code_.emit(Opcode::Jump, {walk.labels.next});
   } else if (walk.may_be_empty) {
-    code_.emit(Opcode::JumpIfNotLess, {walk.state, slot_after(walk.state, 1), walk.way.end});
+    code_.emit(Opcode::JumpIfNotLess, {walk.state, slot_after(walk.state, 1), walk.labels.end});
   }
   code_.bind(walk.top);
 }
 
 void Emitter::end(const Walk& walk, const Place& place) {
-  code_.bind(walk.way.next);
+  code_.bind(walk.labels.next);
   code_.at(place);
   if (walk.list) {
     code_.emit(Opcode::LoopEach, {walk.state, *walk.list, walk.top, may_pause()}, walk.item_type);
   } else {
     code_.emit(Opcode::LoopCount, {walk.state, walk.top, may_pause()});
   }
-  code_.bind(walk.way.end);
+  code_.bind(walk.labels.end);
 }
 
 void Emitter::turn(Label top, const Place& place) {
@@ -74,7 +74,7 @@ void Emitter::turn(Label top, const Place& place) {
   code_.emit(Opcode::Loop, {top, may_pause()});
 }
 
-Emitter::Way Emitter::loop_way() { return {.end = code_.label(), .next = code_.label()}; }
+Emitter::LoopLabels Emitter::loop_labels() { return {.end = code_.label(), .next = code_.label()}; }
 
 void Emitter::emit_loop(const CheckedStep& step) {
   const Mark mark = code_.mark();
@@ -89,14 +89,14 @@ void Emitter::emit_loop(const CheckedStep& step) {
   code_.release(mark);
 }
 
-void Emitter::emit_loop_body(const CheckedStep& step, const Way& way) {
+void Emitter::emit_loop_body(const CheckedStep& step, const LoopLabels& labels) {
   loops_.push_back({.open_lists = open_lists_.size(), .breaks = {code_.label()}, .continues = {code_.label()}});
   emit_list(step.blocks[0]);
   const OpenLoop loop = loops_.back();
   loops_.pop_back();
 
-  code_.emit(Opcode::Jump, {way.next});
-  for (const auto& [landing, onward] : {std::pair(loop.breaks, way.end), std::pair(loop.continues, way.next)}) {
+  code_.emit(Opcode::Jump, {labels.next});
+  for (const auto& [landing, onward] : {std::pair(loop.breaks, labels.end), std::pair(loop.continues, labels.next)}) {
     code_.bind(landing.label);
     code_.drop_lists(code_.mark(), landing.lists);
     code_.emit(Opcode::Jump, {onward});
@@ -111,23 +111,23 @@ void Emitter::emit_loop_jump(const CheckedStep& step) {
   code_.emit(Opcode::Jump, {landing.label});
 }
 
-// Also `loop`, which has no condition.
+// It also emits `loop`, which has no condition.
 void Emitter::emit_while(const CheckedStep& step) {
   const Expr* cond = step.field(FieldId::Cond);
-  const Way way = loop_way();
+  const LoopLabels labels = loop_labels();
   const Label top = code_.label();
-  if (cond != nullptr) jump_on_condition("while", step.place, *cond, false, way.end);
+  if (cond != nullptr) jump_on_condition("while", step.place, *cond, false, labels.end);
   code_.bind(top);
-  emit_loop_body(step, way);
-  code_.bind(way.next);
-  if (cond != nullptr) jump_on_condition("while", step.place, *cond, false, way.end);
+  emit_loop_body(step, labels);
+  code_.bind(labels.next);
+  if (cond != nullptr) jump_on_condition("while", step.place, *cond, false, labels.end);
   turn(top, step.place);
-  code_.bind(way.end);
+  code_.bind(labels.end);
 }
 
 void Emitter::emit_walk(const CheckedStep& step, Walk walk) {
   begin(walk, step.variable);
-  emit_loop_body(step, walk.way);
+  emit_loop_body(step, walk.labels);
   end(walk, step.place);
 }
 
@@ -150,20 +150,20 @@ void Emitter::emit_every(const CheckedStep& step) {
   if (times != nullptr) {
     begin(walk, step.variable);
     code_.emit(Opcode::WaitScheduled, {schedule});
-    emit_loop_body(step, walk.way);
+    emit_loop_body(step, walk.labels);
     return end(walk, step.place);
   }
-  const Way way = loop_way();
+  const LoopLabels labels = loop_labels();
   const Label top = code_.label();
   bind(step.variable, walk.item);
   if (step.variable != nullptr) code_.emit(Opcode::Move, {walk.item, tables_.number(0)}, Type::Number);
   code_.bind(top);
   code_.emit(Opcode::WaitScheduled, {schedule});
-  emit_loop_body(step, way);
-  code_.bind(way.next);
+  emit_loop_body(step, labels);
+  code_.bind(labels.next);
   if (step.variable != nullptr) code_.emit(Opcode::Add, {walk.item, walk.item, tables_.number(1)});
   turn(top, step.place);
-  code_.bind(way.end);
+  code_.bind(labels.end);
 }
 
 void Emitter::emit_wait_until(const CheckedStep& step) {

@@ -62,7 +62,7 @@ uint32_t Emitter::listener_signature(const CheckedStep& step) {
     std::vector<uint64_t> initial;
     tables_.flatten(field->initial, initial);
     const std::string_view name = field->declared_field == &cause_field() ? kCauseField : field->name;
-    fields.push_back({tables_.text(name), field->type, field->writes > 0, tables_.arena().copy(initial)});
+    fields.push_back({tables_.text(name), field->type, field->writes > 0, tables_.region().copy(initial)});
   }
   const int flags = (step.any_subject ? Signature::kAnySubject : 0) |
                     (step.field(FieldId::Timeout) != nullptr ? Signature::kTimed : 0) |

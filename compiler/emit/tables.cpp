@@ -52,12 +52,12 @@ void Tables::flatten(const Expr& constant, std::vector<uint64_t>& words) {
 
 // Calls that leave out the same many defaults have equal lists, and share one.
 std::span<const Argument> Tables::arguments(std::span<const Argument> list) {
-  if (list.size() < kShortestSharedList) return arena_.copy(list);
+  if (list.size() < kShortestSharedList) return region_.copy(list);
   size_t hash = 0;
   for (const Argument& argument : list) hash = absl::HashOf(hash, argument.operand);
   std::span<const Argument>& known = long_argument_lists_[hash];
   const auto same = [](const Argument& a, const Argument& b) { return a.type == b.type && a.operand == b.operand; };
-  if (!std::equal(known.begin(), known.end(), list.begin(), list.end(), same)) known = arena_.copy(list);
+  if (!std::equal(known.begin(), known.end(), list.begin(), list.end(), same)) known = region_.copy(list);
   return known;
 }
 
@@ -68,7 +68,8 @@ uint32_t Tables::import(const HostEntry& entry, bool is_query) {
     for (const HostParam& param : entry.params) fields.push_back({text(param.name), param.type});
     using enum Signature::Flags;
     const int flags = (is_query ? kQuery : 0) | (entry.owned ? kOwned : 0) | (entry.cosmetic ? kCosmetic : 0);
-    imports_.push_back({text(entry.name), arena_.copy(fields), entry.returns, static_cast<uint8_t>(flags), entry.cost});
+    imports_.push_back(
+        {text(entry.name), region_.copy(fields), entry.returns, static_cast<uint8_t>(flags), entry.cost});
   }
   return static_cast<uint32_t>(known->second);
 }
@@ -79,7 +80,7 @@ uint32_t Tables::signature(std::string_view name, std::span<const Field> fields,
     key.insert(key.end(), {field.name.hash, static_cast<uint64_t>(field.type), field.changeable ? 1U : 0U});
   }
   const auto [known, is_new] = signature_numbers_.try_emplace(std::move(key), signatures_.size());
-  if (is_new) signatures_.push_back({text(name), arena_.copy(fields), Type::Nothing, flags});
+  if (is_new) signatures_.push_back({text(name), region_.copy(fields), Type::Nothing, flags});
   return static_cast<uint32_t>(known->second);
 }
 
@@ -96,12 +97,12 @@ uint32_t Tables::inlined_call(std::string_view function, const SourcePosition& p
 }
 
 void Tables::fill(Code& code) {
-  code.constants = arena_.copy(constants_);
-  code.texts = arena_.copy(texts_);
-  code.files = arena_.copy(files_);
-  code.inlined_calls = arena_.copy(inlined_calls_);
-  code.imports = arena_.copy(imports_);
-  code.signatures = arena_.copy(signatures_);
+  code.constants = region_.copy(constants_);
+  code.texts = region_.copy(texts_);
+  code.files = region_.copy(files_);
+  code.inlined_calls = region_.copy(inlined_calls_);
+  code.imports = region_.copy(imports_);
+  code.signatures = region_.copy(signatures_);
 }
 
 }  // namespace spellvm::compiler

@@ -15,10 +15,10 @@ namespace spellvm::compiler {
 
 class Tables {
  public:
-  explicit Tables(Arena& arena) : arena_(arena) {}
+  explicit Tables(Region& region) : region_(region) {}
 
-  Arena& arena() { return arena_; }
-  Text text(std::string_view text) { return spellvm::make_text(arena_, text); }
+  Region& region() { return region_; }
+  Text text(std::string_view text) { return spellvm::make_text(region_, text); }
 
   Operand word(uint64_t bits);
   Operand number(double number);
@@ -32,7 +32,7 @@ class Tables {
   // Appends the words of any value for which is_constant() holds.
   void flatten(const Expr& constant, std::vector<uint64_t>& words);
 
-  // Gives a copy that lasts as long as the arena.
+  // Gives a copy that lasts as long as the region.
   std::span<const Argument> arguments(std::span<const Argument> list);
 
   uint32_t import(const HostEntry& entry, bool is_query);
@@ -47,7 +47,7 @@ class Tables {
   Name string_hash(std::string_view text);
   uint64_t bits_of(const Expr& constant);
 
-  Arena& arena_;
+  Region& region_;
   std::vector<uint64_t> constants_;
   std::vector<Text> texts_;
   std::vector<Text> files_;

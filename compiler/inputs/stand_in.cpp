@@ -13,7 +13,7 @@ Bytes bytes_in(std::string_view text) { return {reinterpret_cast<const uint8_t*>
 bool is_pack(std::string_view bytes) { return starts_like(FileKind::Pack, bytes_in(bytes)); }
 
 PackContents contents_of_pack(std::string_view bytes) {
-  Arena memory;
+  Region memory;
   std::span<const Code> codes;
   Message error;
   if (read_pack(bytes_in(bytes), memory, codes, error) != ReadResult::Ok) return {{}, error.c_str()};

@@ -54,7 +54,7 @@ class AssetFolder {
     return entry->second;
   }
 
-  // The very name if it is there, or else one that differs in case. Null if there is neither.
+  // The very name if it is there, or else one that differs in case. Gives null if there is neither.
   static const std::string* find(const Listing& listing, const std::string& name) {
     const auto [first, last] = listing.equal_range(absl::AsciiStrToLower(name));
     if (first == last) return nullptr;

@@ -44,7 +44,7 @@ Deeds deeds_of(const CheckedStep& step) {
   }
 }
 
-// All but goes_on.
+// Adds all of the part's behaviour to the whole's, except goes_on.
 void include(Behaviour& whole, const Behaviour& part) {
   whole.deeds |= part.deeds;
   whole.breaks |= part.breaks;

@@ -10,6 +10,7 @@
 
 namespace spellvm::compiler {
 
+// A set of things that steps may do, as the bits below.
 using Deeds = uint32_t;
 
 // Unlike kWaits, which goes by the kind of step, this leaves out a wait of zero and branches that never wait.

@@ -12,7 +12,7 @@
 namespace spellvm::compiler {
 namespace {
 
-// Empty unless the formula shows it.
+// The result is empty unless the formula shows it.
 std::optional<double> length_of(const Expr& list) {
   if (list.kind == ExprKind::Variable && list.is_default) return length_of(list.variable->initial);
   if (list.kind == ExprKind::List) return static_cast<double>(list.operands.size());

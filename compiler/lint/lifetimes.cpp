@@ -121,7 +121,7 @@ class LifetimeLint {
     for (const Block& block : step.blocks) check_block(block, inner);
   }
 
-  // False if it is faulty, and then nothing inside it needs a warning of its own.
+  // Returns false if it is faulty, and then nothing inside it needs a warning of its own.
   bool check_handler(const CheckedStep& on, const Rest& rest) {
     // An heir may supply the steps that follow one of a base's "handlers".
     const std::span<const CheckedStep> named = std::span(spell_.steps).first(spell_.merged.handlers.size());
@@ -135,7 +135,7 @@ class LifetimeLint {
     return false;
   }
 
-  // Likewise.
+  // Like check_handler(), it returns false if the step is faulty.
   bool check_defer(const CheckedStep& defer, const Rest& rest, Deeds after_list) {
     if ((rest.deeds & kPassesTime) != 0) return true;
     const bool guards_work = rest.may_jump || (rest.deeds & (kWork | kReadsStats | kLogs | kEndsCast)) != 0;

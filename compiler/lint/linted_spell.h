@@ -83,7 +83,7 @@ class LintedSpell {
 // The step's "op", as the file spells it.
 const std::string& op_of(const CheckedStep& step);
 
-// An argument of a host op, or one in `with`. Null if there is none, or it is left at a constant default.
+// An argument of a host op, or one in `with`. Gives null if there is none, or it is left at a constant default.
 const Expr* argument_of(const CheckedStep& step, std::string_view name);
 
 // Whether the step is that op of the standard host.
@@ -95,7 +95,7 @@ bool same_formula(const Expr& a, const Expr& b);
 // For ==, != or `in` a written list, the constant strings that `side` is compared with. Otherwise there are none.
 std::vector<const Expr*> texts_compared_with(const Expr& comparison, size_t side);
 
-// Empty unless the formula is there, and a constant number.
+// The result is empty unless the formula is there, and a constant number.
 std::optional<double> constant_number(const Expr* expr);
 
 // Whether the formula or a part of it passes the test.

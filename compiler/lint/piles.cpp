@@ -6,8 +6,9 @@
 namespace spellvm::compiler {
 namespace {
 
-// A set of the loops around a step: bit n is the loop at depth n. For a value, those from pass to pass of which it
-// may differ. Bit 0 stands for the function's arguments, and bit 63 for its callers' loops whatever those are.
+// A set of the loops around a step: bit n is the loop at depth n. A value's set has the loops in which it may differ
+// from one pass to the next. Bit 0 stands for the function's arguments, and bit 63 for its callers' loops whatever
+// those are.
 using Loops = uint64_t;
 
 constexpr Loops kCalls = 1;

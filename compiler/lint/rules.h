@@ -32,7 +32,7 @@ struct RuleInfo {
 // In the order of Rule.
 std::span<const RuleInfo> lint_rules();
 
-// Null if there is none.
+// Gives null if there is none.
 const RuleInfo* find_lint_rule(std::string_view code);
 
 }  // namespace spellvm::compiler

@@ -137,7 +137,7 @@ class TextLint {
     return has_name;
   }
 
-  // Null unless the member is a field of an event that is in scope.
+  // Gives null unless the member is a field of an event that is in scope.
   const HostParam* field_of(const FormulaTree& formula, const FormulaPart& member) const {
     const auto found = visible_.find(formula.word_of(formula.operands_of(member)[0]));
     const HostEntry* event = found != visible_.end() ? found->second->event : nullptr;

@@ -139,7 +139,7 @@ class TieLint {
     return !a || (b && b->flicks < a->flicks) ? b : a;
   }
 
-  // Empty unless the steps are sure to reach a finish after waits of known length, if no event comes.
+  // The result is empty unless the steps are sure to reach a finish after waits of known length, if no event comes.
   std::optional<Deadline> deadline_of(std::span<const CheckedStep> steps) const {
     int64_t waited = 0;
     for (const CheckedStep& step : steps.first(std::min(steps.size(), kMaxStepsSearched))) {
@@ -185,7 +185,7 @@ class TieLint {
     fold(expr);
   }
 
-  // With the params at their defaults.
+  // Gives the formula's value with the params at their defaults, if that is known.
   std::optional<double> number_of(const Expr* expr) const {
     if (expr == nullptr || expr->type != Type::Number) return std::nullopt;
     Expr copy = *expr;
@@ -199,7 +199,7 @@ class TieLint {
     return static_cast<int64_t>(std::floor(*seconds * kFlicksInSecond + 0.5));
   }
 
-  // False if the branch's timing cannot be known.
+  // Returns false if the branch's timing cannot be known.
   bool follow(std::span<const CheckedStep> block, Schedule& schedule) const {
     for (const CheckedStep& step : block) {
       if (schedule.every != nullptr) return true;
@@ -219,7 +219,7 @@ class TieLint {
     return true;
   }
 
-  // Null unless the step is a wait in seconds, or one for an event that does not wait again after its timeout.
+  // Gives null unless the step is a wait in seconds, or one for an event that does not wait again after its timeout.
   const Expr* duration_of(const CheckedStep& step) const {
     if (step.kind == StepKind::Wait) return step.field(FieldId::Seconds);
     const bool is_timer = step.kind == StepKind::WaitFor && !behaviours_.of(step.blocks[1]).may(kPassesTime);

@@ -8,7 +8,8 @@
 namespace spellvm::compiler {
 namespace {
 
-// In steps and parts of formulas, with all that it calls. So each call grows the code by a bounded amount.
+// An inlined function may have this many steps and parts of formulas, with all that it calls. So each call grows the
+// code by a bounded amount.
 constexpr size_t kMaxInlinedSize = 120;
 
 // In the same units, inlining may add this much to one spell, and a little more for each call that the spell has.
@@ -51,7 +52,7 @@ std::vector<const CheckedFunction*> callees_first(const CheckedSpell& spell) {
   return order;
 }
 
-// Just past the limit if it cannot be inlined.
+// Gives a size past the limit if the function cannot be inlined.
 size_t inlined_size_of(const SpellSet& spells, const CheckedFunction& function, const std::vector<size_t>& sizes) {
   size_t size = 0;
   const auto count_defaults = [&](const std::vector<const Expr*>& all) {

@@ -18,7 +18,7 @@ enum class Severity : uint8_t { Error, Warning, Note };
 
 const char* severity_name(Severity severity);
 
-// Complete in itself: it may outlive its Source.
+// It has copies of all that it shows, so it may outlive its Source.
 struct Diagnostic {
   std::string file;
   uint32_t line = 1;
@@ -57,7 +57,8 @@ class Diagnostics {
     report(Severity::Warning, place, code, std::move(message), std::move(hint));
   }
 
-  // Whether to search a long list of names for a hint. Saying no in the end keeps a flood of mistakes linear.
+  // Says whether to search a long list of names for a hint. After many searches it says no, so that a flood of
+  // mistakes takes only linear time.
   bool worth_a_search(const Place& place);
 
   // It counts those past a file's limit too.

@@ -41,7 +41,7 @@ class Closest {
 
   void consider(std::string_view name);
 
-  // Empty if no name was close.
+  // The result is empty if no name was close.
   const std::string& best() const { return best_; }
 
   // `did you mean "name"?`, or `otherwise` if no name was close.

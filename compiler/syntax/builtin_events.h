@@ -11,7 +11,7 @@ namespace spellvm::compiler {
 // Here `recast` has only the fields that come before the spell's params.
 std::span<const HostEntry> builtin_events();
 
-// Null if there is none.
+// Gives null if there is none.
 const HostEntry* find_builtin_event(std::string_view name);
 
 // Whether it is cast_planned or cast_incoming, whose handlers only compute.

@@ -57,7 +57,7 @@ constexpr bool may_be_hidden(const BuiltinName& name) { return name.id == Builti
 
 bool is_random(Builtin builtin);
 
-// Null if there is none.
+// Gives null if there is none.
 const BuiltinFunction* find_builtin_function(std::string_view name);
 const BuiltinName* find_builtin_name(std::string_view name);
 

@@ -15,7 +15,7 @@
 namespace spellvm::compiler {
 
 // Reports a value that is not an object, its unknown keys and its missing ones. `what` names the object in messages,
-// and a missing key is reported at `place`. False if it reported anything.
+// and a missing key is reported at `place`. Returns false if it reported anything.
 bool check_keys(const Json& object, std::string_view what, const Place& place, std::span<const Key> keys,
                 Diagnostics& diagnostics);
 

@@ -41,7 +41,7 @@ struct Json {
   bool is_null() const { return value.index() == 0; }
   bool is_unreadable() const { return std::holds_alternative<Unreadable>(value); }
 
-  // Null if this is not an object, or lacks the key.
+  // Gives null if this is not an object, or lacks the key.
   const Json* find(std::string_view key) const;
 
   // For messages: "a number", "a list", ...

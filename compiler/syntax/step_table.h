@@ -83,7 +83,7 @@ const FieldInfo& when_field();
 // The kind must be that of a built-in step.
 const StepInfo& step_info_of(StepKind kind);
 
-// Null if there is none.
+// Gives null if there is none.
 const StepInfo* find_builtin_step(std::string_view op);
 
 // The keys of a spell file's object form.

@@ -48,7 +48,7 @@ Compiled::Compiled(const std::vector<std::string>& files, const std::string& hos
   REQUIRE(pack.empty() != diagnostics.empty());
   if (pack.empty()) return;
   Message error;
-  read_pack(pack, arena, spells, error);
+  read_pack(pack, region, spells, error);
   REQUIRE(std::string(error.view()).empty());
 }
 

@@ -28,7 +28,7 @@ struct Compiled {
 
   std::vector<Diagnostic> diagnostics;
   std::vector<uint8_t> pack;
-  Arena arena;
+  Region region;
   std::span<const Code> spells;
 };
 

@@ -57,7 +57,7 @@ Exit disasm(const DisasmOptions& options) {
   Files files;
   const Project project = load_spells(files, options.paths, options.references);
 
-  Arena memory;
+  Region memory;
   const std::span<const Code> spells = code_of(project, memory);
   SourceFiles sources;
   const auto source_line = [&](const Text& file, uint32_t line) {

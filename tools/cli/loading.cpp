@@ -55,7 +55,7 @@ bool load_hosts(Files& files, const std::vector<std::string>& paths, compiler::C
   return is_sound;
 }
 
-std::span<const Code> code_of(const Project& project, Arena& memory) {
+std::span<const Code> code_of(const Project& project, Region& memory) {
   std::span<const Code> spells;
   Message error;
   if (read_pack(bytes_of(project.pack_bytes), memory, spells, error) != ReadResult::Ok)

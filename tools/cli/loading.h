@@ -22,7 +22,7 @@ Project load_spells(Files& files, const std::vector<std::string>& paths, const s
 bool load_hosts(Files& files, const std::vector<std::string>& paths, compiler::Compiler& compiler);
 
 // The spells of the project's pack, which last as long as `memory` and the project.
-std::span<const Code> code_of(const Project& project, Arena& memory);
+std::span<const Code> code_of(const Project& project, Region& memory);
 
 // The scene that `run` or `balance` plays, as their flags change it.
 class ChosenScene {

@@ -76,7 +76,7 @@ Exit params(const ParamsOptions& options) {
   Files files;
   const Project project = load_project(files, sources_to_compile(files, options.paths, options.references));
   report(project);
-  Arena memory;
+  Region memory;
   const std::span<const Code> spells = code_of(project, memory);
   std::vector<ParamDefault> rows = project.abstract_params;
   for (const Code& spell : spells) add_rows(spell, rows);

@@ -21,7 +21,7 @@ compiler::Diagnostic given_twice(std::string_view spell, const PackPart& first, 
 std::vector<uint64_t> events_declared_by(const std::vector<PackPart>& parts) {
   std::set<uint64_t> all;
   for (const PackPart& part : parts) {
-    Arena memory;
+    Region memory;
     Bytes sections;
     read_file(bytes_of(part.bytes), FileKind::Pack, sections);
     const std::span<const uint64_t> events = read_declared_events(sections, memory);
@@ -41,7 +41,7 @@ PackPointer open_pack(const std::string& bytes, spell_message* error) {
 
 std::string join_packs(const std::vector<PackPart>& parts, std::vector<compiler::Diagnostic>& errors) {
   if (parts.size() == 1 && parts[0].left_out.empty()) return parts[0].bytes;
-  Arena memory;
+  Region memory;
   std::vector<Code> all;
   std::map<std::string_view, const PackPart*> homes;
   for (const PackPart& part : parts) {
@@ -65,7 +65,7 @@ std::string join_packs(const std::vector<PackPart>& parts, std::vector<compiler:
 }
 
 std::string stripped(const std::string& pack) {
-  Arena memory;
+  Region memory;
   std::span<const Code> spells;
   Message error;
   if (read_pack(bytes_of(pack), memory, spells, error) != ReadResult::Ok) throw std::bad_alloc();

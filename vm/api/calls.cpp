@@ -6,7 +6,7 @@ using namespace spellvm;
 
 namespace {
 
-// Null outside a callback.
+// Gives null outside a callback.
 Call* call_of(spell_call* handle) { return handle != nullptr ? handle->current : nullptr; }
 
 // A wrong answer fails the cast, since going on with an empty value would hide the mistake.

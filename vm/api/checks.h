@@ -9,7 +9,7 @@
 
 namespace spellvm {
 
-// For the functions that work on the whole world.
+// A function that works on the whole world may not be called from a callback, and checks that with this.
 inline spell_status check_idle(World* world) {
   if (world == nullptr) return SPELL_INVALID;
   const bool is_busy =
@@ -47,7 +47,7 @@ spell_status set_up(Struct* given, size_t size, const Struct& defaults) {
   return SPELL_OK;
 }
 
-// False if it has only one of its two functions.
+// Returns false if it has only one of its two functions.
 inline bool read_allocator(const spell_allocator* given, Allocator& allocator) {
   if (given == nullptr || (given->allocate == nullptr && given->free == nullptr)) return true;
   allocator = Allocator(given->allocate, given->free, given->user);

@@ -1,5 +1,5 @@
 // A compiled spell: what the compiler emits, a pack stores and the runtime loads. Each spell stands alone, with its
-// bases merged in, so that a save can carry just those that are running. The spans point into an Arena.
+// bases merged in, so that a save can carry just those that are running. The spans point into a Region.
 #pragma once
 
 #include <cstdint>
@@ -40,10 +40,11 @@ enum class FunctionKind : uint8_t {
 
 constexpr bool is_block(FunctionKind kind) { return kind >= FunctionKind::Branch; }
 
+// The stored code of one function or block.
 struct Function {
   FunctionKind kind = FunctionKind::Main;
   Text name;            // For call stacks.
-  uint32_t parent = 0;  // Of a block, a lower index than its own; otherwise 0.
+  uint32_t parent = 0;  // A block's parent has a lower index than its own. Any other has 0.
   Type returns = Type::Nothing;
   uint32_t slots = 0;
   uint32_t lists = 0;
@@ -61,6 +62,7 @@ struct Variable {
   std::span<const uint64_t> initial;  // A list's items follow one another, each width_of() words.
 };
 
+// One named value of a Signature.
 struct Field {
   Text name;
   Type type = Type::Nothing;
@@ -78,8 +80,8 @@ enum class CastEvent : uint8_t { Planned, Incoming, Gained, Started, Received, L
 constexpr char kCastEventNames[][14] = {"cast_planned",  "cast_incoming", "cast_gained", "cast_started",
                                         "cast_received", "cast_lost",     "cast_ended"};
 
-// The names and types of what crosses a spell's border. They are matched by name with the other side, which may have
-// been built earlier or later.
+// The names and types of the values that pass between a spell and the game, or another spell. They are matched by name
+// with the other side, which may have been built earlier or later.
 //   Host:         an op or query, with every parameter, in the host file's order.
 //   On, WaitFor:  an event, with the fields that are used. `recast` comes from the cast itself, whatever the subject.
 //   Emit:         an event, with the fields that are sent.

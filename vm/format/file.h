@@ -49,7 +49,7 @@ void write_section(ByteWriter& out, Tag tag, const ByteWriter& contents) {
   out.blob(contents.bytes());
 }
 
-// False at the end, or if the reader has failed.
+// Returns false at the end, or if the reader has failed.
 bool read_section(ByteReader& in, Section& section);
 
 // A reader of the first section with the tag; an empty one if there is none.

@@ -118,7 +118,7 @@ struct OpcodeInfo {
   bool has_arguments() const;
 };
 
-// Null if the number is no opcode.
+// Gives null if the number is no opcode.
 const OpcodeInfo* find_opcode(uint8_t number);
 const OpcodeInfo& info_of(Opcode opcode);
 inline OpcodeGroup group_of(Opcode opcode) { return info_of(opcode).group; }

@@ -35,15 +35,15 @@ inline uint64_t declaration_of(Name event, Name field = 0, Type type = Type::Not
 // known.
 void write_pack(ByteWriter& out, std::span<const Code> spells, std::span<const uint64_t> events = {});
 
-// Reads those back from a pack's sections. The result points into the arena.
-std::span<const uint64_t> read_declared_events(Bytes sections, Arena& arena);
+// Reads those back from a pack's sections. The result points into the region.
+std::span<const uint64_t> read_declared_events(Bytes sections, Region& region);
 
 // One spell's sections, as packs, saves and recordings embed them.
 void write_spell(ByteWriter& out, const Code& code);
 
-// Each reads and verifies. The results point into the arena, not into the bytes.
-ReadResult read_pack(Bytes file, Arena& arena, std::span<const Code>& spells, Message& error);
-ReadResult read_spell(Bytes sections, Arena& arena, Code& code, Message& error);
+// Each reads and verifies. The results point into the region, not into the bytes.
+ReadResult read_pack(Bytes file, Region& region, std::span<const Code>& spells, Message& error);
+ReadResult read_spell(Bytes sections, Region& region, Code& code, Message& error);
 
 // Identifies what a spell does: the same whichever folder it was compiled in, and however its file is laid out.
 uint64_t digest_of(Bytes sections);

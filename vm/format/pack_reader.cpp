@@ -7,7 +7,7 @@ namespace {
 // Decodes, and checks only that numbers fit their fields. What they mean is for the verifier.
 class SpellReader {
  public:
-  SpellReader(Bytes sections, Arena& arena) : sections_(sections), arena_(arena) {}
+  SpellReader(Bytes sections, Region& region) : sections_(sections), region_(region) {}
 
   bool read(Code& code) {
     open(SpellSection::Header);
@@ -38,7 +38,7 @@ class SpellReader {
       code.meta = all(&SpellReader::meta_entry);
       code.meta_texts = all(&SpellReader::text);
     }
-    if (open_optional(SpellSection::Debug)) code.debug = arena_.copy(in_.raw(in_.remaining()));
+    if (open_optional(SpellSection::Debug)) code.debug = region_.copy(in_.raw(in_.remaining()));
     return !in_.failed() && !lines_.failed();
   }
 
@@ -54,13 +54,13 @@ class SpellReader {
 
   template <class Item>
   std::span<const Item> all(Item (SpellReader::*read_one)()) {
-    const std::span<Item> items = arena_.array<Item>(in_.count());
-    if (arena_.failed()) in_.fail();
+    const std::span<Item> items = region_.array<Item>(in_.count());
+    if (region_.failed()) in_.fail();
     for (size_t i = 0; i < items.size() && !in_.failed(); ++i) items[i] = (this->*read_one)();
     return items;
   }
 
-  Text text() { return make_text(arena_, in_.text()); }
+  Text text() { return make_text(region_, in_.text()); }
   uint64_t word() { return in_.word(); }
 
   Type type() {
@@ -127,47 +127,47 @@ class SpellReader {
   }
 
   Bytes sections_;
-  Arena& arena_;
+  Region& region_;
   ByteReader in_;
   ByteReader lines_;
 };
 
-ReadResult read_spells(Bytes sections, Arena& arena, std::span<const Code>& spells, Message& error) {
-  Vector<Code> found(arena.allocator());
+ReadResult read_spells(Bytes sections, Region& region, std::span<const Code>& spells, Message& error) {
+  Vector<Code> found(region.allocator());
   ByteReader in(sections);
   for (Section section; read_section(in, section);) {
     if (section.tag != static_cast<uint8_t>(PackSection::Spell)) continue;
     Code code;
-    const ReadResult result = read_spell(section.bytes, arena, code, error);
+    const ReadResult result = read_spell(section.bytes, region, code, error);
     if (result != ReadResult::Ok) return result;
     if (!found.push(code)) return ReadResult::NoMemory;
   }
-  spells = arena.copy(found);
-  if (arena.failed()) return ReadResult::NoMemory;
+  spells = region.copy(found);
+  if (region.failed()) return ReadResult::NoMemory;
   return in.failed() ? ReadResult::Damaged : ReadResult::Ok;
 }
 
 }  // namespace
 
-ReadResult read_spell(Bytes sections, Arena& arena, Code& code, Message& error) {
-  const bool decoded = SpellReader(sections, arena).read(code);
-  if (arena.failed()) return ReadResult::NoMemory;
+ReadResult read_spell(Bytes sections, Region& region, Code& code, Message& error) {
+  const bool decoded = SpellReader(sections, region).read(code);
+  if (region.failed()) return ReadResult::NoMemory;
   if (!decoded) error.set("a spell cannot be decoded");
-  if (decoded && verify(code, arena, error)) return ReadResult::Ok;
-  return arena.failed() ? ReadResult::NoMemory : ReadResult::Damaged;
+  if (decoded && verify(code, region, error)) return ReadResult::Ok;
+  return region.failed() ? ReadResult::NoMemory : ReadResult::Damaged;
 }
 
-ReadResult read_pack(Bytes file, Arena& arena, std::span<const Code>& spells, Message& error) {
+ReadResult read_pack(Bytes file, Region& region, std::span<const Code>& spells, Message& error) {
   error.clear();
   Bytes sections;
   ReadResult result = read_file(file, FileKind::Pack, sections);
-  if (result == ReadResult::Ok) result = read_spells(sections, arena, spells, error);
+  if (result == ReadResult::Ok) result = read_spells(sections, region, spells, error);
   return explain(result, FileKind::Pack, error);
 }
 
-std::span<const uint64_t> read_declared_events(Bytes sections, Arena& arena) {
+std::span<const uint64_t> read_declared_events(Bytes sections, Region& region) {
   ByteReader in = find_section(sections, static_cast<uint8_t>(PackSection::Events));
-  const std::span<uint64_t> events = arena.array<uint64_t>(in.count());
+  const std::span<uint64_t> events = region.array<uint64_t>(in.count());
   for (uint64_t& event : events) event = in.word();
   return events;
 }

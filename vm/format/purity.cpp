@@ -71,7 +71,7 @@ bool has_something_to_prove(const Code& code) {
 
 class PurityChecker {
  public:
-  PurityChecker(const Code& code, Arena& arena) : code_(code), notes_(arena.array<Note>(code.functions.size())) {}
+  PurityChecker(const Code& code, Region& region) : code_(code), notes_(region.array<Note>(code.functions.size())) {}
 
   const char* check() {
     if (notes_.empty()) return "there is no memory to verify it";
@@ -153,8 +153,8 @@ bool plans_a_cast(const Signature& signature) {
   return event == CastEvent::Planned || event == CastEvent::Incoming;
 }
 
-const char* check_purity(const Code& code, Arena& arena) {
-  return has_something_to_prove(code) ? PurityChecker(code, arena).check() : nullptr;
+const char* check_purity(const Code& code, Region& region) {
+  return has_something_to_prove(code) ? PurityChecker(code, region).check() : nullptr;
 }
 
 }  // namespace spellvm

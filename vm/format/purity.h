@@ -15,6 +15,6 @@ std::optional<CastEvent> cast_event_of(const Signature& signature);
 bool plans_a_cast(const Signature& signature);
 
 // Gives null, or what is wrong. The rest of the spell must have been verified.
-const char* check_purity(const Code& code, Arena& arena);
+const char* check_purity(const Code& code, Region& region);
 
 }  // namespace spellvm

@@ -26,9 +26,9 @@ Name hash_name(std::string_view text) {
   return text.empty() ? 0 : hash_bytes({reinterpret_cast<const uint8_t*>(text.data()), text.size()});
 }
 
-Text make_text(Arena& arena, std::string_view text) {
+Text make_text(Region& region, std::string_view text) {
   if (text.empty()) return {};
-  const std::span<char> copy = arena.array<char>(text.size() + 1);
+  const std::span<char> copy = region.array<char>(text.size() + 1);
   if (copy.empty()) return {};
   text.copy(copy.data(), text.size());
   return {copy.data(), static_cast<uint32_t>(text.size()), hash_name(text)};

@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "vm/support/arena.h"
+#include "vm/support/region.h"
 
 namespace spellvm {
 
@@ -29,6 +29,7 @@ class Hasher {
 // The empty string is 0, so that a zeroed slot holds the empty value of every type.
 Name hash_name(std::string_view text);
 
+// A string whose bytes are known. It does not own them.
 struct Text {
   const char* data = "";  // Followed by a zero byte.
   uint32_t size = 0;
@@ -37,6 +38,6 @@ struct Text {
   std::string_view view() const { return {data, size}; }
 };
 
-Text make_text(Arena& arena, std::string_view text);
+Text make_text(Region& region, std::string_view text);
 
 }  // namespace spellvm

@@ -67,7 +67,7 @@ class FunctionVerifier {
  public:
   FunctionVerifier(const Code& code, uint32_t index) : code_(code), index_(index), function_(code.functions[index]) {}
 
-  // Null, or what is wrong.
+  // Gives null, or what is wrong.
   const char* check(uint32_t at) const {
     const Instruction& instruction = function_.instructions[at];
     const OpcodeInfo& info = info_of(instruction.opcode);
@@ -249,7 +249,7 @@ bool is_sound_meta(const MetaEntry& entry, const Code& code) {
   return std::all_of(entry.words.begin(), entry.words.end(), [&](uint64_t word) { return word < limit; });
 }
 
-// Null, or what is wrong with the sections that a spell may lack.
+// Gives null, or what is wrong with the sections that a spell may lack.
 const char* check_optional_tables(const Code& code) {
   if (!is_start_formula(code, code.charges, Type::Number)) return "its charges are malformed";
   if (code.requirement != 0 && !code.requirements.empty()) return "it has its requires in both forms";
@@ -269,7 +269,7 @@ const char* check_optional_tables(const Code& code) {
   return nullptr;
 }
 
-// Null, or what is wrong.
+// Gives null, or what is wrong.
 const char* check_tables(const Code& code) {
   if (code.name.size == 0 || code.functions.empty()) return "it has no name or no steps";
   uint64_t instructions = 0;
@@ -297,7 +297,7 @@ const char* check_tables(const Code& code) {
 
 }  // namespace
 
-bool verify(const Code& code, Arena& arena, Message& error) {
+bool verify(const Code& code, Region& region, Message& error) {
   if (const char* fault = check_tables(code)) return error.set("spell \"", code.name.view(), "\": ", fault);
   for (uint32_t index = 0; index < code.functions.size(); ++index) {
     const FunctionVerifier verifier(code, index);
@@ -308,7 +308,7 @@ bool verify(const Code& code, Arena& arena, Message& error) {
       }
     }
   }
-  const char* fault = check_purity(code, arena);
+  const char* fault = check_purity(code, region);
   return fault == nullptr || error.set("spell \"", code.name.view(), "\": ", fault);
 }
 

@@ -8,13 +8,13 @@
 
 namespace spellvm {
 
-// So that jumps and return addresses fit 32 bits once threaded.
+// With no more than this, jumps and return addresses fit 32 bits once the code is threaded.
 constexpr uint32_t kMaxInstructions = 1U << 25;
 
-// The parameters of one op or query, or the fields of one event.
+// An op or query may have this many parameters, and an event as many fields.
 constexpr uint32_t kMaxFields = 4200;
 
-// It may take a few bytes for each function from the arena, and gives false if that fails.
-bool verify(const Code& code, Arena& arena, Message& error);
+// It may take a few bytes for each function from the region, and gives false if that fails.
+bool verify(const Code& code, Region& region, Message& error);
 
 }  // namespace spellvm

@@ -7,10 +7,10 @@
 
 namespace spellvm {
 
-// Fills in Decoded::held for one function, and gives in `after` what each step leaves when it jumps or goes on.
+// Fills in Decoded::held for one function, and gives in `after` what each instruction leaves when it jumps or goes on.
 //
 // The top of a loop is the exception: it is only sure of what it holds when a turn that leaves the same comes back to
 // it. Any other way in must load that first.
-void trace_accumulator(std::span<Decoded> instructions, std::span<Held> after);
+void trace_accumulator(std::span<Decoded> instructions, std::span<HeldSlots> after);
 
 }  // namespace spellvm

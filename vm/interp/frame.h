@@ -15,7 +15,7 @@ namespace spellvm {
 struct alignas(8) List {
   uint32_t holders;
   uint32_t size;
-  uint32_t capacity;  // What the memory guard counts, so it grows by a fixed rule and is saved.
+  uint32_t capacity;  // The memory guard counts this, so it grows by a fixed rule and is saved.
   uint32_t mark = 0;  // Only while a save is written: the number that it gave a shared list.
 
   uint8_t* bytes() { return reinterpret_cast<uint8_t*>(this + 1); }
@@ -23,7 +23,7 @@ struct alignas(8) List {
 };
 
 inline uint32_t size_of(const List* list) { return list == nullptr ? 0 : list->size; }
-// Spelled out, as dividing by a size that is not a constant is slow.
+// Each case divides by a constant, since dividing by a variable is slow.
 inline uint32_t length_of(const List* list, Type item) {
   if (item == Type::Bool) return size_of(list);
   return item == Type::Vec3 ? size_of(list) / item_size(Type::Vec3) : size_of(list) / item_size(Type::Number);
@@ -34,6 +34,7 @@ inline List* share(List* list) {
   return list;
 }
 
+// One word of a frame. It has no tag: the instruction that reads it knows its type.
 union Slot {
   uint64_t bits;
   double number;
@@ -80,7 +81,7 @@ inline void load_item(Slot* to, const uint8_t* item, Type type) {
   }
 }
 
-// Slot by slot, since a wide load of slots that were just written one at a time would stall.
+// It copies slot by slot, since a wide load of slots that were just written one at a time would stall.
 inline void store_item(uint8_t* item, const Slot* from, Type type) {
   if (type == Type::Bool) {
     *item = static_cast<uint8_t>(from->bits);

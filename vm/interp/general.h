@@ -6,20 +6,21 @@
 
 namespace spellvm {
 
-// Runs the instruction at `ip` and moves on. False if the run has stopped.
+// Runs the instruction at `ip` and moves on. Returns false if the run has stopped.
 bool run_general(Run& run);
 
-// What runs an instruction that goes on to the next one, unless it stops the run. It leaves `ip` where it is. Null for
-// jumps, loop turns, calls and returns.
+// Gives what runs an instruction that goes on to the next one, unless it stops the run. It leaves `ip` where it is.
+// Gives null for jumps, loop turns, calls and returns.
 InstructionFunction function_for(const Instruction& instruction);
 // The same for the group List, and for a Move, MoveList or Drop of a list.
 InstructionFunction list_function_for(Opcode opcode);
 
-// For a conditional jump. One that tests a bool does not read `right`.
+// Decides a conditional jump. One that tests a bool does not read `right`.
 bool is_jump_taken(Opcode opcode, Type type, const Slot* left, const Slot* right);
 
 bool are_equal(const Slot* left, const Slot* right, Type type);
 
+// Draws the cast's next random number, in [0, 1).
 double draw(Run& run);
 
 }  // namespace spellvm

@@ -13,6 +13,7 @@ enum class Handler : uint16_t {
 #include "vm/interp/handlers.def"
 };
 
+// Where a handler reads an operand.
 enum class From : uint8_t { Slot, Constant, Accumulator };
 
 // A far operand is in the root frame if the cell's `d` is 0, and otherwise that many parents out.
@@ -26,7 +27,7 @@ void count_handler(Handler handler);
 // Gives the quickest form of a plain handler that can read operands from these places, or General if none can.
 Handler best_form(Handler plain, From first, From second = From::Slot);
 
-// Fills in the cell's operands for the fastest handler that suits the step.
+// Fills in the cell's operands for the fastest handler that suits the instruction.
 Handler select_handler(const Threaded& threaded, const Decoded& decoded, Cell& cell);
 
 }  // namespace spellvm

@@ -64,7 +64,7 @@ SPELLVM_INLINE uint64_t bits_of(double number) {
 // One comparison rules out what is negative, infinite or NaN.
 SPELLVM_INLINE bool is_plain_count(double number) { return bits_of(number) < bits_of(0x1p52); }
 
-// Half away from zero. Adding a half would be wrong just below one, so this adds the number before a half.
+// Rounds halves away from zero. Adding 0.5 would round up the largest number below 0.5, so it adds that number instead.
 SPELLVM_INLINE double round(double number) {
   return std::copysign(std::floor(std::fabs(number) + 0x1.fffffffffffffp-2), number);
 }
@@ -340,7 +340,7 @@ SPELLVM_INLINE Next drop(Machine& m) { return give_list(m, nullptr); }
 
 // ---- Calls ----
 
-// The callee's new frame, or null if the general path must make it.
+// Gives the callee's new frame, or null if the general path must make it.
 SPELLVM_INLINE Frame* open_frame(Machine& m, size_t frame_class, uint16_t flags) {
   Environment& environment = m.environment();
   Frame* caller = m.frame();
@@ -384,8 +384,8 @@ SPELLVM_INLINE Next call(Machine& m) {
   return m.go_to(callee.entry);
 }
 
-// For a frame that holds no lists. The cell's `b` is the frame's Heap class if it is atomic. If it is not, `c` is its
-// class and `d` is what it counts toward the memory guard.
+// Returns from a frame that holds no lists. The cell's `b` is the frame's Heap class if it is atomic. If it is not, `c`
+// is its class and `d` is what it counts toward the memory guard.
 template <Type kType, From kFrom>
 SPELLVM_INLINE Next return_to_caller(Machine& m) {
   Frame* frame = m.frame();
@@ -427,13 +427,15 @@ SPELLVM_INLINE Next inlined_call(Machine& m) {
 
 // ---- Leaving the loop ----
 
-// After a step's own function, which spares the general path's search for it. `a` is the slot of its result, if any.
+// Takes up the loop again after a handler has called an InstructionFunction or the game. The cell's `a` is the slot of
+// the result, if there is one.
 SPELLVM_INLINE Next come_back(Machine& m, bool goes_on) {
   m.limit = m.run.limit;
   m.accumulator = {m.slots[m.ip->a].number, 0, 0};
   return SPELLVM_RARELY(!goes_on) ? Next::Leave : Next::Fall;
 }
 
+// Calling the instruction's function directly spares the general path's search for it.
 SPELLVM_INLINE Next call_out(Machine& m) {
   m.save();
   return come_back(m, m.ip->decoded->function(m.run, *m.ip->decoded));

@@ -45,7 +45,7 @@ SPELLVM_INLINE Next handle_pair(Machine& m) {
 // NOLINTNEXTLINE(readability-function-size, readability-function-cognitive-complexity)
 SPELLVM_NOINLINE const void* dispatch_loop(Run* run, [[maybe_unused]] Handler wanted) {
 #ifdef SPELLVM_COMPUTED_GOTO
-  // Distances, as a table of addresses would be eight times the size in a shared library.
+  // It holds distances, as a table of addresses would be eight times the size in a shared library.
   static const int32_t kDistances[] = {
 #define HANDLER(name, ...) static_cast<int32_t>(static_cast<char*>(&&on_##name) - static_cast<char*>(&&general)),
 #define PAIR(first, second) HANDLER(first##Then##second, )

@@ -84,7 +84,7 @@ class ListInstruction {
     return true;
   }
 
-  // A list of that length, to be filled. Its work is counted first, so a huge one is refused before it is built.
+  // Makes a list of that length, to be filled. Its work is counted first, so a huge one is refused before it is built.
   SPELLVM_NOINLINE List* build(uint64_t count) {
     if (!spend(run_, count)) return nullptr;
     List* result = memory_.create_list(run_.account(), count * item_size_);

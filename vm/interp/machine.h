@@ -38,7 +38,7 @@ struct Machine {
   SPELLVM_INLINE Frame* frame() const { return Frame::of(slots); }
   SPELLVM_INLINE Environment& environment() const { return *run.environment; }
 
-  // After so many more instructions.
+  // Says whether the fuel would be gone after `work` more instructions.
   SPELLVM_INLINE bool is_out_of_fuel(int64_t work = 0) const {
     return static_cast<int64_t>(reinterpret_cast<uintptr_t>(ip)) + work * kCellSize >= limit;
   }
@@ -68,6 +68,7 @@ struct Machine {
     return (SPELLVM_RARELY(ip->more.d != 0) ? frame()->outer(ip->more.d)->slots() : run.root_slots()) + slot;
   }
 
+  // These two write a result to the cell's slot `a` and to the accumulator.
   SPELLVM_INLINE Next give(double result) {
     slots[ip->a].number = accumulator.x = result;
     return Next::Fall;
@@ -85,6 +86,7 @@ struct Machine {
     return Next::Jumped;
   }
 
+  // Jumps back to the top of a loop.
   SPELLVM_INLINE Next turn() {
     next = ip->top;
     jump();
@@ -97,8 +99,8 @@ struct Machine {
     return Next::Jumped;
   }
 
-  // For handlers that call a function. No floating-point register survives a call, and if the accumulator had to, the
-  // compiler would keep it in memory throughout.
+  // A handler that calls a function must empty the accumulator with this. No floating-point register survives a call,
+  // and if the accumulator had to, the compiler would keep it in memory throughout.
   SPELLVM_INLINE Next forget() {
     accumulator = {};
     return Next::Fall;

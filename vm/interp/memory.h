@@ -23,7 +23,7 @@ SPELLVM_INLINE void zero_slots(Slot* slots, size_t count) {
 // What a list counts toward the memory guard.
 constexpr uint64_t list_words(uint64_t capacity) { return 2 + capacity / 8; }
 
-// What one cast holds.
+// How much memory one cast holds, as the guard counts it.
 struct Account {
   uint32_t words = 0;
 };
@@ -37,7 +37,7 @@ class Memory {
     return account.words + words <= cast_limit && used + words <= world_limit;
   }
 
-  // For what is known to have room.
+  // Charges words for which has_room() is true.
   SPELLVM_INLINE void count(Account& account, uint64_t words) {
     account.words += static_cast<uint32_t>(words);
     used += words;
@@ -57,7 +57,7 @@ class Memory {
     used -= words;
   }
 
-  // A block that counts as `words`, or null.
+  // Gives a block that counts as `words`, or null.
   SPELLVM_INLINE void* allocate(Account* account, size_t size, uint64_t words) {
     if (!charge(account, words)) return nullptr;
     void* block = heap.allocate(size);
@@ -75,9 +75,9 @@ class Memory {
 
   bool run_out() { return error.set_out_of_memory(); }
 
-  // An empty list with room for so many bytes, or null.
+  // Gives an empty list with room for so many bytes, or null.
   List* create_list(Account* account, uint64_t capacity);
-  // A list of its own for another account. False on failure.
+  // Makes an unshared copy of a list, for another account. Returns false on failure.
   bool copy_list(Account* account, const List* source, List*& copy);
   // Makes the list unshared, with room for `more` bytes.
   bool make_writable(Account* account, List*& list, uint64_t more);
@@ -155,7 +155,7 @@ class Memory {
   };
 
   Heap heap;
-  Heap scratch;  // For what belongs in no snapshot: working space, and tables that rollback leaves alone.
+  Heap scratch;  // It holds what belongs in no snapshot: working space, and tables that rollback leaves alone.
   uint64_t used = 0;
   uint64_t cast_limit = 0;
   uint64_t world_limit = 0;

@@ -25,6 +25,7 @@ struct Instance {
   Frame root = {};
 };
 
+// Why a run has stopped. From Sleep on, these say what its strand must wait for.
 enum class Stop : uint8_t {
   Returned,  // From the frame that the run began in; a formula's value is in `result`.
   Failed,    // Environment::error says why.
@@ -38,9 +39,11 @@ enum class Stop : uint8_t {
   Branching,  // At a Parallel or Race.
 };
 
+// The interpreter's state during one stretch of running. The dispatch loop keeps the busiest fields in a Machine, and
+// writes them back here before any other code looks.
 struct Run {
   Environment* environment;
-  const Cell* ip;   // When the run stops, the instruction that stopped it.
+  const Cell* ip;   // When the run stops, this is the instruction that stopped it.
   Slot* spaces[3];  // By Space: the running frame's slots, the constants, and the root frame's slots.
   // The address that `ip` would reach, going straight on, as the budget runs out. A jump moves it along with `ip`, so
   // the count is exact and instructions that do not jump pay nothing for it.
@@ -77,7 +80,7 @@ struct Run {
     return frame()->outer(hops_of(operand))->slots() + index_of(operand);
   }
 
-  // These return false, which is what a step returns to stop the run.
+  // These return false, which is what an InstructionFunction returns to stop the run.
   bool halt(Stop reason) {
     stop = reason;
     return false;
@@ -114,7 +117,7 @@ SPELLVM_INLINE void pass_arguments(const Run& run, const Decoded& decoded, Frame
 
 // Gives what runs an instruction that is about more than the strand's own frames.
 InstructionFunction world_function_for(Opcode opcode);
-// Suits any call site, whatever its arguments and whoever is watching.
+// Calls the game the slow way, which suits any call site, whatever its arguments and whoever is watching.
 bool perform_with_care(Run& run, HostCall& site);
 // Undoes the exits of the running frame, which is about to return.
 bool leave_frame(Run& run);

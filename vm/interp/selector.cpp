@@ -77,7 +77,7 @@ class Selector {
     return is_held && field == decoded_.held.slot ? From::Accumulator : From::Slot;
   }
 
-  // a = b ? c
+  // Lays out an instruction that computes `a` from `b` and `c`.
   Handler binary(Handler plain, Type left = Type::Number, Type right = Type::Number) {
     cell_.a = near_slot(0);
     return best_form(plain, source(1, left, cell_.b), source(2, right, cell_.more.c));
@@ -98,7 +98,7 @@ class Selector {
     return is_constant(operand(2)) && constant_number(2) == 0 ? Handler::General : binary(plain);
   }
 
-  // a = ? b
+  // Lays out one that computes `a` from `b`.
   Handler unary(Handler handler) {
     cell_.a = near_slot(0);
     cell_.b = near_slot(1);

@@ -8,8 +8,8 @@
 
 #include "vm/format/code.h"
 #include "vm/interp/frame.h"
-#include "vm/support/arena.h"
 #include "vm/support/heap.h"
+#include "vm/support/region.h"
 
 namespace spellvm {
 
@@ -23,7 +23,8 @@ union Entry {
   uint64_t number;
 };
 
-// What the dispatch loop reads. Which fields mean what is between a handler and the threader.
+// One instruction, as the dispatch loop reads it. Each handler has its own use for the fields, and selector.cpp fills
+// them in to suit.
 struct Cell {
   Entry handler;
   uint16_t a;
@@ -39,8 +40,8 @@ struct Cell {
     Slot constant;
     const Slot* constants;
     const Decoded* decoded;
-    const Cell* entry;  // Of the function that it calls.
-    Entry top;          // Of a loop's turn: the handler to go on with.
+    const Cell* entry;  // A call has here the first cell of its function.
+    Entry top;          // A loop's turn has here the handler to go on with.
   };
 };
 
@@ -84,11 +85,11 @@ constexpr uint64_t kWorkAllowance = 64;
 constexpr uint64_t work_past_allowance(uint64_t work) { return work > kWorkAllowance ? work - kWorkAllowance : 0; }
 
 // The slots that the accumulator has a copy of: none, a number or a vec3.
-struct Held {
+struct HeldSlots {
   uint16_t slot = 0;
   uint8_t width = 0;
 
-  bool operator==(const Held&) const = default;
+  bool operator==(const HeldSlots&) const = default;
 };
 
 // Returns false if the run must stop.
@@ -108,7 +109,7 @@ struct Decoded : Instruction {
   uint32_t index = 0;
   uint32_t site = 0;        // A Host instruction's number among the spell's.
   uint32_t extra_work = 0;  // Instructions that it counts beyond its own.
-  Held held;                // What that handler may expect.
+  HeldSlots held;           // What that handler may expect.
   bool starts_loop = false;
   bool has_simple_fields = false;  // Its signature has at most kFewFields, and each is one plain slot.
 };
@@ -128,6 +129,7 @@ struct HostCall {
   Perform perform;
 };
 
+// A whole spell's code, in threaded form.
 struct Threaded {
   Slot* constants = nullptr;
   const Cell* cells = nullptr;
@@ -155,7 +157,7 @@ struct Threaded {
   uint32_t offset_of(const Cell* cell) const { return bytes_between(cells, cell); }
 };
 
-// The code has been verified. False if the arena ran out of memory.
-bool thread_code(const Code& code, Arena& arena, Threaded& threaded);
+// The code has been verified. Returns false if the region ran out of memory.
+bool thread_code(const Code& code, Region& region, Threaded& threaded);
 
 }  // namespace spellvm

@@ -47,16 +47,16 @@ Handler longest_match(std::span<const Handler> singles) {
 
 class Threader {
  public:
-  Threader(const Code& code, Arena& arena, Threaded& threaded) : code_(code), arena_(arena), threaded_(threaded) {}
+  Threader(const Code& code, Region& region, Threaded& threaded) : code_(code), region_(region), threaded_(threaded) {}
 
   bool run() {
     size_t count = 0;
     for (const Function& function : code_.functions) count += function.instructions.size();
-    const std::span<Slot> constants = arena_.array<Slot>(code_.constants.size());
-    cells_ = arena_.array<Cell>(count);
-    all_decoded_ = arena_.array<Decoded>(count);
-    routines_ = arena_.array<Routine>(code_.functions.size());
-    if (arena_.failed()) return false;
+    const std::span<Slot> constants = region_.array<Slot>(code_.constants.size());
+    cells_ = region_.array<Cell>(count);
+    all_decoded_ = region_.array<Decoded>(count);
+    routines_ = region_.array<Routine>(code_.functions.size());
+    if (region_.failed()) return false;
     for (size_t i = 0; i < constants.size(); ++i) constants[i].bits = code_.constants[i];
     threaded_ = {constants.data(), cells_.data(), nullptr, &code_, all_decoded_, routines_};
     threaded_.reads_point = reads_point();
@@ -68,7 +68,7 @@ class Threader {
     }
     for (const Routine& routine : routines_) {
       resolve(routine);
-      if (arena_.failed() || !choose_handlers(routine)) return false;
+      if (region_.failed() || !choose_handlers(routine)) return false;
     }
     return true;
   }
@@ -172,7 +172,7 @@ class Threader {
         if (info.operands[i] == OperandKind::Import) decoded.signature = &code_.imports[decoded.operands[i]];
         if (info.operands[i] == OperandKind::Signature) decoded.signature = &code_.signatures[decoded.operands[i]];
       }
-      const std::span<Argument> arguments = arena_.copy(decoded.arguments);
+      const std::span<Argument> arguments = region_.copy(decoded.arguments);
       for (Argument& argument : arguments)
         argument.operand = resolved(function, argument.operand, is_list(argument.type));
       decoded.arguments = arguments;
@@ -186,7 +186,7 @@ class Threader {
   void split_into_words(Decoded& decoded) {
     size_t count = 0;
     for (const Argument& argument : decoded.arguments) count += width_of(argument.type);
-    const std::span<Argument> words = arena_.array<Argument>(count);
+    const std::span<Argument> words = region_.array<Argument>(count);
     if (words.empty()) return;
     Argument* next = words.data();
     Argument* next_list = decoded.callee != nullptr ? next + decoded.callee->function->parameter_slots : nullptr;
@@ -202,8 +202,8 @@ class Threader {
 
   bool choose_handlers(const Routine& routine) {
     const std::span<Decoded> instructions = instructions_of(routine);
-    Vector<Held> after(arena_.allocator());
-    Vector<Handler> singles(arena_.allocator());
+    Vector<HeldSlots> after(region_.allocator());
+    Vector<Handler> singles(region_.allocator());
     if (!after.resize(instructions.size()) || !singles.resize(instructions.size())) return false;
     trace_accumulator(instructions, after.span());
 
@@ -234,7 +234,7 @@ class Threader {
 #endif
 
   const Code& code_;
-  Arena& arena_;
+  Region& region_;
   Threaded& threaded_;
   std::span<Cell> cells_;
   std::span<Decoded> all_decoded_;
@@ -243,6 +243,8 @@ class Threader {
 
 }  // namespace
 
-bool thread_code(const Code& code, Arena& arena, Threaded& threaded) { return Threader(code, arena, threaded).run(); }
+bool thread_code(const Code& code, Region& region, Threaded& threaded) {
+  return Threader(code, region, threaded).run();
+}
 
 }  // namespace spellvm

@@ -51,7 +51,8 @@ struct Binding : Callee {
   Type returns = Type::Nothing;
   uint8_t flags = 0;  // Signature::Flags
   bool takes_lists = false;
-  // This site takes every argument from a row of slots. It serves spell_perform(), and things that have no instruction.
+  // An *open* site belongs to no instruction, and takes every argument from a row of slots. It serves spell_perform(),
+  // and things that have no instruction.
   CallSite* open_site = nullptr;
 
   uint64_t key() const { return name.hash; }

@@ -31,7 +31,7 @@ enum ThingFlags : uint16_t {
   kSavedThingFlags = kThingIsEntity | kThingIsOutsideGuards | kThingIsKept | kThingIsFromDefer | kThingIsInner,
 };
 
-// The reasons for which a call needs more care than its site's own routine takes.
+// A call goes the slow way, by perform_with_care(), if its site and its execution share one of these flags.
 enum Care : uint8_t { kCareWhenWatched = 1, kCareInFormula = 2 };
 
 // One block holds a site, then its callback's arguments, then the arrays that it points to. The arguments are in the

@@ -7,8 +7,8 @@
 
 namespace spellvm {
 
-// The results point into the arena and the code. If memory runs out, the arena has failed.
-spell_spell_info describe_spell(Arena& arena, const Code& code);
-spell_signature describe_import(Arena& arena, const Signature& import);
+// The results point into the region and the code. If memory runs out, the region has failed.
+spell_spell_info describe_spell(Region& region, const Code& code);
+spell_signature describe_import(Region& region, const Signature& import);
 
 }  // namespace spellvm

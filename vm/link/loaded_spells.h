@@ -30,7 +30,7 @@ struct LinkedSpell : PreparedSpell {
   size_t casts = 0;
   size_t snapshots = 0;      // How many snapshots have casts of it.
   size_t index_in_save = 0;  // It only means something while a save is written.
-  bool is_native = false;
+  bool is_native = false;  // It has no steps of its own, and stands for an ability that is written in the game's code.
 
   bool is_current() const { return entry->current == this; }
   // A save or a reload can leave another copy of the current version, which is not stale.

@@ -12,7 +12,7 @@ namespace spellvm {
 namespace {
 
 bool describe_imports(Pack& pack) {
-  Vector<const Signature*> imports(pack.arena.allocator());
+  Vector<const Signature*> imports(pack.region.allocator());
   for (const SharedSpell* spell : pack.spells) {
     for (const Signature& import : spell->code.imports) {
       if (!imports.push(&import)) return false;
@@ -21,8 +21,8 @@ bool describe_imports(Pack& pack) {
   sort_compactly(imports.begin(), imports.end(), [](auto* a, auto* b) { return a->name.view() < b->name.view(); });
   const auto* end =
       std::unique(imports.begin(), imports.end(), [](auto* a, auto* b) { return a->name.hash == b->name.hash; });
-  pack.imports = pack.arena.array<spell_signature>(static_cast<size_t>(end - imports.begin()));
-  for (size_t i = 0; i < pack.imports.size(); ++i) pack.imports[i] = describe_import(pack.arena, *imports[i]);
+  pack.imports = pack.region.array<spell_signature>(static_cast<size_t>(end - imports.begin()));
+  for (size_t i = 0; i < pack.imports.size(); ++i) pack.imports[i] = describe_import(pack.region, *imports[i]);
   return true;
 }
 
@@ -65,14 +65,14 @@ void note_needs(PreparedSpell& spell, const Decoded& decoded) {
   }
 }
 
-void prepare_root(PreparedSpell& spell, Arena& arena) {
+void prepare_root(PreparedSpell& spell, Region& region) {
   const Routine& main = spell.routines[0];
   spell.fixed_slots = spell.root_slot(kFixedRootSlots);
   spell.root_words = main.slots + (spell.draws_random_numbers ? 1 : 0);
   spell.root_memory = main.memory;
   spell.has_root_lists = main.function->lists > 0;
-  const std::span<Slot> words = arena.array<Slot>(spell.root_words);
-  if (arena.failed()) return;
+  const std::span<Slot> words = region.array<Slot>(spell.root_words);
+  if (region.failed()) return;
   spell.first_words = words.subspan(spell.fixed_slots);
   for (const std::span<const Variable> variables : {spell.code->params, spell.code->vars}) {
     for (const Variable& variable : variables) {
@@ -86,16 +86,16 @@ void prepare_root(PreparedSpell& spell, Arena& arena) {
   }
 }
 
-void prepare_indexes(PreparedSpell& spell, Arena& arena) {
+void prepare_indexes(PreparedSpell& spell, Region& region) {
   const Code& code = *spell.code;
-  const std::span<Name> tags = arena.array<Name>(code.tags.size());
+  const std::span<Name> tags = region.array<Name>(code.tags.size());
   for (size_t i = 0; i < tags.size(); ++i) tags[i] = code.tags[i].hash;
-  const std::span<Name> sorted_tags = arena.copy(tags);
+  const std::span<Name> sorted_tags = region.copy(tags);
   sort_compactly(sorted_tags.begin(), sorted_tags.end());
   spell.tags = tags;
   spell.sorted_tags = sorted_tags;
 
-  const std::span<const Variable*> params = arena.array<const Variable*>(code.params.size());
+  const std::span<const Variable*> params = region.array<const Variable*>(code.params.size());
   for (size_t i = 0; i < params.size(); ++i) params[i] = &code.params[i];
   if (params.size() > PreparedSpell::kFewParams) {
     sort_compactly(params.begin(), params.end(), [](const Variable* a, const Variable* b) {
@@ -105,10 +105,10 @@ void prepare_indexes(PreparedSpell& spell, Arena& arena) {
   spell.param_index = params;
 }
 
-void prepare_readables(PreparedSpell& spell, Arena& arena) {
+void prepare_readables(PreparedSpell& spell, Region& region) {
   const Code& code = *spell.code;
   const std::span<Readable> readables =
-      arena.array<Readable>(code.params.size() + code.vars.size() + code.values.size());
+      region.array<Readable>(code.params.size() + code.vars.size() + code.values.size());
   if (readables.empty()) return;
   Readable* next = readables.data();
   for (const std::span<const Variable> variables : {code.params, code.vars}) {
@@ -128,7 +128,7 @@ bool prepare(SharedSpell& shared, ByteWriter& stored) {
   PreparedSpell& spell = shared.prepared;
   stored.clear();
   write_spell(stored, code);
-  if (stored.failed() || !thread_code(code, shared.arena, spell)) return false;
+  if (stored.failed() || !thread_code(code, shared.region, spell)) return false;
   spell.name = code.name.hash;
   spell.digest = digest_of(stored.bytes());
   spell.owner = code.owner;
@@ -138,27 +138,27 @@ bool prepare(SharedSpell& shared, ByteWriter& stored) {
   spell.has_start_formulas =
       code.requirement != 0 || !code.requirements.empty() || code.cooldown != 0 || code.charges != 0;
   for (const Decoded& decoded : spell.instructions) note_needs(spell, decoded);
-  prepare_root(spell, shared.arena);
-  prepare_indexes(spell, shared.arena);
-  prepare_readables(spell, shared.arena);
-  shared.info = describe_spell(shared.arena, code);
-  return !shared.arena.failed();
+  prepare_root(spell, shared.region);
+  prepare_indexes(spell, shared.region);
+  prepare_readables(spell, shared.region);
+  shared.info = describe_spell(shared.region, code);
+  return !shared.region.failed();
 }
 
 ReadResult read_spells(Bytes sections, Pack& pack, Message& error) {
-  const Allocator& allocator = pack.arena.allocator();
+  const Allocator& allocator = pack.region.allocator();
   ByteWriter stored(allocator);
   ByteReader in(sections);
   for (Section section; read_section(in, section);) {
     if (section.tag != static_cast<uint8_t>(PackSection::Spell)) continue;
     auto* spell = pack.spells.reserve(pack.spells.size() + 1) ? allocator.create<SharedSpell>(allocator) : nullptr;
     if (spell == nullptr || !pack.spells.push(spell)) return ReadResult::NoMemory;
-    const ReadResult result = read_spell(section.bytes, spell->arena, spell->code, error);
+    const ReadResult result = read_spell(section.bytes, spell->region, spell->code, error);
     if (result != ReadResult::Ok) return result;
     if (!prepare(*spell, stored)) return ReadResult::NoMemory;
   }
   if (in.failed()) return ReadResult::Damaged;
-  return describe_imports(pack) && !pack.arena.failed() ? ReadResult::Ok : ReadResult::NoMemory;
+  return describe_imports(pack) && !pack.region.failed() ? ReadResult::Ok : ReadResult::NoMemory;
 }
 
 }  // namespace
@@ -170,20 +170,20 @@ spell_status open_pack(Bytes file, Allocator allocator, Pack*& pack, Message& er
   pack = allocator.create<Pack>(allocator);
   ReadResult result = pack != nullptr ? read_file(file, FileKind::Pack, sections) : ReadResult::NoMemory;
   if (result == ReadResult::Ok) result = read_spells(sections, *pack, error);
-  if (result == ReadResult::Ok) pack->declared_events = read_declared_events(sections, pack->arena);
-  if (result == ReadResult::Ok && pack->arena.failed()) result = ReadResult::NoMemory;
+  if (result == ReadResult::Ok) pack->declared_events = read_declared_events(sections, pack->region);
+  if (result == ReadResult::Ok && pack->region.failed()) result = ReadResult::NoMemory;
   if (result != ReadResult::Ok) close_pack(std::exchange(pack, nullptr));
   return status_of(explain(result, FileKind::Pack, error));
 }
 
 void close_pack(Pack* pack) {
-  if (pack != nullptr) pack->arena.allocator().destroy(pack);
+  if (pack != nullptr) pack->region.allocator().destroy(pack);
 }
 
 void hold(SharedSpell& spell) { ++spell.holders; }
 
 void let_go(SharedSpell& spell) {
-  if (--spell.holders == 0) spell.arena.allocator().destroy(&spell);
+  if (--spell.holders == 0) spell.region.allocator().destroy(&spell);
 }
 
 spell_status status_of(ReadResult result) {

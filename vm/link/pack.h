@@ -25,7 +25,7 @@ struct PreparedSpell : Threaded {
   static constexpr size_t kFewParams = 12;
 
   Name name = 0;
-  uint64_t digest = 0;
+  uint64_t digest = 0;      // Two spells with the same digest do the same: see digest_of().
   uint64_t owner_mask = 0;  // A cast's owner is its slot owner_slot, masked with this.
   uint32_t owner_slot = 0;
   Owner owner = Owner::Caster;
@@ -36,7 +36,8 @@ struct PreparedSpell : Threaded {
   bool has_start_formulas = false;  // It has a `requires`, a `cooldown` or `charges`.
   bool draws_random_numbers = false;
   bool reaches_casts = false;  // It can hold a cast as a value, or hears of casts.
-  // It has no calls that can wait, exits, other strands, waits for events, `cast` steps or handles that it keeps.
+  // A simple spell's casts can do without CastExtras. It has no calls that can wait, exits, other strands, waits for
+  // events, `cast` steps or handles that it keeps.
   bool is_simple = true;
   uint32_t fixed_slots = 0;  // The caster, the target and, if it is read, the point.
   uint32_t root_words = 0;   // The root frame's slots, and the random state if there is one.
@@ -72,9 +73,9 @@ struct PreparedSpell : Threaded {
 
 // One spell of a pack. It has memory of its own, so that a cast which outlives a reload keeps only its own code.
 struct SharedSpell {
-  explicit SharedSpell(Allocator allocator) : arena(allocator) {}
+  explicit SharedSpell(Allocator allocator) : region(allocator) {}
 
-  Arena arena;
+  Region region;
   Code code;
   PreparedSpell prepared;
   spell_spell_info info = {};
@@ -84,13 +85,13 @@ struct SharedSpell {
 }  // namespace spellvm
 
 struct spell_pack {
-  explicit spell_pack(spellvm::Allocator allocator) : spells(allocator), arena(allocator) {}
+  explicit spell_pack(spellvm::Allocator allocator) : spells(allocator), region(allocator) {}
   spell_pack(const spell_pack&) = delete;
   spell_pack& operator=(const spell_pack&) = delete;
   ~spell_pack();
 
   spellvm::Vector<spellvm::SharedSpell*> spells;
-  spellvm::Arena arena;
+  spellvm::Region region;
   std::span<spell_signature> imports;
   std::span<const uint64_t> declared_events;
 };

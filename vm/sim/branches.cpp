@@ -10,7 +10,7 @@ Strand* parent_of(Strand& strand) {
 }
 
 // Starts the parent's next branch. Once all have started, it is the parent that has begun to wait.
-Turn start_next(World& world, Strand* parent) {
+NextStrand start_next(World& world, Strand* parent) {
   for (; parent != nullptr && parent->waiting == Waiting::Starting; parent = parent_of(*parent)) {
     StrandDetails& details = *parent->details;
     const Decoded& instruction = parent->instruction();
@@ -44,16 +44,16 @@ void cancel_losers(World& world, Strand& parent) {
 
 }  // namespace
 
-Turn start_branches(World& world, Strand& parent) {
+NextStrand start_branches(World& world, Strand& parent) {
   SPELLVM_ASSERT(!has_branches(parent));
   parent.waiting = Waiting::Starting;
   parent.details->branches_started = 0;
   return start_next(world, &parent);
 }
 
-Turn after_branch_waits(World& world, Strand& strand) { return start_next(world, parent_of(strand)); }
+NextStrand after_branch_waits(World& world, Strand& strand) { return start_next(world, parent_of(strand)); }
 
-Turn after_branch_ends(World& world, ChildStrand& branch) {
+NextStrand after_branch_ends(World& world, ChildStrand& branch) {
   Strand& parent = *branch.parent;
   const Decoded& instruction = parent.instruction();
   const uint32_t index = branch.branch;

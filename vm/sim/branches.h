@@ -6,8 +6,8 @@
 
 namespace spellvm {
 
-// The strand of the same cast that runs next.
-struct Turn {
+// Says which strand of the same cast runs next, and from where.
+struct NextStrand {
   Strand* strand = nullptr;  // It is null when nothing more can run.
   const Cell* from = nullptr;
 };
@@ -17,11 +17,11 @@ inline uint32_t branch_count(const Decoded& instruction) {
 }
 
 // The strand has stopped at a Parallel or a Race.
-Turn start_branches(World& world, Strand& parent);
+NextStrand start_branches(World& world, Strand& parent);
 
 // A branch has begun to wait, so its next sibling, or a later sibling of an ancestor, may start.
-Turn after_branch_waits(World& world, Strand& strand);
+NextStrand after_branch_waits(World& world, Strand& strand);
 
-Turn after_branch_ends(World& world, ChildStrand& branch);
+NextStrand after_branch_ends(World& world, ChildStrand& branch);
 
 }  // namespace spellvm

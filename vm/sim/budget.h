@@ -23,7 +23,7 @@ struct Family {
 // What the world has spent in this tick, and how much more it and each family may.
 class Budget {
  public:
-  // What cannot pause may go this many times over a limit.
+  // Work that cannot pause, such as a formula or a handler, fails at the *hard limit*: this many times the usual one.
   static constexpr int64_t kHardFactor = 10;
 
   // A limit of 0 means none.

@@ -27,7 +27,8 @@ constexpr uint64_t kCastWords = 24;
 constexpr uint64_t kChildStrandWords = 14;
 constexpr uint64_t kExitWords = 10;
 
-// A `defer` or an `on`, to be undone when its list of steps is left. That of an `on` is an EventHandler.
+// An *exit* is a `defer` or an `on`, which is undone when its list of steps is left. A strand has a stack of them. The
+// exit of an `on` is an EventHandler.
 struct Exit {
   Exit* below;
   Frame* frame;
@@ -132,7 +133,7 @@ struct CastExtras : StrandDetails {
 // once it has been cleaned up and nothing can read it any more.
 enum class Stage : uint8_t { Finished, Cancelled, Failed, Proposed, Live };
 
-// The root frame's slots follow it.
+// One use of a spell, which is also its first strand. In memory, its root frame's slots follow it.
 struct Cast : Strand {
   Stage stage = Stage::Proposed;
   bool is_busy = false;  // One of its steps is in progress, so its clean-up must wait: see KeepBusy.
@@ -145,7 +146,7 @@ struct Cast : Strand {
   // A live cast is in a group with its owner's other casts of the spell: see Casts. An ended cast whose clean-up must
   // wait is in the Scheduler's list instead, and one that has been cleaned up is among the retired.
   ListLinks<Cast> links;
-  Cast* chain;
+  Cast* chain;          // It links the first casts of groups in a hash table: see Table.
   uint32_t group_size;  // Only the first cast of a group keeps this.
   uint32_t rank = 0;    // It tells apart the casts with the same caster, spell and start.
   Flicks started;

@@ -162,7 +162,7 @@ class Attempt {
       return world_.run_out();
     }
     charge_starter(world_, starter_, work);
-    // If a twin started meanwhile, `requires` drew from the stream that is now the twin's.
+    // If another cast has taken the proposed rank meanwhile, `requires` drew from the stream that is now that cast's.
     if (SPELLVM_RARELY(spell_->draws_random_numbers) && cast.rank != proposed_rank)
       cast.slots()[spell_->random_slot()] = {};
     if (SPELLVM_RARELY(!world_.rates.empty())) start_timing(world_, cast);

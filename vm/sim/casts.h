@@ -52,7 +52,8 @@ class Casts {
     return groups;
   }
 
-  // How many casts of a spell this caster has started at this instant.
+  // Says how many casts of a spell this caster has started at this instant. That is the next one's *rank*, which gives
+  // casts that are otherwise alike different random numbers.
   uint32_t starts(Flicks now, Entity caster, Name spell) const {
     uint32_t count = starts_.find(now, caster, spell);
     for_each_group(caster, [&](Cast& first) { count = std::max(count, starts_shown_by(first, now, spell)); });
@@ -109,7 +110,7 @@ class Casts {
     Cast* successor = is_first ? cast.links.next : first;
     if (successor != nullptr) successor->group_size = first->group_size - 1;
     groups_.remove(first, &cast);
-    // Without memory for the record, a twin that starts in this instant merely draws the same random numbers.
+    // Without memory for the record, a like cast that starts in this instant merely draws the same random numbers.
     if (shows_start(cast, now)) starts_.raise(heap, now, cast.caster(), cast.spell().name, cast.rank + 1);
   }
 

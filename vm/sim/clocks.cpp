@@ -52,7 +52,7 @@ void set_skipping(World& world, RatedCast& rated, bool skips_frames, bool is_in_
 }
 
 SPELLVM_NOINLINE void skip_frozen_frames(World& world) {
-  while (RatedCast* rated = world.rates.first_turning()) {
+  while (RatedCast* rated = world.rates.first_toggling()) {
     world.budget.charge_world(rated->cast->strands() - 1);
     set_skipping(world, *rated, !rated->skips_frames, true);
   }

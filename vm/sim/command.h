@@ -67,7 +67,7 @@ struct Command {
   }
 };
 
-// Its fields follow it.
+// In memory, the command's fields follow it.
 struct alignas(8) QueuedCommand {
   ListLinks<QueuedCommand> links;
   Command command;

@@ -80,8 +80,9 @@ class DeadlineHeap {
   Deadline* root_ = nullptr;
 };
 
-// A new deadline goes under the newest of the same length, which a *lane* remembers. Those of one length then form a
-// chain, and cost the same to add and to take however many there are.
+// Waits of the same length end in the order in which they begin. So a new deadline goes under the newest of its length,
+// which a *lane* remembers. Those of one length then form a chain, and cost the same to add and to take however many
+// there are.
 class Deadlines {
  public:
   Deadline* first() const { return heap_.first(); }

@@ -15,7 +15,7 @@ struct Event {
   // Delivery keeps these.
   NamedValue** index = nullptr;   // If there are many fields, this has them all by name, and then by position.
   uint32_t work_passed_over = 0;  // The work of skipping the listeners that could not hear the event.
-  int32_t moved_to_sender = 0;
+  int32_t moved_to_sender = 0;    // The instructions that its sender has paid for its listeners.
 };
 
 // Runs the event's handlers, and then wakes the strands that wait for it. Any execution in progress has paid.

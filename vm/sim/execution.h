@@ -3,6 +3,7 @@
 // An execution takes its share of the budgets as *fuel*, and pays for what it has used when it stops. Other code can
 // start in the middle of one of its steps in only two ways: the game calls the world from a callback (see submit()), or
 // the step itself runs it (see let_others_run()). Both make the execution pay first, and take new fuel afterwards.
+// Where a comment says that "any execution in progress has paid", the caller must have seen to that.
 #pragma once
 
 #include <algorithm>
@@ -147,7 +148,7 @@ SPELLVM_INLINE bool let_others_run(Execution& run, Others others) {
   return go_on(run);
 }
 
-// After a callback that may or may not have called the world.
+// Call this after a callback, which may or may not have called the world.
 SPELLVM_INLINE bool go_on_if_interrupted(Execution& run) { return !run.call.is_eventful || go_on(run); }
 
 }  // namespace spellvm

@@ -35,7 +35,8 @@ struct Call {
 
   Cast* cast;
   const CallSite* site;
-  // The callback did more than answer, or may have. Whoever made it must then look at all that could have changed.
+  // A call is *eventful* if the callback did more than answer, or may have: it may have failed, or called the world.
+  // Its caller must then look at all that could have changed.
   bool is_eventful;
   bool is_declined;
   bool has_failed;
@@ -102,7 +103,8 @@ class Game {
   decltype(spell_engine::alive) alive = nullptr;
   void* user;
 
-  // Whether anything must be done around each callback: a trace, a tape, or a change of floating-point modes.
+  // The game is *watched* if anything must be done around each callback: a trace, a tape, or a change of floating-point
+  // modes.
   bool is_watched() const { return is_watched_; }
 
   Tape* tape() const { return tape_; }

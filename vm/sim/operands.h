@@ -20,6 +20,7 @@ SPELLVM_INLINE bool spend_past_allowance(Execution& run, uint64_t work) {
 
 using WorldInstruction = bool (*)(Execution& run, const Decoded& instruction);
 
+// These two wrap an instruction for the interpreter: one that only reads the world, and one that changes it.
 template <WorldInstruction kInstruction>
 bool asking(Run& run, const Decoded& instruction) {
   return kInstruction(Execution::of(run), instruction);

@@ -15,6 +15,7 @@ void release_things(World& world, Cast& cast, Strand& strand, bool cancelled);
 void stop_thing(World& world, Cast& cast, Type type, uint64_t id);
 void keep_thing(World& world, Cast& cast, Type type, uint64_t id);
 
+// Says whether the thing is a tie or a rate, of which the game hears nothing.
 inline bool is_inner(Type type, uint64_t id) {
   return type == Type::Cast || (type == Type::Handle && (id & kRateBit) != 0);
 }

@@ -9,9 +9,9 @@ namespace spellvm {
 
 // Who makes an attempt, and how. The game's plain ones need none of this.
 struct Origin {
-  Cast* starter = nullptr;
-  Strand* holder = nullptr;  // The new cast is to be tied to this strand.
-  uint64_t like = 0;
+  Cast* starter = nullptr;     // The attempt is a `cast` step of this cast.
+  Strand* holder = nullptr;    // The new cast is to be tied to this strand.
+  uint64_t like = 0;           // The id of the cast to copy, or 0.
   bool is_lenient = false;     // Params that the spell does not have are left out, not refused.
   Family* question = nullptr;  // The game only asks, and this is the question's budget.
 

@@ -42,7 +42,7 @@ void Rates::free(Memory& memory, RatedCast& rated) {
   SPELLVM_ASSERT(rated.rates_below == 0 && !rated.is_set && rated.waits.first() == nullptr);
   for (Rate* rate : rated.rates) rate->subject = nullptr;
   if (rated.is_unsettled) unsettled_.remove(&rated);
-  if (rated.is_turning()) turning_.remove(&rated);
+  if (rated.is_toggling()) toggling_.remove(&rated);
   if (rated.skips_frames) --skipping_;
   casts_.remove(&rated);
   --records_;
@@ -61,24 +61,24 @@ RateSubject* Rates::take_unsettled() {
   return subject;
 }
 
-void Rates::update_turning(RatedCast& rated, bool was_turning) {
-  if (rated.is_turning() == was_turning) return;
-  was_turning ? turning_.remove(&rated) : turning_.push(&rated);
+void Rates::update_toggling(RatedCast& rated, bool was_toggling) {
+  if (rated.is_toggling() == was_toggling) return;
+  was_toggling ? toggling_.remove(&rated) : toggling_.push(&rated);
 }
 
 void Rates::set_rate(Scheduler& scheduler, RatedCast& rated, int64_t rate) {
   if (rate == rated.time.rate) return;
-  const bool was_turning = rated.is_turning();
+  const bool was_toggling = rated.is_toggling();
   scheduler.set_rate(rated, rate);
-  update_turning(rated, was_turning);
+  update_toggling(rated, was_toggling);
 }
 
 void Rates::set_skipping(RatedCast& rated, bool skips_frames) {
   if (skips_frames == rated.skips_frames) return;
-  const bool was_turning = rated.is_turning();
+  const bool was_toggling = rated.is_toggling();
   rated.skips_frames = skips_frames;
   skips_frames ? ++skipping_ : --skipping_;
-  update_turning(rated, was_turning);
+  update_toggling(rated, was_toggling);
 }
 
 void Rates::shrink(Heap& heap) {

@@ -50,9 +50,10 @@ struct RatedEntity : RateSubject {
 struct RatedCast : CastClock, RateSubject {
   RatedCast* chain = nullptr;
   Cast* cast = nullptr;
-  ListLinks<RatedCast> turning_links = {};
+  ListLinks<RatedCast> toggling_links = {};
 
-  // A cast is *above* the rates on entities that it has made, and those that its tied casts are above.
+  // Nothing may freeze itself, so a rate on an entity spares the casts that are *above* it: the one that made it, the
+  // one to which that is tied, and so on. These count the rates that this cast is above, and those of them below 1.
   uint32_t rates_below = 0;
   uint32_t slowing_rates_below = 0;
   RatedCast* holder = nullptr;  // If it is above any rate, this is the cast that it is tied to.
@@ -63,19 +64,19 @@ struct RatedCast : CastClock, RateSubject {
   bool skips_frames = false;  // Its rate was 0 when frame waits were last resumed.
 
   uint64_t key() const { return cast->id(); }
-  // Whether it must begin to skip frames, or stop.
-  bool is_turning() const { return skips_frames != (time.rate == 0); }
+  // A cast is *toggling* if it has just been frozen or thawed, and so must begin or cease to skip frames.
+  bool is_toggling() const { return skips_frames != (time.rate == 0); }
 };
 
 // A change of rate makes its subject *unsettled*. No time passes within an instant, so the clocks need only follow once
 // no strand is running, however many changes there were.
 //
-// Invariants: a cast is among the turning ones exactly if is_turning(). Between the game's calls nothing is unsettled,
-// and each entity here has a rate on it.
+// Invariants: a cast is among the toggling ones exactly if is_toggling(). Between the game's calls nothing is
+// unsettled, and each entity here has a rate on it.
 class Rates {
  public:
-  struct Turning {
-    static ListLinks<RatedCast>& links(RatedCast& rated) { return rated.turning_links; }
+  struct Toggling {
+    static ListLinks<RatedCast>& links(RatedCast& rated) { return rated.toggling_links; }
   };
 
   // Most worlds have no rates, and then this is all that they look at.
@@ -95,7 +96,7 @@ class Rates {
 
   void set_rate(Scheduler& scheduler, RatedCast& rated, int64_t rate);
   void set_skipping(RatedCast& rated, bool skips_frames);
-  RatedCast* first_turning() const { return turning_.first(); }
+  RatedCast* first_toggling() const { return toggling_.first(); }
   bool does_any_skip() const { return skipping_ > 0; }
 
   uint64_t next_search() { return ++searches_; }
@@ -108,13 +109,13 @@ class Rates {
   void shrink(Heap& heap);
 
  private:
-  void update_turning(RatedCast& rated, bool was_turning);
+  void update_toggling(RatedCast& rated, bool was_toggling);
 
   uint64_t records_ = 0;
   uint64_t skipping_ = 0;
   uint64_t searches_ = 0;
   LinkedList<RateSubject> unsettled_;
-  LinkedList<RatedCast, Turning> turning_;
+  LinkedList<RatedCast, Toggling> toggling_;
   Table<RatedEntity> entities_;
   Table<RatedCast> casts_;
 };

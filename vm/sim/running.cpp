@@ -43,7 +43,7 @@ bool begin_wait(World& world, Strand& strand, const Execution& run) {
   return false;
 }
 
-Turn after_strand_ends(World& world, Cast& cast, Strand& strand) {
+NextStrand after_strand_ends(World& world, Cast& cast, Strand& strand) {
   switch (strand.kind()) {
     case StrandKind::Branch: return after_branch_ends(world, static_cast<ChildStrand&>(strand));
     case StrandKind::Fork: finish_child(world, static_cast<ChildStrand&>(strand), false, nullptr); break;
@@ -53,12 +53,13 @@ Turn after_strand_ends(World& world, Cast& cast, Strand& strand) {
   return {};
 }
 
-Turn after_stop(World& world, Strand& strand, const Execution& run) {
+NextStrand after_stop(World& world, Strand& strand, const Execution& run) {
   if (run.stop == Stop::Ended) return {};
   if (run.stop == Stop::Returned) return after_strand_ends(world, run.cast(), strand);
   if (run.stop == Stop::Branching) return start_branches(world, strand);
   if (!begin_wait(world, strand, run)) fail_cast(world, run.cast(), run.frame(), run.ip);
-  return strand.kind() == StrandKind::Branch && !run.cast().has_ended() ? after_branch_waits(world, strand) : Turn{};
+  return strand.kind() == StrandKind::Branch && !run.cast().has_ended() ? after_branch_waits(world, strand)
+                                                                        : NextStrand{};
 }
 
 SPELLVM_INLINE void note_where_it_stopped(Strand& strand, const Execution& run) {
@@ -72,7 +73,7 @@ SPELLVM_INLINE void note_where_it_stopped(Strand& strand, const Execution& run) 
 
 // Deals with any reason for stopping, and runs the strands whose turn it then is.
 SPELLVM_NOINLINE void take_turns(World& world, Execution& run) {
-  for (Turn turn = after_stop(world, *run.strand, run); turn.strand != nullptr;
+  for (NextStrand turn = after_stop(world, *run.strand, run); turn.strand != nullptr;
        turn = after_stop(world, *run.strand, run)) {
     Strand& strand = *turn.strand;
     const bool is_new = turn.from == strand.position();

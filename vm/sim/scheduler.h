@@ -137,7 +137,7 @@ class Scheduler {
     has_put_off_work_ = true;
   }
 
-  // Something else must wait until then.
+  // Notes that other work, such as settling rates, waits until no strand is running.
   void note_put_off_work() { has_put_off_work_ = true; }
   void forget_put_off_work() { has_put_off_work_ = false; }
 
@@ -258,7 +258,8 @@ class Scheduler {
   Flicks tick_length_ = 0;
   uint64_t tick_ = 0;
   uint64_t last_order_ = 0;
-  Timer* ringing_ = nullptr;  // Its strands are being resumed, and it is out of timers_.
+  Timer* ringing_ = nullptr;  // A timer *rings* while its strands are being resumed. It is then out of timers_.
+  // The wait that is being resumed went by this clock, if any, and ended at rung_end_ by it.
   const CastClock* rung_clock_ = nullptr;
   Flicks rung_end_ = 0;
   uint64_t order_before_tick_ = 0;

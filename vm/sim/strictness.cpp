@@ -59,7 +59,7 @@ spell_status check_declared(World& world, Name event, std::span<const spell_fiel
   return world.refuse(SPELL_INVALID, message.view());
 }
 
-// Without memory for the ids, the check is only less keen.
+// Without memory for the ids, the check merely misses this one.
 void remember_removal(World& world, Entity entity) {
   RemovedEntities& removed = world.removed;
   if (removed.ids == nullptr) removed.ids = world.heap.allocate_array<Entity>(RemovedEntities::kMost);

@@ -10,8 +10,8 @@ namespace spellvm {
 // The handle of a time rate has this bit. It is `none` to the game.
 constexpr uint64_t kRateBit = uint64_t{1} << 63;
 
-// The words of its op's arguments follow it, less those that its site holds as fixed. If that is a binding's open
-// site, they are followed by an OpenThingTail and then by the lists.
+// The record of one thing that a strand owns. In memory, the words of its op's arguments follow it, less those that its
+// site holds as fixed. If that is a binding's open site, they are followed by an OpenThingTail and then by the lists.
 struct Thing {
   ListLinks<Thing> links;  // It is in its strand's list, the oldest first.
   Strand* strand;

@@ -80,8 +80,8 @@ struct EndingStrand {
 struct InProgress {
   Execution* execution = nullptr;  // The innermost that is being interpreted.
   uint32_t nesting = 0;            // Casts, forks, handlers and clean-ups inside one another.
-  uint32_t defers = 0;
-  uint32_t commands = 0;  // The game's calls from inside callbacks.
+  uint32_t defers = 0;             // Like the next three, it counts those that are in progress inside one another.
+  uint32_t commands = 0;           // The game's calls from inside callbacks.
   uint32_t visitors = 0;
   uint32_t questions = 0;
   HeardAttempt* attempt = nullptr;  // The innermost whose handlers are running.
@@ -174,7 +174,7 @@ struct spell_world : spellvm::Environment, spellvm::State {
   spell_context context = {};
   spell_world_info info = {};
   spell_refusal explanation = {};
-  spellvm::Exporter loan = exporter();
+  spellvm::Exporter loan = exporter();  // It holds the latest lists that the game was given, until the next ones.
 
  private:
   void tidy_if_needed();

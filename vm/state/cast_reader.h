@@ -13,7 +13,7 @@ class CastReader {
   CastReader(World& world, Decoder& decoder, std::span<LinkedSpell* const> spells, std::span<const SavedOp> ops);
 
   bool read_casts();
-  // From another section, which the decoder has been turned to.
+  // The caller must first turn the decoder to the section that holds the queues.
   bool read_queues();
 
   std::span<SavedRate> rates() { return {rates_.begin(), rates_.size()}; }
@@ -62,9 +62,9 @@ class CastReader {
   std::span<const SavedOp> ops_;
   const uint64_t last_serial_;
   uint64_t previous_cast_ = 0;
-  Vector<Strand*> strands_;  // Of the cast being read.
-  Vector<List*> shared_;     // Likewise.
-  Vector<Level> levels_;     // Of the strand being read, its base first.
+  Vector<Strand*> strands_;  // These belong to the cast that is being read,
+  Vector<List*> shared_;     // and so do these.
+  Vector<Level> levels_;     // These are the frames of the strand being read, its base first.
   Vector<Listener*> listeners_;
   Vector<Unqueued> unqueued_;
   Vector<Unindexed> handles_;

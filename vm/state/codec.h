@@ -23,7 +23,7 @@ class Encoder {
   // Writes each slot as a word.
   void slots(const Slot* first, size_t count);
   void list_bytes(const List* list);
-  void name(Name name);  // With its text, if the world knows it.
+  void name(Name name);  // It writes the text too, if the world knows it.
   void value(Type type, const Slot* slots);
   void command(const Command& command);
   void binding(const Binding& binding);
@@ -42,12 +42,12 @@ class Decoder {
 
   Name name();
   Type type();
-  // Into slots that hold no list yet. A list goes on the account.
+  // Reads a value into slots that hold no list yet. A list goes on the account.
   void value(Type type, Account* account, Slot* slots);
   // Reads up to its fields, and gives their count. fields() reads those.
   uint32_t command(Command& command);
   void fields(const Fields& fields);
-  // What Encoder::binding() wrote, for spell_bind(). It points into the exporter.
+  // Reads what Encoder::binding() wrote, for spell_bind(). It points into the exporter.
   spell_signature binding(Exporter& exporter);
 
   bool out_of_room() {

@@ -12,7 +12,7 @@ template <class Visit>
 void for_each_snapshot(const World& world, Visit visit) {
   if (world.history == nullptr) return;
   for (Snapshot* snapshot : world.history->snapshots) visit(*snapshot);
-  for (Mark* mark : world.history->marks) visit(mark->snapshot);
+  for (UndoMark* mark : world.history->marks) visit(mark->snapshot);
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ void destroy_history(World& world) {
     snapshot.forget();
     snapshot.world = nullptr;
   });
-  for (Mark* mark : world.history->marks) world.allocator.destroy(mark);
+  for (UndoMark* mark : world.history->marks) world.allocator.destroy(mark);
   world.allocator.destroy(std::exchange(world.history, nullptr));
 }
 
@@ -52,14 +52,14 @@ spell_status add_mark(World& world) {
   if (world.config.undo_depth == 0) return world.refuse(SPELL_INVALID, "the world's undo_depth is 0");
   History* history = history_of(world);
   if (history == nullptr) return world.no_memory();
-  Vector<Mark*>& marks = history->marks;
+  Vector<UndoMark*>& marks = history->marks;
   const bool is_full = history->mark_count == world.config.undo_depth;
   if (!is_full && history->mark_count == marks.size()) {
-    Mark* mark = marks.reserve(marks.size() + 1) ? world.allocator.create<Mark>(world) : nullptr;
+    UndoMark* mark = marks.reserve(marks.size() + 1) ? world.allocator.create<UndoMark>(world) : nullptr;
     if (mark == nullptr || !marks.push(mark)) return world.no_memory();
   }
 
-  Mark& mark = *marks[is_full ? 0 : history->mark_count];
+  UndoMark& mark = *marks[is_full ? 0 : history->mark_count];
   if (!mark.snapshot.take()) return world.no_memory();
   mark.notes.clear();
   mark.note_ends.clear();
@@ -73,7 +73,7 @@ spell_status add_mark(World& world) {
 
 spell_status remember(World& world, Bytes note) {
   if (world.history == nullptr || world.history->mark_count == 0) return SPELL_OK;
-  Mark& mark = *world.history->marks[world.history->mark_count - 1];
+  UndoMark& mark = *world.history->marks[world.history->mark_count - 1];
   const bool kept = mark.note_ends.reserve(mark.note_ends.size() + 1) && mark.notes.append(note) &&
                     mark.note_ends.push(mark.notes.size());
   return kept ? SPELL_OK : world.no_memory();
@@ -82,7 +82,7 @@ spell_status remember(World& world, Bytes note) {
 spell_status undo(World& world, spell_undo_callback callback, void* user) {
   if (world.history == nullptr || world.history->mark_count == 0)
     return world.refuse(SPELL_NOT_FOUND, "there is nothing to undo");
-  Mark& mark = *world.history->marks[--world.history->mark_count];
+  UndoMark& mark = *world.history->marks[--world.history->mark_count];
   world.in_progress.is_read_only = true;
   for (size_t left = mark.note_ends.size(); left > 0 && callback != nullptr; --left) {
     const size_t start = left > 1 ? mark.note_ends[left - 2] : 0;
@@ -97,7 +97,7 @@ spell_status undo(World& world, spell_undo_callback callback, void* user) {
 
 void forget_marks(World& world) {
   if (world.history == nullptr) return;
-  for (Mark* mark : world.history->marks) mark->snapshot.forget();
+  for (UndoMark* mark : world.history->marks) mark->snapshot.forget();
   world.history->mark_count = 0;
 }
 

@@ -9,8 +9,8 @@ namespace spellvm {
 class Recorder;
 
 // The start of an undoable action, and what the game has asked to remember since.
-struct Mark {
-  explicit Mark(World& world) : snapshot(world), notes(world.allocator), note_ends(world.allocator) {}
+struct UndoMark {
+  explicit UndoMark(World& world) : snapshot(world), notes(world.allocator), note_ends(world.allocator) {}
 
   Snapshot snapshot;
   Vector<uint8_t> notes;
@@ -21,13 +21,13 @@ struct History {
   explicit History(World& world) : marks(world.allocator), checksummer(world) {}
 
   LinkedList<Snapshot> snapshots;
-  Vector<Mark*> marks;  // The oldest first. Those past `mark_count` are kept for their memory.
+  Vector<UndoMark*> marks;  // The oldest first. Those past `mark_count` are kept for their memory.
   size_t mark_count = 0;
   Recorder* recorder = nullptr;
   Checksummer checksummer;
 };
 
-// Makes it on first use. Null if memory ran out.
+// Makes it on first use. Gives null if memory ran out.
 History* history_of(World& world);
 void destroy_history(World& world);
 

@@ -15,7 +15,7 @@ class SectionStream {
  public:
   explicit SectionStream(Bytes file) : file_(file), result_(read_header(file_, FileKind::Recording)) {}
 
-  // False when there is no more, and then result() says why.
+  // Returns false when there is no more, and then result() says why.
   bool next(Section& section) {
     while (result_ == ReadResult::Ok && !read_section(block_, section)) {
       Bytes sections;

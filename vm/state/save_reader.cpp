@@ -15,7 +15,7 @@ class StateReader {
         sections_(sections),
         decoder_(world, ByteReader()),
         in_(decoder_.in),
-        arena_(world.allocator),
+        region_(world.allocator),
         spells_(world.allocator) {}
 
   // The world is empty.
@@ -81,23 +81,23 @@ class StateReader {
 
   spell_status read_ops() {
     if (!open(SaveSection::Ops)) return failure();
-    ops_ = arena_.array<SavedOp>(in_.count());
+    ops_ = region_.array<SavedOp>(in_.count());
     for (SavedOp& op : ops_) {
       Exporter exporter = world_.exporter();
       const spell_signature saved = decoder_.binding(exporter);
       if (in_.failed()) return failure();
-      const std::span<Field> fields = arena_.array<Field>(saved.parameter_count);
+      const std::span<Field> fields = region_.array<Field>(saved.parameter_count);
       for (size_t i = 0; i < fields.size(); ++i) {
-        fields[i] = {make_text(arena_, saved.parameters[i].name), static_cast<Type>(saved.parameters[i].type)};
+        fields[i] = {make_text(region_, saved.parameters[i].name), static_cast<Type>(saved.parameters[i].type)};
         if (fields[i].type == Type::Nothing) return failure();
       }
       // If it were not cosmetic, the spell that made the thing would have been refused for want of it.
-      op.signature = {make_text(arena_, saved.name), fields, static_cast<Type>(saved.returns), Signature::kCosmetic};
-      if (arena_.failed()) break;
+      op.signature = {make_text(region_, saved.name), fields, static_cast<Type>(saved.returns), Signature::kCosmetic};
+      if (region_.failed()) break;
       const spell_status status = world_.bindings.match(op.signature, op.binding);
       if (status != SPELL_OK) return status;
     }
-    return arena_.failed() ? world_.no_memory() : SPELL_OK;
+    return region_.failed() ? world_.no_memory() : SPELL_OK;
   }
 
   bool read_texts() {
@@ -183,7 +183,7 @@ class StateReader {
   Bytes sections_;
   Decoder decoder_;
   ByteReader& in_;
-  Arena arena_;
+  Region region_;
   Vector<LinkedSpell*> spells_;  // Casts refer to these by index.
   std::span<SavedOp> ops_;
 };

@@ -16,7 +16,7 @@ class Allocator {
   Allocator() = default;
   Allocator(Allocate allocate, Free free, void* user) : allocate_(allocate), free_(free), user_(user) {}
 
-  // Null if there is no memory.
+  // Gives null if there is no memory.
   void* allocate(size_t size) const { return allocate_(user_, size); }
 
   void free(void* memory, size_t size) const {

@@ -13,8 +13,8 @@ struct ListLinks {
   T* next;      // The last item has null.
 };
 
-// Tells a list or a table where an item keeps its links and its key. An item that is in several containers at once
-// has a struct like this for each of the others.
+// Tells a list or a table where an item keeps its links, its key and its *chain*: the next item in a table's bucket. An
+// item that is in several containers at once has a struct like this for each of the others.
 template <class T>
 struct UsualMembers {
   static ListLinks<T>& links(T& item) { return item.links; }

@@ -1,5 +1,5 @@
 support_sources = files(
-  'arena.cpp',
+  'region.cpp',
   'heap.cpp',
   'message.cpp',
   'serial_index.cpp',

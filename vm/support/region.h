@@ -11,12 +11,12 @@
 
 namespace spellvm {
 
-class Arena {
+class Region {
  public:
-  explicit Arena(Allocator allocator = {}) : allocator_(allocator) {}
-  Arena(const Arena&) = delete;
-  Arena& operator=(const Arena&) = delete;
-  ~Arena();
+  explicit Region(Allocator allocator = {}) : allocator_(allocator) {}
+  Region(const Region&) = delete;
+  Region& operator=(const Region&) = delete;
+  ~Region();
 
   // Value-initialised items. If memory runs out the span is empty, and failed() is true from then on.
   template <class T>

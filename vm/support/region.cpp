@@ -1,4 +1,4 @@
-#include "vm/support/arena.h"
+#include "vm/support/region.h"
 
 #include <cstdint>
 
@@ -10,14 +10,14 @@ constexpr size_t kLargestSharedBlock = size_t{64} << 10;
 
 }  // namespace
 
-Arena::~Arena() {
+Region::~Region() {
   while (newest_ != nullptr) {
     Block* block = std::exchange(newest_, newest_->older);
     allocator_.free(block, block->size);
   }
 }
 
-void* Arena::allocate(size_t count, size_t item_size) {
+void* Region::allocate(size_t count, size_t item_size) {
   if (count == 0) return nullptr;
   if (count > SIZE_MAX / 2 / item_size) {
     failed_ = true;

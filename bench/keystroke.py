@@ -1,14 +1,17 @@
 #!/usr/bin/env python3
-"""Compares the language server's diagnostics after a keystroke with linting the whole of a large project."""
+"""Compares the language server's diagnostics after a keystroke with linting the whole of a large project.
+
+Both are the median processor time, which other work on the machine hardly disturbs. It needs Linux.
+"""
 import argparse
 import itertools
 import json
 import re
+import resource
 import shutil
 import statistics
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
@@ -32,15 +35,20 @@ def write_project(folder: Path, count: int) -> None:
 
 
 def seconds_to_lint(program: str, folder: Path) -> float:
-    started = time.perf_counter()
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run([program, "lint", folder], stdout=subprocess.DEVNULL, check=True)
-    return time.perf_counter() - started
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 class Editor:
     def __init__(self, server: "subprocess.Popen[bytes]") -> None:
         assert server.stdin and server.stdout
         self.output, self.input = server.stdin, server.stdout
+        self.threads = Path(f"/proc/{server.pid}/task")
+
+    def seconds_used(self) -> float:
+        return sum(int(path.read_text().split()[0]) for path in self.threads.glob("*/schedstat")) / 1e9
 
     def send(self, method: str, params: Any, **more: int) -> None:
         body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
@@ -67,10 +75,10 @@ class Editor:
         times = []
         for spoils in [True, False] * (keystrokes // 2):
             change = {"text": text.replace('"op": "', '"op": "x', 1) if spoils else text}
-            started = time.perf_counter()
+            started = self.seconds_used()
             found = self.diagnostics_after("textDocument/didChange",
                                            {"textDocument": document, "contentChanges": [change]})
-            times.append(time.perf_counter() - started)
+            times.append(self.seconds_used() - started)
             assert any(one["severity"] == 1 for one in found) == spoils
         return statistics.median(times)
 

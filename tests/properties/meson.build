@@ -29,7 +29,7 @@ random_host = executable('random-host',
   include_directories: source_root,
   link_with: validation_lib,
   dependencies: spellvm_dep,
-  override_options: ['optimization=0'])
+  override_options: ['optimization=0', 'unity=on'])
 
 foreach topic : ['cases', 'floods', 'generated', 'handlers', 'library', 'random_host', 'tracing', 'verifier']
   test(topic, python, suite: 'properties', timeout: 600, depends: [probes, random_host, spellvm_exe],

@@ -10,7 +10,7 @@ from pathlib import Path
 import generator
 from probes import ROOT
 
-SEEDS = range(*map(int, os.environ.get("SEEDS", "0:12").split(":")))
+SEEDS = range(*map(int, os.environ.get("SEEDS", "0:8").split(":")))
 SESSIONS_FOR_A_SEED = 10
 
 

@@ -92,7 +92,9 @@ void answer(void* user, spell_call* call, const spell_value* args, uint32_t coun
     inspect(args[i]);
     require(args[i].type != SPELL_NUMBER || std::isfinite(args[i].number), "the game gets finite numbers");
   }
-  if (std::string_view(signature.name) == "deal_damage") send(context.world, "incoming_damage", context.target);
+  const bool is_op = (signature.flags & SPELL_OP_QUERY) == 0;  // A query must not change the game.
+  if (is_op && std::string_view(signature.name) == "deal_damage")
+    send(context.world, "incoming_damage", context.target);
 
   const spell_value items[] = {sample(signature.returns & ~SPELL_LIST, kHero),
                                sample(signature.returns & ~SPELL_LIST, kFoe)};

@@ -55,7 +55,7 @@ void check_refusals(const std::string& kind, const File& whole, const std::funct
   check(read_file("spells/ember.json"), SPELL_WRONG_FILE, "not a spellvm " + kind);
 }
 
-// What the rest of begin_siege() does.
+// What the rest of begin_siege() or begin_kit() does.
 std::vector<double> play_out(Game& game) {
   game.damage.clear();
   game.tick(32);
@@ -169,37 +169,47 @@ TEST_CASE("a world that is loaded afresh at every tick stays in step with one th
   CHECK(reloaded.damage == steady.damage);
 }
 
-TEST_CASE("the pack, save and recording of release 1.0.0 run") {
-  Game today(siege_pack());
-  begin_siege(today);
+// `stem` is the three files' path without its extension. They must do what today's build does with their sources.
+void check_released_files(const std::string& stem, const File& pack, void (*begin)(Game&)) {
+  CAPTURE(stem);
+  Game today(pack);
+  begin(today);
   const std::vector<double> expected = play_out(today);
   REQUIRE_FALSE(expected.empty());
 
-  Game from_pack(read_file("1.0.0/siege.pack"));
-  begin_siege(from_pack);
+  Game from_pack(read_file(stem + ".pack"));
+  begin(from_pack);
   CHECK(play_out(from_pack) == expected);
 
-  Game from_save(siege_pack());
-  REQUIRE(from_save.load(read_file("1.0.0/siege.save")) == SPELL_OK);
+  Game from_save(pack);
+  REQUIRE(from_save.load(read_file(stem + ".save")) == SPELL_OK);
   CHECK(play_out(from_save) == expected);
 
   uint64_t tick = 0;
-  const Verdict verdict = replay(read_file("1.0.0/siege.recording"), &tick);
+  const Verdict verdict = replay(read_file(stem + ".recording"), &tick);
   CHECK_MESSAGE(verdict.status == SPELL_OK, verdict.message);
   CHECK(tick == today.info().tick);
 }
 
-TEST_CASE("the opcodes of release 1.0.0 keep their numbers") {
+TEST_CASE("the packs, saves and recordings of each release run") {
+  check_released_files("1.0.0/siege", siege_pack(), begin_siege);
+  check_released_files("1.1.0/siege", siege_pack(), begin_siege);
+  check_released_files("1.1.0/kit", kit_pack(), begin_kit);
+}
+
+TEST_CASE("the opcodes of each release keep their numbers") {
   const std::map<std::string, Opcode> today = {
 #define OPCODE(name, ...) {#name, Opcode::name},
 #include "vm/format/opcodes.def"
 #undef OPCODE
   };
-  std::istringstream released(read_file("1.0.0/opcodes.txt"));
-  int number = 0;
-  for (std::string name; released >> number >> name;) CHECK_MESSAGE(static_cast<int>(today.at(name)) == number, name);
-  CHECK(released.eof());
-  CHECK(number > 0);
+  for (const char* path : {"1.0.0/opcodes.txt", "1.1.0/opcodes.txt"}) {
+    std::istringstream released(read_file(path));
+    int number = 0;
+    for (std::string name; released >> number >> name;) CHECK_MESSAGE(static_cast<int>(today.at(name)) == number, name);
+    CHECK(released.eof());
+    CHECK(number > 0);
+  }
 }
 
 }  // namespace

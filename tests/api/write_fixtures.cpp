@@ -5,11 +5,12 @@
 #include <fstream>
 
 #include "tests/api/game.h"
+#include "vm/format/instruction.h"
 
 namespace spellvm::test {
 namespace {
 
-void write(const char* name, const File& file) {
+void write(const std::string& name, const File& file) {
   const std::filesystem::path folder = spell_version();
   std::filesystem::create_directory(folder);
   std::ofstream out(folder / name, std::ios::binary);
@@ -17,16 +18,26 @@ void write(const char* name, const File& file) {
   CHECK(out.good());
 }
 
-TEST_CASE("write the fixtures") {
+void write_three_files(const std::string& name, const File& pack, void (*begin)(Game&)) {
   File recording;
-  Game game(siege_pack());
+  Game game(pack);
   REQUIRE(spell_record_start(game.world, 4, append_to_file, &recording) == SPELL_OK);
-  begin_siege(game);
-  write("siege.pack", siege_pack());
-  write("siege.save", game.save());
+  begin(game);
+  write(name + ".pack", pack);
+  write(name + ".save", game.save());
   game.tick(32);
   REQUIRE(spell_record_stop(game.world) == SPELL_OK);
-  write("siege.recording", recording);
+  write(name + ".recording", recording);
+}
+
+TEST_CASE("write the fixtures") {
+  write_three_files("siege", siege_pack(), begin_siege);
+  write_three_files("kit", kit_pack(), begin_kit);
+  std::string opcodes;
+  for (uint8_t number = 0; const OpcodeInfo* opcode = find_opcode(number); ++number) {
+    opcodes += std::to_string(number) + " " + opcode->name + "\n";
+  }
+  write("opcodes.txt", opcodes);
 }
 
 }  // namespace

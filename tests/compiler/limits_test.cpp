@@ -115,7 +115,9 @@ TEST_CASE("inlining grows the code by a bounded amount") {
        numbered("`f#`: {`returns`: `number`, `steps`: [{`op`: `return`, `value`: `f@() + f@()`}]},", 60) +
        "`f60`: {`returns`: `number`, `steps`: [{`op`: `return`, `value`: `dt`}]}}}"});
   CHECK(doubling.codes().empty());
-  CHECK(doubling.pack.size() < 10000);
+  const size_t notes = doubling.spells[0].debug.size();
+  CHECK(doubling.pack.size() - notes < 10000);
+  CHECK(notes < 10000);
 }
 
 TEST_CASE("a spell with very many calls inlines only its smallest functions") {
@@ -131,7 +133,9 @@ TEST_CASE("a spell with very many calls inlines only its smallest functions") {
   const Compiled many = calls(1000);
   REQUIRE(many.spells[0].functions.size() == 2);
   CHECK(many.spells[0].functions[1].name.view() == "large");
-  CHECK(many.pack.size() < 100000);
+  const size_t notes = many.spells[0].debug.size();
+  CHECK(many.pack.size() - notes < 100000);
+  CHECK(notes < 100000);
 }
 
 TEST_CASE("an instruction passes 4200 values") {

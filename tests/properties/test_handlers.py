@@ -43,6 +43,11 @@ class Handlers(unittest.TestCase):
             scene.write_text(json.dumps({"fps": 10, "seconds": 0.3, "spells": [f"{handler}.pack"],
                                          "actions": [{"cast": spell.name} for spell in spells]}))
             yield scene
+        # No program can have a formula that only gives a constant, and the library has none.
+        scene = self.folder / "AnswerK.scene.json"
+        scene.write_text(json.dumps({"spells": [{"name": "s", "cooldown": 2, "steps": [{"op": "log", "text": "cast"}]}],
+                                     "actions": [{"cast": "s"}, {"at": 1, "cast": "s"}, {"at": 2, "cast": "s"}]}))
+        yield scene
 
     def test_every_handler_agrees_with_the_general_path(self):
         # test_library.py compares the builds on the library's scenes.

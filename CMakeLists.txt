@@ -20,13 +20,16 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_UNITY_BUILD ON) # So that the short calls between files are inlined.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 include_directories(. vm/include)
+if(WIN32)
+  add_compile_definitions(NOMINMAX=1 WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
+endif()
 if(BUILD_SHARED_LIBS)
   add_compile_definitions(SPELL_BUILDING_SHARED)
 endif()
 
 # These come after the game's own flags, so its fast maths cannot change our results.
 if(MSVC)
-  add_compile_options(/fp:precise /utf-8)
+  add_compile_options(/fp:precise /utf-8 /bigobj $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
 else()
   add_compile_options(-fno-fast-math -ffp-contract=off -ffunction-sections -fdata-sections)
 endif()

@@ -13,6 +13,12 @@ add_project_arguments(cpp.get_supported_arguments('-ffp-contract=off'), language
 # Lets the linker drop the functions that a library or a game does not use.
 add_project_arguments(cpp.get_supported_arguments('-ffunction-sections', '-fdata-sections'), language: 'cpp')
 
+if host_machine.system() == 'windows'
+  # Without these, <windows.h> turns words such as max into macros, and MSVC reads our text and macros in its old ways.
+  add_project_arguments('-DNOMINMAX=1', '-DWIN32_LEAN_AND_MEAN', '-D_CRT_SECURE_NO_WARNINGS',
+    cpp.get_supported_arguments('/utf-8', '/Zc:preprocessor', '/bigobj', '-Wa,-mbig-obj'), language: 'cpp')
+endif
+
 source_root = include_directories('.')
 
 # Hidden visibility does not reach the standard library's templates, so the shared libraries have a version script too.

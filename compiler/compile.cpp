@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "compiler/inputs/input_set.h"
+#include "compiler/source/paths.h"
 #include "compiler/workspace/workspace.h"
 
 namespace spellvm::compiler {
@@ -51,7 +52,7 @@ void Compiler::replace_default(NameNode spell, NameNode param, const Json& value
   state_->workspace.replace_default(std::move(spell), std::move(param), value);
 }
 
-void Compiler::look_for_assets_in(std::string folder) { state_->workspace.look_for_assets_in(std::move(folder)); }
+void Compiler::look_for_assets_in(const std::string& folder) { state_->workspace.look_for_assets_in(path_of(folder)); }
 
 bool Compiler::check() {
   if (!std::exchange(state_->checked, true)) {

@@ -59,7 +59,7 @@ class Compiler {
   void replace_default(NameNode spell, NameNode param, const Json& value);
 
   // Makes check() warn of asset paths that are not in this folder.
-  void look_for_assets_in(std::string folder);
+  void look_for_assets_in(const std::string& folder);
 
   // Checks and lints all that was added; add nothing afterwards. Returns false if diagnostics() holds an error.
   bool check();

@@ -10,6 +10,6 @@ arena_dep = declare_dependency(
     'arena/scene_values.cpp',
     'arena/stats.cpp',
     include_directories: source_root,
-    dependencies: spellvm_dep),
+    dependencies: [spellvm_dep, dependency('absl_strings', include_type: 'system')]),
   include_directories: source_root,
   dependencies: spellvm_dep)

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "compiler/source/paths.h"
 #include "compiler/source/text.h"
 
 namespace spellvm::compiler {
@@ -109,7 +110,7 @@ TuningTable read_tuning_table(const Source& source, Diagnostics& diagnostics) {
   } else if (source.text().empty()) {
     // In `spellvm params . --csv > game.tuning.csv`, the shell has made the file before we search the folder.
     std::error_code error;
-    if (!std::filesystem::equivalent(source.name(), "/dev/stdout", error)) {
+    if (!std::filesystem::equivalent(path_of(source.name()), "/dev/stdout", error)) {
       diagnostics.warning({&source}, "empty-table", "the table is empty", "fill it with `spellvm params --csv`");
     }
   } else if (!header && source.text().find('\0') != std::string_view::npos) {

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "compiler/check/arguments.h"
+#include "compiler/source/paths.h"
 #include "compiler/source/text.h"
 #include "compiler/syntax/json_writer.h"
 
@@ -21,18 +22,18 @@ class AssetFolder {
 
   void check(const Expr& path, const Site& site) {
     std::string found;
-    const fs::path wanted = fs::path(path.text).lexically_normal();
+    const fs::path wanted = path_of(path.text).lexically_normal();
     for (const fs::path& part : wanted) {
       const Listing& listing = listing_of(found);
-      const std::string* name = find(listing, part.string());
-      if (name == nullptr) return report_missing(path, site, found, part.string());
+      const std::string* name = find(listing, utf8_of(part));
+      if (name == nullptr) return report_missing(path, site, found, utf8_of(part));
       found += (found.empty() ? "" : "/") + *name;
     }
     std::error_code ignored;
-    if (!fs::is_regular_file(root_ / found, ignored)) {
+    if (!fs::is_regular_file(root_ / path_of(found), ignored)) {
       site.warn(Rule::MissingAsset, path.place, "the asset " + in_quotes(path.text) + " is not a file",
                 "name a file inside the assets folder");
-    } else if (found != wanted.generic_string()) {
+    } else if (found != utf8_of(wanted)) {
       site.warn(Rule::AssetCase, path.place,
                 "the letter case of " + in_quotes(path.text) + " differs from the file's, which some systems refuse",
                 "write " + json_string(found));
@@ -46,9 +47,9 @@ class AssetFolder {
     const auto [entry, is_new] = listings_.try_emplace(folder);
     if (!is_new) return entry->second;
     std::error_code error;
-    for (fs::directory_iterator file(root_ / folder, error); !error && file != fs::directory_iterator();
+    for (fs::directory_iterator file(root_ / path_of(folder), error); !error && file != fs::directory_iterator();
          file.increment(error)) {
-      const std::string name = file->path().filename().string();
+      const std::string name = utf8_of(file->path().filename());
       entry->second.emplace(absl::AsciiStrToLower(name), name);
     }
     return entry->second;
@@ -69,7 +70,7 @@ class AssetFolder {
     }
     const bool has_backslash = path.text.find('\\') != std::string::npos;
     site.warn(Rule::MissingAsset, path.place,
-              "the asset " + in_quotes(path.text) + " is missing: not found in " + root_.string(),
+              "the asset " + in_quotes(path.text) + " is missing: not found in " + utf8_of(root_),
               has_backslash ? "write paths with /" : closest.hint("add the file, or give its path from that folder"));
   }
 

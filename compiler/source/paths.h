@@ -8,21 +8,13 @@
 
 namespace spellvm::compiler {
 
-inline std::filesystem::path path_of(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+// Use these two in place of a path's own conversions.
+std::filesystem::path path_of(std::string_view utf8);
+std::string utf8_of(const std::filesystem::path& path);  // It has / between folders.
 
-// It has / between folders.
-inline std::string utf8_of(const std::filesystem::path& path) {
-  const std::u8string text = path.generic_u8string();
-  return {text.begin(), text.end()};
-}
+inline std::string file_name_of(std::string_view path) { return utf8_of(path_of(path).filename()); }
 
 // As fopen(), it gives null and sets errno if it fails.
-inline std::FILE* open_to_read(const std::string& path) {
-#ifdef _WIN32
-  return _wfopen(path_of(path).c_str(), L"rb");
-#else
-  return std::fopen(path.c_str(), "rb");
-#endif
-}
+std::FILE* open_to_read(const std::string& path);
 
 }  // namespace spellvm::compiler

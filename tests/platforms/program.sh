@@ -43,8 +43,9 @@ build_dependencies() (
   cd "$work/objects"
   cp -r "$sources"/abseil-*/absl "$sources"/simdjson-*/singleheader/simdjson.h /usr/include/{CLI,xxhash.h} ../include
   for file in "$sources"/simdjson-*/singleheader/simdjson.cpp ../include/absl/{base/internal/{raw_logging,throw_delegate},\
-container/internal/raw_hash_set,hash/internal/*,numeric/int128,strings/{.,internal,internal/str_format}/*}.cc; do
-    [[ $(basename "$file") =~ test|benchmark|^cord|^print_|pow10 ]] || "${compiler[@]}" -std=c++17 -w -I../include -c "$file"
+container/internal/raw_hash_set,hash/internal/*,numeric/int128,strings/{,internal/,internal/str_format/}*}.cc; do
+    [[ $(basename "$file") =~ test|benchmark|^cord|^print_|pow10 ]] && continue
+    "${compiler[@]}" -std=c++17 -w -I../include -c "$file" -o "$(basename "$(dirname "$file")")-$(basename "$file").o"
   done
   ar rcs ../libdependencies.a ./*.o
   for package in simdjson absl_{strings,str_format,flat_hash_map} CLI11 libxxhash; do
@@ -63,10 +64,11 @@ wrap() {
 compgen -G "$sources/simdjson-*" >/dev/null || fetch_sources
 [[ -f $work/pkgconfig/libxxhash.pc ]] || build_dependencies
 [[ -f $work/build/build.ninja ]] || "${setup[@]}" "$work/build" -Doptimization=0 -Dpkg_config_path="$work/pkgconfig"
-ninja -C "$work/build"
+ninja -C "$work/build" -k 0
 
-# The example is linked with the two shared libraries.
-"${compiler[@]}" -Ivm/include -Icompiler/include -x c examples/c/mods.c -o "$work/mods$suffix" \
+# The example is linked with the two shared libraries and, on Windows, with the manifest that makes its arguments UTF-8.
+mapfile -t manifest < <(find "$work/build" -name '*windows.o')
+"${compiler[@]}" -Ivm/include -Icompiler/include "${manifest[@]}" -x c examples/c/mods.c -o "$work/mods$suffix" \
   -L"$work"/build/{vm,compiler} -Wl,-rpath,"$work"/build/{vm,compiler} -lspellvm -lspellvm-compiler
 wrap run-mods "$work/mods$suffix"
 wrap run-spellvm "$work/build/spellvm$suffix"

@@ -24,6 +24,14 @@ class Platform(ProgramTest):
         self.spellvm("build", "jeu é/mods/big.json", "-o", "big.pack")
         self.assertIn("jeu é/bases/fireball.json".encode(), self.read("big.pack"))
 
+    def test_assets_and_expected_timelines_with_accents(self):
+        self.write("é/sons/cœur.ogg", "")
+        self.write("é/a.json", [{"op": "play_sfx", "path": "sons/cœur.ogg"}])
+        self.write("é/à.scene.json", {"spells": ["a.json"]})
+        self.spellvm("lint", "é", "--strict", "--assets", "é")
+        self.spellvm("test", "é", "--update")
+        self.spellvm("test", "é")
+
     def test_the_library_reads_a_folder_with_accents(self):
         self.write("sortilèges/火/jolt.json", (ROOT / "examples/c/spells/library/jolt.json").read_bytes())
         self.assertIn(b"greater_jolt deals 30", self.raw_output("sortilèges", program=os.environ["MODS"]))

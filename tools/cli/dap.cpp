@@ -4,8 +4,6 @@
 namespace spellvm::tools {
 
 Exit debug_adapter(const DapOptions& /*options*/) {
-  make_binary(stdin);
-  make_binary(stdout);
   dap::serve(stdin, stdout);
   return Exit::Success;
 }

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "compiler/source/paths.h"
 #include "compiler/source/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/loading.h"
@@ -28,7 +29,8 @@ class SourceFiles {
   static std::unique_ptr<compiler::Source> open(const std::string& path) {
     std::error_code error;
     std::string text;
-    if (!has_suffix(path, kJsonSuffix) || !std::filesystem::is_regular_file(path, error)) return nullptr;
+    if (!has_suffix(path, kJsonSuffix) || !std::filesystem::is_regular_file(compiler::path_of(path), error))
+      return nullptr;
     if (compiler::read_file(path, text)) return nullptr;
     return std::make_unique<compiler::Source>(path, std::move(text));
   }

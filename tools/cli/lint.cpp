@@ -3,6 +3,7 @@
 #include <set>
 #include <tuple>
 
+#include "compiler/source/paths.h"
 #include "compiler/syntax/json_writer.h"
 #include "tools/cli/commands.h"
 #include "tools/files/project.h"
@@ -52,7 +53,7 @@ class Findings {
 
  private:
   static std::string key_of(const std::string& path) {
-    return std::filesystem::absolute(path).lexically_normal().string();
+    return compiler::utf8_of(std::filesystem::absolute(compiler::path_of(path)).lexically_normal());
   }
 
   bool json_;
@@ -78,7 +79,7 @@ Project load_scene(Files& files, Sources sources, const Findings& findings) {
 
 Exit lint(const LintOptions& options) {
   std::error_code error;
-  if (options.assets && !std::filesystem::is_directory(*options.assets, error)) {
+  if (options.assets && !std::filesystem::is_directory(compiler::path_of(*options.assets), error)) {
     throw Failure(Exit::Usage, "--assets must be a folder, and \"" + *options.assets + "\" is not one");
   }
 

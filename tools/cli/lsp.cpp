@@ -3,10 +3,6 @@
 
 namespace spellvm::tools {
 
-Exit language_server(const LspOptions& /*options*/) {
-  make_binary(stdin);
-  make_binary(stdout);
-  return lsp::serve(stdin, stdout) ? Exit::Success : Exit::Errors;
-}
+Exit language_server(const LspOptions& /*options*/) { return lsp::serve(stdin, stdout) ? Exit::Success : Exit::Errors; }
 
 }  // namespace spellvm::tools

@@ -278,6 +278,7 @@ std::string explain(const CLI::App& app, const CLI::ParseError& error) {
 Exit parse_and_run(int argc, char** argv) {
   CLI::App app("Check, run and pack spells: game abilities written in JSON.", "spellvm");
   app.set_version_flag("--version", std::string("spellvm ") + spell_version());
+  app.allow_windows_style_options(false);  // A path may start with a slash.
   app.require_subcommand(0, 1);
   app.option_defaults()->disable_flag_override();
   Command chosen;
@@ -307,6 +308,7 @@ Exit parse_and_run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace spellvm::tools;
+  set_up_standard_streams();
   return static_cast<int>(report_failures([&] {
     const Exit status = parse_and_run(argc, argv);
     flush_output();

@@ -37,6 +37,12 @@ cli_sources = [page_templates] + files(
   'test.cpp',
 )
 
+if host_machine.system() == 'windows'
+  cli_sources += import('windows').compile_resources('windows.rc',
+    depend_files: 'windows.manifest',
+    include_directories: include_directories('.'))
+endif
+
 # CLI11 is slow to optimise, and runs only once.
 cli_main = static_library('spellvm-main', 'main.cpp',
   dependencies: [scene_dep, dependency('CLI11', include_type: 'system')],

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "compiler/source/paths.h"
 #include "compiler/source/text.h"
 #include "stdlib/arena/runner.h"
 #include "tools/cli/commands.h"
@@ -39,10 +40,11 @@ std::string expected_file_of(const std::string& scene) {
   constexpr std::string_view kSuffix = ".expected.jsonl";
   const std::string stem = scene.substr(0, scene.size() - kSceneSuffix.size());
   std::string usual = stem + std::string(kSuffix);
-  if (fs::exists(usual)) return usual;
-  const std::string name = fs::path(stem).filename().string();
-  for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(scene).parent_path())) {
-    const std::string other = entry.path().filename().string();
+  if (fs::exists(compiler::path_of(usual))) return usual;
+  const std::string name = compiler::file_name_of(stem);
+  for (const fs::directory_entry& entry :
+       fs::directory_iterator(fs::absolute(compiler::path_of(scene)).parent_path())) {
+    const std::string other = compiler::utf8_of(entry.path().filename());
     if (other.size() == name.size() + kSuffix.size() && other.starts_with(name) && has_suffix(other, kSuffix)) {
       return stem + other.substr(name.size());
     }
@@ -81,7 +83,7 @@ class Tester {
     if (!played.unmet.empty()) return played.unmet;
 
     const std::string file = expected_file_of(scene);
-    const bool has_file = std::filesystem::exists(file);
+    const bool has_file = std::filesystem::exists(compiler::path_of(file));
     const std::string expected = has_file ? read_whole_file(file) : "";
     std::optional<std::string> difference;
     if (has_file) {

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "compiler/source/paths.h"
 #include "compiler/source/text.h"
 #include "tools/dap/breakpoints.h"
 #include "tools/dap/views.h"
@@ -151,7 +152,8 @@ class Adapter {
     if (paths[0].empty()) refuse("\"program\" must be the path of a spell, a scene or a recording");
     for (const Json& path : list_in(arguments, "paths"))
       paths.push_back(value_of<std::string>(path, "paths", "a list of strings"));
-    if (const std::string folder = text_in(arguments, "cwd"); !folder.empty()) std::filesystem::current_path(folder);
+    if (const std::string folder = text_in(arguments, "cwd"); !folder.empty())
+      std::filesystem::current_path(compiler::path_of(folder));
     stops_on_entry_ = flag_in(arguments, "stopOnEntry");
     stops_ = !flag_in(arguments, "noDebug");
     launch_.emplace(paths, text_in(arguments, "spell"));

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "compiler/source/paths.h"
 #include "tools/files/project.h"
 #include "tools/play/bytes.h"
 #include "vm/format/file.h"
@@ -16,7 +17,8 @@ void pass_to_tracer(void* tracer, const spell_notice* notice) { static_cast<Trac
 Launch::Launch(const std::vector<std::string>& paths, const std::string& only_spell)
     : folder_(identity_of(folder_of(paths.front()))) {
   const TraceOptions options{.only_spell = only_spell, .keeps_moments = true};
-  const std::string contents = std::filesystem::is_directory(paths.front()) ? "" : Files().read(paths.front());
+  const std::string contents =
+      std::filesystem::is_directory(compiler::path_of(paths.front())) ? "" : Files().read(paths.front());
   if (starts_like(FileKind::Recording, bytes_of(contents))) {
     replay(paths.front(), contents, options);
   } else {
@@ -61,12 +63,14 @@ const std::string& Launch::path_of(std::string_view file) const {
   const auto [entry, is_new] = paths_.try_emplace(file);
   if (!is_new) return entry->second;
   std::error_code ignored;
-  std::filesystem::path path = file;
-  for (std::filesystem::path folder = folder_; !exists(path, ignored); folder = folder.parent_path()) {
-    if (exists(folder / file, ignored)) path = folder / file;
+  const std::filesystem::path written = compiler::path_of(file);
+  std::filesystem::path path = written;
+  for (std::filesystem::path folder = compiler::path_of(folder_); !exists(path, ignored);
+       folder = folder.parent_path()) {
+    if (exists(folder / written, ignored)) path = folder / written;
     if (folder == folder.parent_path()) break;
   }
-  return entry->second = identity_of(path.string());
+  return entry->second = identity_of(compiler::utf8_of(path));
 }
 
 }  // namespace spellvm::tools::dap

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "compiler/source/paths.h"
 #include "compiler/source/text.h"
 #include "tools/files/failure.h"
 #include "tools/play/timeline/words.h"
@@ -40,7 +41,7 @@ JsonMembers Views::stack(size_t thread, size_t first, size_t count) {
                          {"line", std::to_string(place.line != 0 ? place.line - 1 + origin_.line : 0)},
                          {"column", std::to_string(place.column != 0 ? place.column - 1 + origin_.column : 0)}};
     if (!place.file.empty()) {
-      const std::string name = std::filesystem::path(place.file).filename().string();
+      const std::string name = compiler::file_name_of(place.file);
       frame.emplace_back(
           "source", json_object({{"name", json_string(name)}, {"path", json_string(launch_.path_of(place.file))}}));
     }

@@ -19,7 +19,9 @@ namespace spellvm::tools {
 namespace {
 
 namespace fs = std::filesystem;
+using compiler::path_of;
 using compiler::search_folder;
+using compiler::utf8_of;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
@@ -27,12 +29,12 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
 std::string stamp_of(const std::string& path) {
   std::error_code error;
   std::string stamp;
-  if (fs::is_directory(path, error)) {
+  if (fs::is_directory(path_of(path), error)) {
     for (const std::string& file : search_folder(path).found) stamp += file + '\n';
     return stamp;
   }
-  stamp = std::to_string(static_cast<int64_t>(fs::last_write_time(path, error).time_since_epoch().count()));
-  return stamp + ' ' + std::to_string(fs::file_size(path, error));
+  stamp = std::to_string(static_cast<int64_t>(fs::last_write_time(path_of(path), error).time_since_epoch().count()));
+  return stamp + ' ' + std::to_string(fs::file_size(path_of(path), error));
 }
 
 // In one pass, as the file may be a pipe.
@@ -57,7 +59,7 @@ bool is_binary(std::string_view start) {
 std::vector<Input> Files::find(const std::string& path) {
   std::error_code error;
   stamps_.try_emplace(path, stamp_of(path));
-  if (!fs::is_directory(path, error)) {
+  if (!fs::is_directory(path_of(path), error)) {
     if (error) cannot("read", path, error.message());
     return {{.path = path, .kind = kind_of(path)}};
   }
@@ -106,10 +108,10 @@ void Files::check_output(const std::string& path) const {
   check_writable(path);
   std::error_code error;
   for (const auto& [input, stamp] : stamps_) {
-    if (fs::equivalent(input, path, error)) cannot("write", path, "it is one of the inputs");
+    if (fs::equivalent(path_of(input), path_of(path), error)) cannot("write", path, "it is one of the inputs");
   }
   // In `-o *.json`, the first spell would be taken for the output.
-  if (compiler::is_searched_for(path) && fs::is_regular_file(path, error)) {
+  if (compiler::is_searched_for(path) && fs::is_regular_file(path_of(path), error)) {
     const std::string old = read_up_to(path, 0);
     if (!old.empty() && !is_binary(old))
       cannot("write", path,
@@ -118,15 +120,15 @@ void Files::check_output(const std::string& path) const {
 }
 
 std::string folder_of(const std::string& file) {
-  const std::string folder = fs::path(file).parent_path().generic_string();
+  const std::string folder = utf8_of(path_of(file).parent_path());
   return folder.empty() ? "." : folder;
 }
 
 std::string joined_path(const std::string& folder, const std::string& written) {
-  const fs::path path = folder == "." ? fs::path(written) : fs::path(folder) / written;
+  const fs::path path = folder == "." ? path_of(written) : path_of(folder) / path_of(written);
   const fs::path normal = path.lexically_normal();
   std::error_code error;
-  return (fs::equivalent(path, normal, error) ? normal : path).generic_string();
+  return utf8_of(fs::equivalent(path, normal, error) ? normal : path);
 }
 
 std::string hint_for_listed(const std::string& written, const std::string& lister) {

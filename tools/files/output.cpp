@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <random>
 
+#include "compiler/source/paths.h"
 #include "tools/files/failure.h"
 #include "tools/files/system.h"
 
@@ -25,7 +26,7 @@ bool names_an_open_file(const fs::path& path) {
 fs::path destination_of(const std::string& path) {
   constexpr int kMostLinks = 40;
   std::error_code error;
-  fs::path destination = fs::absolute(path, error);
+  fs::path destination = fs::absolute(compiler::path_of(path), error);
   for (int links = 0; fs::is_symlink(destination, error) && !names_an_open_file(destination); ++links) {
     if (links == kMostLinks) cannot("write", path, "its links go round in a circle");
     destination = destination.parent_path() / fs::read_symlink(destination, error);
@@ -44,7 +45,7 @@ std::error_code close_after_writing(std::FILE* file, bool written) {
 }
 
 std::error_code append(const fs::path& path, std::string_view contents) {
-  std::FILE* file = std::fopen(path.string().c_str(), "ab");
+  std::FILE* file = std::fopen(compiler::utf8_of(path).c_str(), "ab");
   return file == nullptr ? errno_as_code() : close_after_writing(file, write_all(file, contents));
 }
 
@@ -56,7 +57,7 @@ std::error_code write_to_open_file(const fs::path& path, std::string_view conten
 
 std::error_code replace(const fs::path& path, std::string_view contents) {
   const fs::path draft = path.parent_path() / (".spellvm-" + std::to_string(std::random_device()()));
-  std::FILE* file = std::fopen(draft.string().c_str(), "wbx");
+  std::FILE* file = create_new_file(draft);
   if (file == nullptr) return errno_as_code();
 
   std::error_code ignored;

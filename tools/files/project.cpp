@@ -8,6 +8,7 @@
 #include <set>
 
 #include "compiler/inputs/tuning.h"
+#include "compiler/source/paths.h"
 #include "compiler/syntax/json_writer.h"
 #include "compiler/workspace/workspace.h"
 #include "tools/play/bytes.h"
@@ -123,7 +124,7 @@ class ProjectLoader {
         workspace_.add_part(DocumentKind::Host, entry, "");
         hosts_.emplace_back([&entry](compiler::Compiler& compiler) { compiler.add_host(entry); });
       } else if (!hosts && (entry.object() != nullptr || entry.array() != nullptr)) {
-        const std::string name = std::filesystem::path(sources_.scene).stem().stem().string();
+        const std::string name = compiler::utf8_of(compiler::path_of(sources_.scene).stem().stem());
         compiler::note_spell(entry, name, names_);
         note_compiled_part();
         workspace_.add_part(DocumentKind::Spell, entry, name);
@@ -276,9 +277,9 @@ class ProjectLoader {
   void compile() {
     const bool has_one_project = project_files_.size() == (sources_.references != nullptr ? 2U : 1U);
     if (!sources_.assets.empty()) {
-      workspace_.look_for_assets_in(sources_.assets);
+      workspace_.look_for_assets_in(compiler::path_of(sources_.assets));
     } else if (sources_.checks_project_assets && has_one_project && !project_files_[0]->assets.empty()) {
-      workspace_.look_for_assets_in(project_files_[0]->assets);
+      workspace_.look_for_assets_in(compiler::path_of(project_files_[0]->assets));
     }
     add_stand_ins();
     tune();

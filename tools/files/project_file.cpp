@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "compiler/inputs/stand_in.h"
+#include "compiler/source/paths.h"
 #include "tools/files/packs.h"
 #include "tools/play/scene/value_reader.h"
 
@@ -63,7 +64,7 @@ class ProjectFileReader {
   void read_assets(const Json& written) {
     const Json& json = written.array() != nullptr && written.array()->size() == 1 ? written.array()->front() : written;
     const std::string folder = joined_path(folder_of(project_.path), read_.text(json, "assets"));
-    if (std::error_code error; fs::is_directory(folder, error)) {
+    if (std::error_code error; fs::is_directory(compiler::path_of(folder), error)) {
       project_.assets = folder;
     } else {
       diagnostics_.error(json.place, "unreadable-file", "there is no folder " + compiler::in_quotes(folder),
@@ -125,12 +126,13 @@ ProjectFile project_of_references(Files& files, const std::vector<std::string>& 
 }
 
 std::string project_file_above(const std::string& folder) {
-  for (fs::path level = (fs::absolute(folder) / "").lexically_normal().parent_path();; level = level.parent_path()) {
+  for (fs::path level = (fs::absolute(compiler::path_of(folder)) / "").lexically_normal().parent_path();;
+       level = level.parent_path()) {
     const fs::path file = level / kProjectFileName;
     std::error_code error;
     // With a relative path, messages and packs name files as they would if the command had listed them.
     if (fs::is_regular_file(file, error))
-      return (fs::proximate(level, error) / kProjectFileName).lexically_normal().generic_string();
+      return compiler::utf8_of((fs::proximate(level, error) / kProjectFileName).lexically_normal());
     if (level == level.parent_path()) return "";
   }
 }

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <set>
 
+#include "compiler/source/paths.h"
 #include "tools/files/project.h"
 #include "tools/play/scene/stand_in.h"
 #include "tools/play/timeline/words.h"
@@ -210,7 +211,7 @@ void Codebase::enter(const File* file) {
   if (std::exchange(needs_tuning_, false)) apply_tables();
   if (file != nullptr && file != entered_ && file->kind == Input::Kind::Scene) {
     entered_ = file;
-    const std::string name = std::filesystem::path(file->name).stem().stem().string();
+    const std::string name = compiler::utf8_of(compiler::path_of(file->name).stem().stem());
     for (const auto& [key, kind] :
          {std::pair("hosts", Document::Kind::Host), std::pair("spells", Document::Kind::Spell)}) {
       const Json* list = file->scene.find(key);
@@ -281,7 +282,7 @@ std::map<std::string, std::vector<compiler::Diagnostic>> Codebase::diagnostics()
   // Looking for assets takes a look at every spell, so it waits for a file to be opened or saved.
   const bool is_thorough = std::exchange(is_thorough_next_, false);
   if (is_thorough && project_ != nullptr && !project_->assets.empty()) {
-    workspace_.look_for_assets_in(project_->assets);
+    workspace_.look_for_assets_in(compiler::path_of(project_->assets));
     needs_check_ = true;
   }
   enter(nullptr);

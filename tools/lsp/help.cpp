@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "compiler/source/paths.h"
 #include "tools/lsp/requests.h"
 #include "tools/lsp/surroundings.h"
 
@@ -50,7 +51,7 @@ std::string default_of(const Symbol& symbol, const Request& request) {
   const Place& place = *found;
   const std::string_view written = place.source->text().substr(place.offset, place.length);
   return "Default: " + std::string(written.substr(0, kMostBytes)) + (written.size() > kMostBytes ? "..." : "") +
-         ", set in " + std::filesystem::path(place.source->name()).filename().string();
+         ", set in " + compiler::file_name_of(place.source->name());
 }
 
 // Descriptions are users' text, so they go as plain text and not as Markdown.

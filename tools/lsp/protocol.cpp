@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "compiler/source/paths.h"
 #include "compiler/source/text.h"
 
 namespace spellvm::tools::lsp {
@@ -48,11 +49,11 @@ std::string path_of_uri(std::string_view uri) {
     if (escaped != 0) at += 2;
   }
   // On Windows, "/c:/spells" stands for "c:/spells".
-  return !path.starts_with("//") && std::filesystem::path(path.substr(1)).has_root_name() ? path.substr(1) : path;
+  return !path.starts_with("//") && compiler::path_of(path.substr(1)).has_root_name() ? path.substr(1) : path;
 }
 
 std::string uri_of_path(const std::string& path) {
-  const std::string whole = std::filesystem::absolute(path).lexically_normal().generic_string();
+  const std::string whole = compiler::utf8_of(std::filesystem::absolute(compiler::path_of(path)).lexically_normal());
   std::string uri = whole.starts_with('/') ? "file://" : "file:///";
   if (whole.starts_with("//")) uri = "file:";
   for (const char c : whole) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "compiler/source/paths.h"
 #include "compiler/source/text.h"
 #include "tools/lsp/requests.h"
 
@@ -22,8 +23,6 @@ bool comes_first(const Edit& a, const Edit& b) { return a.start < b.start; }
 
 // Each file's are in the order of their places.
 using Edits = std::map<const File*, std::vector<Edit>>;
-
-std::string short_name(const std::string& path) { return std::filesystem::path(path).filename().string(); }
 
 Reference renamable_at(const Request& request) {
   const std::optional<Reference> reference = reference_in(request.codebase, request.file, request.offset());
@@ -58,7 +57,7 @@ void check_for_hidden_uses(Codebase& codebase, const std::string& name, const st
     }
     compiler::collect_words(unmentioned, words);
     if (words.contains(name)) {
-      refuse(short_name(path) + " may use " + in_quotes(name) + ", but has an error on line " +
+      refuse(compiler::file_name_of(path) + " may use " + in_quotes(name) + ", but has an error on line " +
              std::to_string(error->line) + "; mend that first");
     }
   }
@@ -139,8 +138,8 @@ void rehearse(const Request& request, const Edits& edits, uint32_t offset, const
   if (after.size() > before.size()) {
     const auto is_same = [](const auto& a, const auto& b) { return a.file == b.file && a.code == b.code; };
     const compiler::Diagnostic& error = *std::mismatch(before.begin(), before.end(), after.begin(), is_same).second;
-    refuse(in_quotes(name) + " would clash at " + short_name(error.file) + ":" + std::to_string(error.line) + ": " +
-           error.message);
+    refuse(in_quotes(name) + " would clash at " + compiler::file_name_of(error.file) + ":" +
+           std::to_string(error.line) + ": " + error.message);
   }
 
   // With no error at all, the new name may still hide another, or become an override of it.
@@ -181,7 +180,8 @@ std::string rename(const Request& request) {
   }
   for (auto& [file, changes] : edits) {
     if (file->is_reference)
-      refuse(in_quotes(old_name) + " is in " + short_name(file->name) + ", which is one of the project's references");
+      refuse(in_quotes(old_name) + " is in " + compiler::file_name_of(file->name) +
+             ", which is one of the project's references");
     absl::c_sort(changes, comes_first);
   }
   check_for_hidden_uses(request.codebase, old_name, mentions);

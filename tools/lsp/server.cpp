@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <set>
 
+#include "compiler/source/paths.h"
 #include "compiler/source/text.h"
 #include "tools/lsp/requests.h"
 
@@ -208,7 +209,7 @@ class Server {
 
   void add_root(const Json* uri) {
     const std::string path = uri != nullptr && uri->string() != nullptr ? path_of_uri(*uri->string()) : "";
-    if (!path.empty()) roots_.insert((std::filesystem::path(identity_of(path)) / "").string());
+    if (!path.empty()) roots_.insert(compiler::utf8_of(compiler::path_of(identity_of(path)) / ""));
   }
 
   // ---- Notifications ----
@@ -300,7 +301,7 @@ class Server {
     if (path.empty()) return {uri, uri};
     const std::string name = identity_of(path);
     if (const std::string project = project_file_above(folder_of(path)); !project.empty()) {
-      return {(std::filesystem::path(identity_of(folder_of(project))) / "").string(), name};
+      return {compiler::utf8_of(compiler::path_of(identity_of(folder_of(project))) / ""), name};
     }
     for (const auto& [key, group] : groups_) {
       const File* file = group.codebase.find(name);

@@ -25,7 +25,7 @@ inline spell_status refuse_cooling(World& world) {
 bool write_list_defaults(World& world, Cast& cast);
 
 inline bool is_zero_point(maths::Vec3 point) {
-  return (std::bit_cast<uint64_t>(point.x) | std::bit_cast<uint64_t>(point.y) | std::bit_cast<uint64_t>(point.z)) == 0;
+  return (Slot{.number = point.x}.bits | Slot{.number = point.y}.bits | Slot{.number = point.z}.bits) == 0;
 }
 
 // The spell has each of the request's params. Past a guard, it returns false and sets the world's error; the caller

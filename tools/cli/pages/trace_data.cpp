@@ -4,6 +4,7 @@
 #include <map>
 #include <span>
 
+#include "compiler/source/paths.h"
 #include "compiler/syntax/json_writer.h"
 #include "stdlib/arena/runner.h"
 #include "tools/files/files.h"
@@ -30,7 +31,8 @@ const char* name_of(TraceLine::Kind kind) {
 std::string source_in(const std::string& path, size_t& room) {
   std::string text;
   std::error_code ignored;
-  const bool is_source = has_suffix(path, kJsonSuffix) && std::filesystem::is_regular_file(path, ignored);
+  const bool is_source =
+      has_suffix(path, kJsonSuffix) && std::filesystem::is_regular_file(compiler::path_of(path), ignored);
   if (!is_source || compiler::read_file(path, text) || text.size() > room) return "null";
   room -= text.size();
   return compiler::json_string(compiler::Source(path, std::move(text)).text());

@@ -95,7 +95,7 @@ struct Core {
     if (activation->cast <= newest_cast) {  // Time was turned back, so an older holder of this id has lost its cast.
       for (const auto& other : activations) other->ended |= other->cast == activation->cast;
     }
-    newest_cast = std::max(newest_cast, activation->cast);
+    newest_cast = (std::max)(newest_cast, activation->cast);
     activations.push_back(activation);
   }
 

@@ -9,6 +9,8 @@
 namespace spellvm::compiler {
 namespace {
 
+bool is_stand_in(const CheckedSpell& spell) { return spell.file->place.source->name().starts_with(kStandInPrefix); }
+
 // Goes depth first with a stack of its own, since a chain of bases may be as long as the list of files.
 class Linker {
  public:
@@ -43,6 +45,10 @@ class Linker {
     CheckedSpell* base = spells_.find_spell(name.text);
     if (base == nullptr) {
       report_unknown_spell(spells_, name.text, name.place, heir.diagnostics);
+    } else if (is_stand_in(*base)) {
+      heir.diagnostics.error(name.place, "unknown-spell",
+                             in_quotes(name.text) + " is in a pack, so it can be cast but not extended",
+                             "give its spell file instead");
     } else if (on_path_.contains(base)) {
       const std::string through = base == &heir ? "" : " through " + in_quotes(name.text);
       heir.diagnostics.error(name.place, "extends", in_quotes(heir.name()) + " extends itself" + through,
@@ -61,7 +67,7 @@ class Linker {
     absl::flat_hash_set<const SpellFile*> merged;
     for (const NameNode& name : spell.file->bases) {
       const CheckedSpell* base = spells_.find_spell(name.text);
-      if (base == nullptr || base->lineage.empty()) return;
+      if (base == nullptr || base->lineage.empty() || is_stand_in(*base)) return;
       spell.depth = std::max(spell.depth, base->depth + 1);
       if (spell.depth > kMaxExtendsDepth) {
         return spell.diagnostics.error(name.place, "limit",

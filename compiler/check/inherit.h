@@ -8,6 +8,9 @@
 
 namespace spellvm::compiler {
 
+// A spell that stands in for one in a pack is compiled as if from a file whose name starts with this.
+constexpr const char* kStandInPrefix = "#stand-in ";
+
 constexpr uint32_t kMaxExtendsDepth = 64;
 
 // Finds the lineage of each of the given spells. All other spells of the set must be linked already.

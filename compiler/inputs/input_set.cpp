@@ -135,9 +135,8 @@ void InputSet::supply_references(SpellNames& names) {
     }
   }
 
-  Names taken = names.spells;
+  const Names taken = names.spells;
   const std::vector<std::string> needed = index.files_needed_by(names);
-  taken.insert(names.bases.begin(), names.bases.end());  // A spell in a pack can be cast, but not extended.
   for (const std::string& name : needed) {
     const Reference& file = *by_name.at(name);
     if (is_pack(file.contents)) {

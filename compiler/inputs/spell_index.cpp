@@ -43,7 +43,6 @@ bool never_names_a_spell(std::string_view key) {
 void SpellNames::add(const SpellNames& more) {
   spells.insert(more.spells.begin(), more.spells.end());
   tags.insert(more.tags.begin(), more.tags.end());
-  bases.insert(more.bases.begin(), more.bases.end());
   mentioned.insert(more.mentioned.begin(), more.mentioned.end());
   params.insert(more.params.begin(), more.params.end());
   peekable.insert(more.peekable.begin(), more.peekable.end());
@@ -75,7 +74,6 @@ void note_spell(const Json& spell, const std::string& default_name, SpellNames& 
   const Json* name = spell.find("name");
   names.spells.insert(name != nullptr && name->string() != nullptr ? *name->string() : default_name);
   note_texts(spell.find("tags"), names.tags);
-  note_texts(spell.find("extends"), names.bases);
   note_keys(spell.find("params"), names.params);
   for (const char* key : {"params", "vars", "values"}) note_keys(spell.find(key), names.peekable);
   note_mentions(spell, names);

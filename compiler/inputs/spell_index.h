@@ -16,7 +16,6 @@ using Names = std::set<std::string, std::less<>>;
 struct SpellNames {
   Names spells;     // Those that it defines.
   Names tags;       // Those that they have.
-  Names bases;      // Those that they extend.
   Names mentioned;  // Any text in it that may be the name of a spell or a tag, such as a `spell` that is computed.
   Names params;
   Names peekable;    // Their params, vars and values.

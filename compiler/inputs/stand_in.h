@@ -7,12 +7,10 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/check/inherit.h"
 #include "vm/format/type.h"
 
 namespace spellvm::compiler {
-
-// A stand-in is compiled as if from a file whose name starts with this.
-constexpr const char* kStandInPrefix = "#stand-in ";
 
 // What another spell can know of one that is in a pack.
 struct PackedSpell {

@@ -88,7 +88,7 @@ class Projects(ProgramTest):
         self.assertEqual(logged(self.timeline(self.write("spells/mod.json", [cast("old", n=4)]))), [4])
         self.assertEqual(self.built("spells/mod.json"), ["mod"])
         self.refused(1, '"m"', "run", self.write("spells/mod.json", [cast("old", m=4)]))
-        self.refused(1, 'no spell named "old"', "run", self.write("spells/mod.json", {"extends": "old"}))
+        self.refused(1, "cast but not extended", "run", self.write("spells/mod.json", {"extends": "old"}))
 
     def test_lint_checks_its_assets(self):
         self.write("assets/zap.ogg", "")

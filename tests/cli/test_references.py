@@ -38,6 +38,8 @@ class References(ProgramTest):
         self.assertEqual(self.spells_in("mod.pack"), ["good"])
         self.assertEqual(logged(self.timeline("mod.pack", "library.pack")), [2])
         self.refused(1, 'no param "hate"', "build", "bad.json", "--reference", "library.pack", "-o", "mod.pack")
+        self.write("heir.json", {"extends": "burn"})
+        self.refused(1, "cast but not extended", "build", "heir.json", "--reference", "library.pack", "-o", "mod.pack")
 
     def test_an_input_hides_a_reference_and_the_first_reference_a_later_one(self):
         self.write("patch/burn.json", [log(8)])

@@ -17,6 +17,7 @@
 #include "tools/play/scene/value_reader.h"
 #include "tools/play/timeline/words.h"
 #include "tools/play/trace/tracer.h"
+#include "vm/format/file.h"
 
 namespace spellvm::tools {
 namespace {
@@ -190,9 +191,7 @@ class ProjectLoader {
       const std::string name(text_of(spell->name));
       const bool is_new = packed_spells_.insert(name).second;
       project_.inputs_have_a_spell |= origin == Origin::Input;
-      // A spell in a pack can be cast but not extended, so an heir must not find its stand-in.
-      if (origin == Origin::ProjectFile && is_new && !names_.bases.contains(name))
-        stand_ins_[name] = stand_in_for(*spell);
+      if (origin == Origin::ProjectFile && is_new) stand_ins_[name] = stand_in_for(*spell);
     }
     if (origin == Origin::ProjectFile && sources_.packs_only_inputs) return;
     parts_.push_back({.name = path, .bytes = std::move(bytes), .yields = origin == Origin::ProjectFile});

@@ -2,6 +2,7 @@
 // checksum counts them.
 #pragma once
 
+#include "vm/interp/flicks.h"
 #include "vm/sim/kept_arguments.h"
 
 namespace spellvm {

@@ -1,7 +1,6 @@
 // Where a running spell keeps its values.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -67,7 +66,10 @@ inline bool is_finite(const Slot* slots, Type type) {
   if (item_of(type) != Type::Number && item_of(type) != Type::Vec3) return true;
   const size_t count = is_list(type) ? length_of(slots->list, Type::Number) : width_of(type);
   if (is_list(type) && count > 0) slots = reinterpret_cast<const Slot*>(slots->list->bytes());
-  return std::all_of(slots, slots + count, [](Slot slot) { return is_finite(slot); });
+  for (size_t i = 0; i < count; ++i) {
+    if (!is_finite(slots[i])) return false;
+  }
+  return true;
 }
 
 // Copies an item out of a list.

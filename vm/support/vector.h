@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "vm/support/allocator.h"
+#include "vm/support/hints.h"
 
 namespace spellvm {
 
@@ -65,7 +66,7 @@ class Vector {
  private:
   static constexpr size_t kItemSize = sizeof(T[1]);
 
-  bool grow(size_t count) {
+  SPELLVM_COLD bool grow(size_t count) {
     if (count > SIZE_MAX / 4 / kItemSize) return false;
     const size_t capacity = std::max({count, capacity_ * 2, size_t{8}});
     T* items = static_cast<T*>(allocator_.allocate(capacity * kItemSize));

@@ -15,28 +15,34 @@ spell_status reject(World& world, Call& call, spell_status status) {
   return status;
 }
 
-spell_status check_result_type(World& world, Call& call, spell_type given) {
-  if (given == static_cast<spell_type>(call.returns())) return SPELL_OK;
+bool expects(const Call& call, spell_type type) { return type == static_cast<spell_type>(call.returns()); }
+
+SPELLVM_COLD spell_status reject_type(World& world, Call& call) {
   return reject(world, call, world.refuse(SPELL_INVALID, "the callback's result must be ", type_name(call.returns())));
 }
 
 // A list has been found to fit the cast's account, but only goes on it when the callback is over.
-void set_result(World& world, Call& call, const Value& value) {
-  if (is_list(value.type)) {
-    world.stop_counting(call.cast->account(), value.list());
-    world.free_uncounted(call.result[0].list);
-  }
-  std::copy_n(value.slots, 3, call.result);
+void set_list(World& world, Call& call, List* list) {
+  world.stop_counting(call.cast->account(), list);
+  world.free_uncounted(std::exchange(call.result[0].list, list));
+}
+
+SPELLVM_NOINLINE spell_status return_list(World& world, Call& call, const spell_value& result) {
+  Value value;
+  const spell_status status = import_value(world, world.texts, call.cast->account(), result, value);
+  if (status != SPELL_OK) return reject(world, call, status);
+  set_list(world, call, value.list());
+  return SPELL_OK;
 }
 
 SPELLVM_NOINLINE spell_status return_any_value(World& world, Call& call, const spell_value& result) {
-  spell_status status = check_result_type(world, call, result.type);
-  if (status != SPELL_OK || call.returns() == Type::Nothing) return status;
-  Value value;
-  Account* account = call.cast != nullptr ? call.cast->account() : nullptr;
-  status = import_value(world, world.texts, account, result, value);
+  if (!expects(call, result.type)) return reject_type(world, call);
+  if (call.returns() == Type::Nothing) return SPELL_OK;
+  if (is_list(call.returns())) return return_list(world, call, result);
+  Slot slots[3];
+  const spell_status status = import_plain(world, world.texts, result, slots);
   if (status != SPELL_OK) return reject(world, call, status);
-  set_result(world, call, value);
+  copy_plain(call.result, slots, call.returns());
   return SPELL_OK;
 }
 
@@ -50,7 +56,7 @@ const spell_context* spell_call_context(spell_call* call) {
 spell_status spell_return(spell_call* call, const spell_value* result) {
   Call* current = call_of(call);
   if (current == nullptr || result == nullptr) return SPELL_INVALID;
-  if (result->type == static_cast<spell_type>(current->returns())) {
+  if (expects(*current, result->type)) {
     if (Slot word; import_simple_value(*result, word)) {
       current->result[0] = word;
       return SPELL_OK;
@@ -67,17 +73,15 @@ spell_status spell_return_entities(spell_call* call, const spell_entity* entitie
   Call* current = call_of(call);
   if (current == nullptr || (entities == nullptr && count > 0)) return SPELL_INVALID;
   World& world = *call->world;
-  const spell_status status = check_result_type(world, *current, SPELL_LIST | SPELL_ENTITY);
-  if (status != SPELL_OK) return status;
-  Value value{current->returns()};
+  if (!expects(*current, SPELL_LIST | SPELL_ENTITY)) return reject_type(world, *current);
+  List* list = nullptr;
   if (count > 0) {
-    List* list = world.create_list(current->cast->account(), uint64_t{count} * sizeof(spell_entity));
+    list = world.create_list(current->cast->account(), uint64_t{count} * sizeof(spell_entity));
     if (list == nullptr) return reject(world, *current, SPELL_NO_MEMORY);
     list->size = list->capacity;
     std::memcpy(list->bytes(), entities, list->size);
-    value.slots[0].list = list;
   }
-  set_result(world, *current, value);
+  set_list(world, *current, list);
   return SPELL_OK;
 }
 

@@ -19,19 +19,6 @@ spell_status import_string(Memory& memory, Texts& texts, const spell_value& give
   return SPELL_NO_MEMORY;
 }
 
-spell_status import_plain(Memory& memory, Texts& texts, const spell_value& given, Slot* slots) {
-  const auto type = static_cast<Type>(given.type);
-  if (type == Type::String) return import_string(memory, texts, given, *slots);
-  if (type == Type::Number) {
-    slots->number = given.number;
-  } else if (type == Type::Vec3) {
-    store_vec3(slots, import_vec3(given.vector));
-  } else {
-    slots->bits = type == Type::Bool && given.id != 0 ? 1 : given.id;
-  }
-  return is_finite(slots, type) ? SPELL_OK : refuse(memory, kNotFinite);
-}
-
 spell_status import_items(Memory& memory, Texts& texts, const spell_value& given, List& list) {
   const Type item = item_of(static_cast<Type>(given.type));
   for (const spell_value& next : std::span(given.items, given.count)) {
@@ -74,6 +61,19 @@ bool write_stored(Memory& memory, Account* account, Slot* to, std::span<const ui
   }
   memory.replace(account, *to, list);
   return true;
+}
+
+spell_status import_plain(Memory& memory, Texts& texts, const spell_value& given, Slot* slots) {
+  const auto type = static_cast<Type>(given.type);
+  if (type == Type::String) return import_string(memory, texts, given, *slots);
+  if (type == Type::Number) {
+    slots->number = given.number;
+  } else if (type == Type::Vec3) {
+    store_vec3(slots, import_vec3(given.vector));
+  } else {
+    slots->bits = type == Type::Bool && given.id != 0 ? 1 : given.id;
+  }
+  return is_finite(slots, type) ? SPELL_OK : refuse(memory, kNotFinite);
 }
 
 spell_status import_value(Memory& memory, Texts& texts, Account* account, const spell_value& given, Value& value) {

@@ -115,6 +115,8 @@ constexpr const char* kNotFinite = "a number is infinite or not a number";
 
 // Checks a value, and notes its texts. A list goes on the account. On a failure, the memory's error says why.
 spell_status import_value(Memory& memory, Texts& texts, Account* account, const spell_value& given, Value& value);
+// Does the same for a value of a known type that is not a list.
+spell_status import_plain(Memory& memory, Texts& texts, const spell_value& given, Slot* slots);
 
 // Most values are a finite number or an entity, which need none of that. This returns false for the rest.
 SPELLVM_INLINE bool import_simple_value(const spell_value& given, Slot& slot) {

@@ -41,6 +41,8 @@ SPELLVM_NOINLINE bool EventBus::has_listeners(CastEvent event, Entity subject) c
   return listeners_by_cast_event_[static_cast<size_t>(event)] > 0 && has_listeners(name_of(event), subject);
 }
 
+SPELLVM_NOINLINE bool EventBus::has_casting_listeners(Entity caster) const { return has_listeners(casting_, caster); }
+
 uint64_t EventBus::add(Heap& heap, EventHandler& handler) {
   count(handler, 1);
   const LinkedList<Listener> list(handlers_.first_in(handler.channel));

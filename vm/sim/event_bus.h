@@ -124,7 +124,9 @@ class EventBus {
   // Most worlds, most of the time, have no listener for these events.
   bool hears_cast_events() const { return cast_event_listeners_ > 0; }
   bool has_listeners(CastEvent event, Entity subject) const;
-  bool hears_casting(Entity caster) const { return casting_listeners_ > 0 && has_listeners(casting_, caster); }
+  SPELLVM_INLINE bool hears_casting(Entity caster) const {
+    return SPELLVM_RARELY(casting_listeners_ > 0) && has_casting_listeners(caster);
+  }
 
   // A new listener's order is higher than any in its channel. For a handler, this says how many lower priorities it
   // had to pass.
@@ -146,6 +148,7 @@ class EventBus {
     static uint64_t key(const Waiter& waiter) { return waiter.channel.subject; }
   };
 
+  bool has_casting_listeners(Entity caster) const;
   void move_cursors_past(const Listener& listener);
   void count(const Listener& listener, int64_t change);
 

@@ -58,7 +58,7 @@ SPELLVM_INLINE bool call_game(Execution& run, const CallSite& site, ResultKind k
   Thing* thing = nullptr;
   if ((kind == ResultKind::Handle || kind == ResultKind::OwnedEntity) && !make_thing(thing)) return false;
   invoke();
-  if (kind == ResultKind::OwnedEntity || SPELLVM_RARELY(call.is_eventful)) return finish_call(run, thing);
+  if (SPELLVM_RARELY(call.is_eventful)) return finish_call(run, thing);
 
   // The callback only answered, so most of what finish_call() looks at cannot have happened.
   if (kind == ResultKind::List) return take_list_answer(run);
@@ -69,6 +69,12 @@ SPELLVM_INLINE bool call_game(Execution& run, const CallSite& site, ResultKind k
       thing->host_value = word.bits;
     }
     word.bits = call.handle;
+  }
+  if (kind == ResultKind::OwnedEntity) {
+    World& world = run.world();
+    if (SPELLVM_RARELY(word.bits == 0 || thing == nullptr || world.config.strict != 0)) return finish_call(run, thing);
+    thing->flags &= ~kThingIsPending;
+    world.things.index_entity(world.heap, *thing, word.bits);
   }
   if (call.site->result_words == 0) return true;
   Slot* result = run.spaces[0] + call.site->result_slot;

@@ -121,7 +121,7 @@ TEST_CASE("a SerialIndex finds items by id and visits them in order, however lon
     CAPTURE(seed);
     Trial trial(seed);
     Dice& dice = trial.dice;
-    SerialIndex<Item> index;
+    SerialIndex<Item> index(seed % 2 == 0 ? 4 : 8);
     std::map<uint64_t, Item*> model;
     uint64_t latest = 0;
     for (size_t turn = 0; turn < kTurns; ++turn) {

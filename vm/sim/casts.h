@@ -169,7 +169,7 @@ class Casts {
   uint64_t reaching_count_ = 0;
   size_t retired_count_ = 0;
   LinkedList<Cast> retired_;
-  SerialIndex<Cast> by_id_;
+  SerialIndex<Cast> by_id_{8};  // Forks and branches take serials too, so casts' ids lie far apart.
   ListTable<Cast> groups_;
   StartCounts starts_;
 };

@@ -18,7 +18,7 @@ bool UntypedSerialIndex::make_room(Heap& heap, uint64_t id) {
     slide_to_oldest();
     // A window that has slid only a little would have to slide again at once.
     if (id + capacity() / 8 < end_) return true;
-    const bool is_worth_growing = in_window() > capacity() / 4;
+    const bool is_worth_growing = in_window() * places_for_item_ > capacity();
     if (!(is_worth_growing ? resize_window(heap, capacity() * 2) : move_oldest_out(heap))) return id < end_;
   }
   slide_to(id);
@@ -71,7 +71,7 @@ bool UntypedSerialIndex::pack_old(Heap& heap) {
 }
 
 void UntypedSerialIndex::shrink(Heap& heap) {
-  const size_t enough = std::max(std::bit_ceil(in_window() * 4), kSmallestWindow);
+  const size_t enough = std::max(std::bit_ceil(in_window() * places_for_item_), kSmallestWindow);
   if (enough < capacity()) {
     while (in_window() > 0) {
       slide_to_oldest();

@@ -14,6 +14,9 @@ namespace spellvm {
 // ids and are in the array, where a removed one stays as a null until the array is next full.
 class UntypedSerialIndex {
  public:
+  // The window grows, instead of moving items out, while it has fewer than this many places for each.
+  explicit UntypedSerialIndex(uint32_t places_for_item) : places_for_item_(places_for_item) {}
+
   size_t size() const { return size_; }
 
   // The id must be higher than any before it. Returns false if memory ran out.
@@ -90,11 +93,14 @@ class UntypedSerialIndex {
   size_t old_size_ = 0;   // This leaves out the nulls,
   size_t old_count_ = 0;  // and this includes them.
   size_t old_capacity_ = 0;
+  size_t places_for_item_;
 };
 
 template <class T>
 class SerialIndex : public UntypedSerialIndex {
  public:
+  explicit SerialIndex(uint32_t places_for_item = 4) : UntypedSerialIndex(places_for_item) {}
+
   T* find(uint64_t id) const { return static_cast<T*>(UntypedSerialIndex::find(id)); }
 
   // Gives the item with the lowest id that is at least this one, or null.

@@ -7,7 +7,9 @@ namespace {
 
 constexpr uint32_t kLongestStack = 32;
 
-spell_location location_of(const Decoded& instruction, const Code& code, const SourcePosition& position) {
+// Returned from a call and then copied, a location would stall the processor at each frame of a stack.
+SPELLVM_INLINE spell_location location_of(const Decoded& instruction, const Code& code,
+                                          const SourcePosition& position) {
   const Text& function =
       position.inlined != 0 ? code.inlined_calls[position.inlined - 1].function : instruction.routine->function->name;
   return {code.files[position.file].data, function.data, position.line, position.column};

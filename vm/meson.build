@@ -44,10 +44,6 @@ subdir('api')
 # A folder's cold sources read files, prepare spells and keep history. No spell runs them, so they are built for size.
 for_size = get_option('optimization') in ['2', '3'] ? ['optimization=s'] : []
 
-# Outside the dispatch loop, padding only adds to the size. So does inlining beyond what the source asks for.
-compact_args = cpp.get_supported_arguments('-fno-align-jumps', '-fno-align-labels', '-fno-align-loops',
-  '-fno-align-functions', '-fno-inline-functions')
-
 # Each library with this option is one translation unit, so that the short calls between its files are inlined.
 one_unit = ['unity=on', 'unity_size=100']
 
@@ -62,7 +58,7 @@ format_lib = static_library('spellvm-format',
   support_sources, maths_sources, format_sources,
   link_whole: format_cold_lib,
   dependencies: xxhash_dep.partial_dependency(compile_args: true, includes: true),
-  cpp_args: vm_args + compact_args,
+  cpp_args: vm_args,
   include_directories: source_root,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true)
@@ -114,7 +110,11 @@ threader_lib = static_library('spellvm-threader', threader_sources,
   override_options: for_size,
   pic: true)
 
-world_args = runtime_args + compact_args + (host_machine.system() == 'windows' ? ['-DSPELL_BUILDING_SHARED'] : [])
+world_args = runtime_args + (host_machine.system() == 'windows' ? ['-DSPELL_BUILDING_SHARED'] : [])
+
+# Outside the dispatch loop, padding only adds to the size. So does inlining beyond what the source asks for.
+world_args += cpp.get_supported_arguments('-fno-align-jumps', '-fno-align-labels', '-fno-align-loops', '-fno-align-functions',
+  '-fno-inline-functions')
 
 runtime_libs = []
 # Each part has its sources and its options.

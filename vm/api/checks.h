@@ -62,6 +62,8 @@ inline spell_status pass_on(spell_status status, const Message& message, spell_m
 
 // Describes a callback that takes a struct of arguments, and returns a C type.
 Callee typed_callee(spell_type returns, spell_typed_callback callback, void* user);
+// Does the same for the query `alive`, whose callback may be null.
+Callee alive_callee(decltype(spell_engine::alive) callback, void* user);
 
 // Binds an engine's callbacks. Returns false if memory ran out.
 bool bind_standard_engine(World& world, const spell_engine& engine);

@@ -3,18 +3,9 @@
 #include <initializer_list>
 
 #include "vm/api/checks.h"
-#include "vm/sim/ops.h"
 
 namespace spellvm {
 namespace {
-
-// `none` is never alive, and without the game's callback everything else is.
-SPELLVM_INLINE void invoke_alive(const CallSite& site, spell_call* handle, const void* arguments, Call& call) {
-  const auto callback = reinterpret_cast<decltype(spell_engine::alive)>(site.function);
-  const auto* args = static_cast<const spell_entity_args*>(arguments);
-  const bool is_alive = args->entity != 0 && (callback == nullptr || callback(site.user, handle, args) != 0);
-  call.result[0].bits = is_alive ? 1 : 0;
-}
 
 constexpr spell_value constant(spell_type type, double number = 0) {
   spell_value value = {};
@@ -38,9 +29,7 @@ class Binder {
   }
 
   void add_alive(decltype(spell_engine::alive) callback, Parameters parameters) {
-    const Callee callee{ArgumentForm::Struct, invoke_alive, choose_routine<invoke_alive, ResultKind::Plain, 1>,
-                        reinterpret_cast<spell_typed_callback>(callback), world_.game.user};
-    add_callee(callee, "alive", SPELL_OP_QUERY, SPELL_BOOL, parameters);
+    add_callee(alive_callee(callback, world_.game.user), "alive", SPELL_OP_QUERY, SPELL_BOOL, parameters);
   }
 
   bool succeeded() const { return succeeded_; }

@@ -22,8 +22,9 @@ enum class ArgumentForm : uint8_t { Struct, Values };
 
 // How to reach one of the game's functions.
 struct Callee {
-  // Calls it with arguments in its own form, and leaves its answer in the call.
-  using Invoke = void (*)(const CallSite& site, spell_call* handle, const void* arguments, Call& call);
+  // Calls it with arguments in its own form, and leaves its answer in the call. Returns false if the callback
+  // returned a number that is not finite.
+  using Invoke = bool (*)(const CallSite& site, spell_call* handle, const void* arguments, Call& call);
 
   ArgumentForm form = ArgumentForm::Values;
   Invoke invoke = nullptr;  // A cosmetic op that was left unbound has none.

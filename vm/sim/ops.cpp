@@ -127,8 +127,11 @@ bool call_with_care(Execution& run, const CallSite& site) {
     }
     if (exporter.failed()) fail_call(world, call, "out of memory");
     call_watched(world, call, [&] {
-      if (binding.invoke != nullptr && !exporter.failed()) binding.invoke(site, &world.callback, arguments, call);
+      if (binding.invoke == nullptr || exporter.failed()) return;
+      // The tape must see the refusal, so it cannot wait for call_game().
+      if (!binding.invoke(site, &world.callback, arguments, call)) refuse_answer(run);
     });
+    return true;
   });
 }
 
@@ -188,10 +191,11 @@ SPELLVM_INLINE uint32_t store_list_answer(Execution& run, const CallSite& site) 
   return length;
 }
 
-SPELLVM_INLINE void invoke_by_name(const CallSite& site, spell_call* handle, const void* arguments, Call& call) {
+SPELLVM_INLINE bool invoke_by_name(const CallSite& site, spell_call* handle, const void* arguments, Call& call) {
   std::memset(call.result, 0, sizeof call.result);
   const auto callback = reinterpret_cast<spell_callback>(site.function);
   callback(site.user, handle, static_cast<const spell_value*>(arguments), site.parameter_count);
+  return true;
 }
 
 HostCall::Perform choose_routine_by_name(const CallSite& site) {
@@ -228,10 +232,10 @@ SPELLVM_NOINLINE bool convert_arguments(Execution& run, const CallSite& site, st
   return true;
 }
 
-void refuse_answer(spell_call* handle) {
-  Call& call = *handle->current;
+void refuse_answer(Execution& run) {
+  Call& call = run.call;
   call.result[0] = call.result[1] = call.result[2] = {};
-  fail_call(*handle->world, call, kNotFinite);
+  fail_call(run.world(), call, kNotFinite);
 }
 
 SPELLVM_NOINLINE Thing* begin_thing(Execution& run, const Slot* words) {
@@ -309,7 +313,8 @@ bool perform_for_game(World& world, Cast& cast, const Binding& binding, Slot* wo
 }
 
 Callee callee_by_name(spell_callback callback, void* user) {
-  if (callback == nullptr) return {ArgumentForm::Values, [](const CallSite&, spell_call*, const void*, Call&) {}};
+  if (callback == nullptr)
+    return {ArgumentForm::Values, [](const CallSite&, spell_call*, const void*, Call&) { return true; }};
   return {ArgumentForm::Values, invoke_by_name, choose_routine_by_name, reinterpret_cast<void (*)()>(callback), user};
 }
 

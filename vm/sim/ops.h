@@ -28,13 +28,9 @@ SPELLVM_INLINE bool write_arguments(Execution& run, const CallSite& site, std::b
 
 // ---- The call ----
 
-SPELLVM_COLD void refuse_answer(spell_call* handle);
-
-// A typed callback returns its answer, where one that is bound by name gives it to spell_return(). Both refuse one that
-// is not finite, and in the same words.
-SPELLVM_INLINE void check_answer(spell_call* handle, bool is_good) {
-  if (SPELLVM_RARELY(!is_good)) refuse_answer(handle);
-}
+// A typed callback returns its answer, where one that is bound by name gives it to spell_return(). This refuses one
+// that is not finite in the same words as that does.
+SPELLVM_COLD void refuse_answer(Execution& run);
 
 // Makes the record of any thing. `words` are the op's arguments, if the site takes lists or is open. Past a guard, it
 // gives null and fails the run.
@@ -44,20 +40,24 @@ Thing* begin_thing(Execution& run, const Slot* words);
 bool finish_call(Execution& run, Thing* thing);
 bool take_list_answer(Execution& run);
 
-// The arguments are ready. `make_thing` makes the record of what the op will make, and `invoke` calls the game.
-template <class MakeThing, class Invoke>
+// The arguments are ready. `make_thing` makes the record of what the op will make, and `invoke` calls the game, as a
+// Callee's does. With kIsQuery, the site is known to be a query whose answer is wanted.
+template <bool kIsQuery = false, class MakeThing, class Invoke>
 SPELLVM_INLINE bool call_game(Execution& run, const CallSite& site, ResultKind kind, MakeThing make_thing,
                               Invoke invoke) {
   Call& call = run.call;
   call.site = &site;
-  run.instance().ops_performed += site.ops;
+  if (!kIsQuery) run.instance().ops_performed += site.ops;
   if (kind == ResultKind::Handle) call.handle = run.world().things.next_handle();
   if (kind == ResultKind::OwnedEntity) call.removals = run.world().in_progress.removals;
 
   // The record is made first, so that nothing can fail between the game's making a thing and the cast's owning it.
   Thing* thing = nullptr;
   if ((kind == ResultKind::Handle || kind == ResultKind::OwnedEntity) && !make_thing(thing)) return false;
-  invoke();
+  if (SPELLVM_RARELY(!invoke())) {
+    refuse_answer(run);
+    return finish_call(run, thing);
+  }
   if (SPELLVM_RARELY(call.is_eventful)) return finish_call(run, thing);
 
   // The callback only answered, so most of what finish_call() looks at cannot have happened.
@@ -76,7 +76,7 @@ SPELLVM_INLINE bool call_game(Execution& run, const CallSite& site, ResultKind k
     thing->flags &= ~kThingIsPending;
     world.things.index_entity(world.heap, *thing, word.bits);
   }
-  if (call.site->result_words == 0) return true;
+  if (!kIsQuery && call.site->result_words == 0) return true;
   Slot* result = run.spaces[0] + call.site->result_slot;
   result[0] = word;
   if (kind == ResultKind::Plain && call.site->result_words > 1) {
@@ -100,7 +100,7 @@ bool perform(Run& base, HostCall& entry) {
   }
   return call_game(
       run, site, kKind, [&](Thing*& thing) SPELLVM_INLINE_LAMBDA { return make_any_thing(run, nullptr, thing); },
-      [&]() SPELLVM_INLINE_LAMBDA { kInvoke(site, &run.world().callback, site.arguments(), run.call); });
+      [&]() SPELLVM_INLINE_LAMBDA { return kInvoke(site, &run.world().callback, site.arguments(), run.call); });
 }
 
 // This does the same for a site that only copies so many words, and whose thing, if any, is an owned handle.
@@ -129,13 +129,29 @@ bool perform_few(Run& base, HostCall& entry) {
     return true;
   };
   return call_game(run, site, kKind, make_thing,
-                   [&]() SPELLVM_INLINE_LAMBDA { kInvoke(site, &world.callback, site.arguments(), run.call); });
+                   [&]() SPELLVM_INLINE_LAMBDA { return kInvoke(site, &world.callback, site.arguments(), run.call); });
+}
+
+// This does the same for the commonest site of all: a query about one entity.
+template <Callee::Invoke kInvoke>
+bool ask_about_entity(Run& base, HostCall& entry) {
+  Execution& run = Execution::of(base);
+  auto& site = static_cast<CallSite&>(entry);
+  if (SPELLVM_RARELY((run.care & kCareWhenWatched) != 0)) return perform_with_care(run, site);
+  Slot entity;
+  copy_argument(run, site.first_copies[0], site.arguments(), entity);
+  return call_game<true>(
+      run, site, ResultKind::Plain, [](Thing*&) { return true; },
+      [&]() SPELLVM_INLINE_LAMBDA { return kInvoke(site, &run.world().callback, site.arguments(), run.call); });
 }
 
 // Chooses among the routines above, for a callback whose sites vary at most kMostWords of its arguments' words.
 template <Callee::Invoke kInvoke, ResultKind kKind, size_t kMostWords = CallSite::kFewWords>
 HostCall::Perform choose_routine(const CallSite& site) {
   if (site.result_kind != kKind) return perform_with_care;
+  if constexpr (kKind == ResultKind::Plain && kMostWords == 1) {
+    if (site.is_query_about_entity()) return ask_about_entity<kInvoke>;
+  }
   if constexpr (kKind != ResultKind::OwnedEntity) {
     const bool has_usual_thing = kKind != ResultKind::Handle || (site.thing_flags & kThingIsKept) == 0;
     if (has_usual_thing && site.conversions.empty() && site.copies.size() == kMostWords) {

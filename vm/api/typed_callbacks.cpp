@@ -52,13 +52,14 @@ HostCall::Perform choose_routine_for_void(const CallSite& site) {
 HostCall::Perform choose_routine_for_id(const CallSite& site) {
   if (site.result_kind == ResultKind::OwnedEntity) return perform<invoke_typed<uint64_t>, ResultKind::OwnedEntity>;
   if (site.result_kind == ResultKind::Handle) return choose_routine<invoke_typed<uint64_t>, ResultKind::Handle>(site);
-  return choose_routine<invoke_typed<uint64_t>, ResultKind::Plain>(site);
+  return choose_plain_routine<invoke_typed<uint64_t>, ArgumentForm::Struct>(site);
 }
 
 // Most callbacks that give a bool or a vector are queries with one or two arguments, so they get fewer routines.
 template <Callee::Invoke kInvoke, size_t kMostWords = 2>
 Callee plain_callee(spell_typed_callback callback, void* user) {
-  return {ArgumentForm::Struct, kInvoke, choose_routine<kInvoke, ResultKind::Plain, kMostWords>, callback, user};
+  return {ArgumentForm::Struct, kInvoke, choose_plain_routine<kInvoke, ArgumentForm::Struct, kMostWords>, callback,
+          user};
 }
 
 }  // namespace

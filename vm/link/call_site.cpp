@@ -140,6 +140,12 @@ void plan_result(CallSite& site, uint8_t flags, bool is_kept, bool is_wanted) {
 
 }  // namespace
 
+bool CallSite::is_query_about_entity(size_t offset) const {
+  if (is_op() || result_kind != ResultKind::Plain || result_words == 0) return false;
+  if (!conversions.empty() || copies.size() != 1) return false;
+  return !copies[0].is_number && copies[0].space == Space::Frame && copies[0].offset == offset;
+}
+
 CallSite* create_site(Heap& heap, const Texts& texts, const Binding& binding, const Threaded& spell,
                       const Decoded& host) {
   CallSite* site = allocate_site(heap, binding);

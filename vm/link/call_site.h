@@ -94,9 +94,9 @@ struct CallSite : HostCall {
   uint32_t block_size;
 
   bool is_op() const { return ops != 0; }
-  bool is_query_about_entity() const {
-    return !is_op() && result_words > 0 && conversions.empty() && copies.size() == 1 && !copies[0].is_number;
-  }
+  // Whether it is a query whose answer is wanted, and all that varies is an entity that goes from the running frame to
+  // this offset.
+  bool is_query_about_entity(size_t offset) const;
 };
 
 // What the memory guard counts for a thing beside its arguments, in words, and how many bytes its record takes.

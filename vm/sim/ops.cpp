@@ -200,7 +200,7 @@ SPELLVM_INLINE bool invoke_by_name(const CallSite& site, spell_call* handle, con
 
 HostCall::Perform choose_routine_by_name(const CallSite& site) {
   switch (site.result_kind) {
-    case ResultKind::Plain: return choose_routine<invoke_by_name, ResultKind::Plain>(site);
+    case ResultKind::Plain: return choose_plain_routine<invoke_by_name, ArgumentForm::Values>(site);
     case ResultKind::List: return perform<invoke_by_name, ResultKind::List>;
     case ResultKind::Handle: return choose_routine<invoke_by_name, ResultKind::Handle>(site);
     case ResultKind::OwnedEntity: break;

@@ -2,6 +2,9 @@
 // callback gets copies with what it knows as constants. perform_with_care() wraps the tracing around one more copy.
 #pragma once
 
+#include <cstddef>
+#include <cstring>
+
 #include "vm/sim/callbacks.h"
 #include "vm/sim/execution.h"
 
@@ -132,14 +135,14 @@ bool perform_few(Run& base, HostCall& entry) {
                    [&]() SPELLVM_INLINE_LAMBDA { return kInvoke(site, &world.callback, site.arguments(), run.call); });
 }
 
-// This does the same for the commonest site of all: a query about one entity.
-template <Callee::Invoke kInvoke>
+// This does the same for the commonest site of all: a query about one entity of the running frame. A spell often
+// branches on the answer, so each load that is spared before the callback counts.
+template <Callee::Invoke kInvoke, size_t kOffset>
 bool ask_about_entity(Run& base, HostCall& entry) {
   Execution& run = Execution::of(base);
   auto& site = static_cast<CallSite&>(entry);
   if (SPELLVM_RARELY((run.care & kCareWhenWatched) != 0)) return perform_with_care(run, site);
-  Slot entity;
-  copy_argument(run, site.first_copies[0], site.arguments(), entity);
+  std::memcpy(site.arguments() + kOffset, run.spaces[0] + site.first_copies[0].slot, sizeof(Slot));
   return call_game<true>(
       run, site, ResultKind::Plain, [](Thing*&) { return true; },
       [&]() SPELLVM_INLINE_LAMBDA { return kInvoke(site, &run.world().callback, site.arguments(), run.call); });
@@ -149,9 +152,6 @@ bool ask_about_entity(Run& base, HostCall& entry) {
 template <Callee::Invoke kInvoke, ResultKind kKind, size_t kMostWords = CallSite::kFewWords>
 HostCall::Perform choose_routine(const CallSite& site) {
   if (site.result_kind != kKind) return perform_with_care;
-  if constexpr (kKind == ResultKind::Plain && kMostWords == 1) {
-    if (site.is_query_about_entity()) return ask_about_entity<kInvoke>;
-  }
   if constexpr (kKind != ResultKind::OwnedEntity) {
     const bool has_usual_thing = kKind != ResultKind::Handle || (site.thing_flags & kThingIsKept) == 0;
     if (has_usual_thing && site.conversions.empty() && site.copies.size() == kMostWords) {
@@ -160,6 +160,14 @@ HostCall::Perform choose_routine(const CallSite& site) {
     if constexpr (kMostWords > 0) return choose_routine<kInvoke, kKind, kMostWords - 1>(site);
   }
   return perform<kInvoke, kKind>;
+}
+
+// Does the same for a callback whose answer is neither a list nor a thing.
+template <Callee::Invoke kInvoke, ArgumentForm kForm, size_t kMostWords = CallSite::kFewWords>
+HostCall::Perform choose_plain_routine(const CallSite& site) {
+  constexpr size_t kFirstEntity = kForm == ArgumentForm::Struct ? 0 : offsetof(spell_value, id);
+  if (site.is_query_about_entity(kFirstEntity)) return ask_about_entity<kInvoke, kFirstEntity>;
+  return choose_routine<kInvoke, ResultKind::Plain, kMostWords>(site);
 }
 
 // Describes a callback whose signature is only known at run time. Without a function, it does nothing.

@@ -14,10 +14,11 @@ namespace spellvm::test {
 namespace {
 
 void bind(Game& game, const char* name, std::vector<spell_parameter> parameters, spell_type returns,
-          spell_callback callback, void* user) {
+          spell_callback callback, void* user, uint32_t flags = 0) {
   spell_signature signature;
   spell_signature_init(&signature, sizeof signature);
   signature.name = name;
+  signature.flags = flags;
   signature.parameters = parameters.data();
   signature.parameter_count = parameters.size();
   signature.returns = returns;
@@ -157,6 +158,51 @@ TEST_CASE("an infinite or NaN answer is treated alike, whether typed, bound by n
     CHECK(play(true, SPELL_NOTICE_LOG | SPELL_NOTICE_ERROR) == typed);
     CHECK(play(false, SPELL_NOTICES_ALL) == typed);
     CHECK(play(true, SPELL_NOTICES_ALL) == typed);
+  }
+}
+
+TEST_CASE("a query about an entity is given that entity, and its answer is checked, however it is called") {
+  // The defer reads the target from the root frame, and the spell's own steps from the running one.
+  const File pack = compile({{"ask", R"([
+    {`op`: `log`, `value`: `target.position.z`},
+    {`op`: `defer`, `do`: [{`op`: `log`, `value`: `target.position.z`}]}])"}});
+  static double factor = 0;
+  const auto play = [&](bool by_name, uint32_t kinds) {
+    spell_engine engine;
+    spell_engine_init(&engine, sizeof engine);
+    engine.position = [](void*, spell_call*, const spell_entity_args* args, spell_vec3* at) {
+      at->z = factor * static_cast<double>(args->entity);
+    };
+    spell_config config = default_config();
+    config.engine = &engine;
+    Game game(config);
+    const spell_callback give_position = [](void*, spell_call* call, const spell_value* args, uint32_t) {
+      spell_value result = {};
+      result.type = SPELL_VEC3;
+      result.vector.z = factor * static_cast<double>(args[0].id);
+      spell_return(call, &result);
+    };
+    if (by_name) {
+      bind(game, "position", {{"entity", SPELL_ENTITY, nullptr}}, SPELL_VEC3, give_position, nullptr, SPELL_OP_QUERY);
+    }
+    // An error is heard as -1.
+    std::vector<double> heard;
+    const spell_listener hear = [](void* user, const spell_notice* notice) {
+      if (notice->kind == SPELL_NOTICE_LOG) static_cast<std::vector<double>*>(user)->push_back(notice->value->number);
+      if (notice->kind == SPELL_NOTICE_ERROR) static_cast<std::vector<double>*>(user)->push_back(-1);
+    };
+    REQUIRE(spell_listen(game.world, kinds, hear, &heard) == SPELL_OK);
+    REQUIRE(game.load_pack(pack) == SPELL_OK);
+    game.cast("ask");
+    return heard;
+  };
+  for (const bool by_name : {false, true}) {
+    for (const uint32_t kinds : {uint32_t{SPELL_NOTICE_LOG | SPELL_NOTICE_ERROR}, uint32_t{SPELL_NOTICES_ALL}}) {
+      factor = 10;
+      CHECK(play(by_name, kinds) == std::vector<double>(2, 10.0 * kOgre));
+      factor = HUGE_VAL;
+      CHECK(play(by_name, kinds) == std::vector<double>{-1});
+    }
   }
 }
 

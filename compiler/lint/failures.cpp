@@ -1,5 +1,6 @@
 // Formulas that are a run-time error whenever they are reached, or whenever the params have their defaults.
 #include <absl/algorithm/container.h>
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
@@ -153,6 +154,7 @@ class DefaultsLint {
       for (const NamedExpr& field : step.fields) check(site, field.value, &step, field.name);
       for (const NamedExpr& argument : step.arguments) check(site, argument.value, &step, argument.name);
       if (step.kind == StepKind::Call) visit(*step.function);
+      if (step.kind == StepKind::Let) remember(*step.variable, *step.field(FieldId::Value));
       if (!may_guard(step)) {
         for (const Block& inner : step.blocks) to_visit_.push_back(&inner);
       }
@@ -166,6 +168,12 @@ class DefaultsLint {
   void visit(const CheckedFunction& function) {
     if (!is_visited_[function.id]) to_visit_.push_back(&function.steps);
     is_visited_[function.id] = true;
+  }
+
+  void remember(const CheckedVariable& variable, Expr value) {
+    if (variable.writes > 0) return;
+    substitute(value);
+    if (const std::optional<double> number = constant_number(&value)) numbers_[&variable] = *number;
   }
 
   // A param with no default is one that whoever casts is meant to give.
@@ -183,6 +191,8 @@ class DefaultsLint {
     if (has_usable_default(expr) && is_list(expr.type)) expr.is_default = true;
     if (has_usable_default(expr) && expr.type == Type::Number)
       expr = make_constant(expr.type, expr.variable->initial.number, expr.place);
+    if (const auto known = numbers_.find(expr.variable); known != numbers_.end())
+      expr = make_constant(Type::Number, known->second, expr.place);
     fold(expr);
   }
 
@@ -207,6 +217,7 @@ class DefaultsLint {
   const LintedSpell& linted_;
   const Behaviours& behaviours_;
   absl::flat_hash_set<const CheckedVariable*> required_;
+  absl::flat_hash_map<const CheckedVariable*, double> numbers_;  // What the variables that never change then hold.
   std::vector<bool> is_visited_;
   std::vector<const Block*> to_visit_;
 };

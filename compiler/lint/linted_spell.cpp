@@ -112,6 +112,12 @@ bool is_standard_op(const CheckedStep& step, std::string_view name) {
   return step.kind == StepKind::HostOp && step.host->standard && step.host->name == name;
 }
 
+bool is_owner(const CheckedSpell& spell, const Expr& entity) {
+  if (entity.is_call_of(Builtin::Owner)) return true;
+  return spell.owner != Owner::None &&
+         entity.is_call_of(spell.owner == Owner::Caster ? Builtin::Caster : Builtin::Target);
+}
+
 bool same_formula(const Expr& a, const Expr& b) {
   const auto parts_of = [](const Expr& expr) {
     return std::tuple(expr.kind, expr.type, expr.builtin, expr.number, expr.variable, expr.function, expr.query);

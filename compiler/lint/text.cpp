@@ -89,7 +89,11 @@ class TextLint {
       const auto field = fields.find(text.place.offset);
       if (field == fields.end()) return;
       const bool is_variable = reads_as_formula(text.text);
-      if (!is_variable && !(is_whole_formula(*text.formula) && may_give_string(*text.formula, text.formula->whole())))
+      const FormulaTree& formula = *text.formula;
+      // Only a log is likely to want quotes in its text.
+      const bool is_quoted =
+          step.kind != StepKind::Log && !formula.error && formula.whole().kind == FormulaPart::Kind::Text;
+      if (!is_variable && !is_quoted && !(is_whole_formula(formula) && may_give_string(formula, formula.whole())))
         return;
       linted_.site_of(step).warn(Rule::TextNotFormula, text.place,
                                  in_quotes(field->second) + " gets the text " + in_quotes(text.text) +

@@ -16,10 +16,15 @@ Text at_death(const Text& fields, Steps then) {
 }
 
 TEST_CASE("a wait for the owner's death may never go on") {
+  const auto until = [](const Text& cond) { return op("wait_until", "`cond`: `" + cond + "`"); };
+  const Text contest = op("race", "`as`: `won`, `branches`: " + list({list({at_death("", {})}), list({kWait})}));
   expect("lost-death", {
                            spell(kOnTarget, {at_death("`timeout`: 10,", {hurt()})}),
                            spell(kOnTarget, {at_death("`from`: `target`,", {}), hurt()}),
                            list({at_death("`from`: `caster`,", {hurt()})}),
+                           spell(kOnTarget, {until("not target.alive"), hurt()}),
+                           spell(kOnTarget + ", " + function_f({at_death("", {})}), {kCall, hurt()}),
+                           spell(kOnTarget, {contest, when("won == 0", {hurt()})}),
                        });
   expect("", {
                  spell(kOnTarget, {on("died", {hurt()}), kWait}),
@@ -28,6 +33,10 @@ TEST_CASE("a wait for the owner's death may never go on") {
                  list({at_death("`from`: `any`,", {hurt()})}),
                  spell(kOnTarget, {at_death("`timeout`: 10,", {kFinish}), hurt()}),
                  spell(kOnTarget, {race({at_death("", {})}, {kWait}), hurt()}),
+                 list({until("not target.alive"), hurt()}),
+                 spell(kOnTarget, {until("not target.alive")}),
+                 spell(kOnTarget + ", " + function_f({at_death("`timeout`: 1,", {})}), {kCall, hurt()}),
+                 spell(kOnTarget, {contest, when("won == 1", {hurt()})}),
              });
 }
 
@@ -37,12 +46,20 @@ TEST_CASE("a stat that is changed back after a wait stays changed if the cast is
   expect("undo-after-wait",
          {
              list({up, kWait, down}),
+             list({up, forked({kWait, down})}),
+             list({forked({up, kWait, down})}),
+             list({up, kWait, add_stat("hidden", "-1", "`target`: `caster`")}),
+             spell("`params`: {`n`: 2}", {add_stat("armour", "n * 2"), kWait, add_stat("armour", "-n * 2")}),
+             spell("`params`: {`n`: 2}", {add_stat("armour", "n"), kWait, add_stat("armour", "0 - n")}),
              spell("`params`: {`n`: 2}", {add_stat("armour", "-n"), thrice({kWait}), add_stat("armour", "n")}),
          });
   expect("", {
                  list({up, defer({down}), kWait}),
                  list({up, hurt(), down, kWait}),
                  list({up, kWait, up}),
+                 list({up, forked({down, kWait})}),
+                 spell("`params`: {`n`: 2}", {add_stat("armour", "n * 2"), kWait, add_stat("armour", "-n * 3")}),
+                 spell("`params`: {`n`: 2}", {add_stat("armour", "n + 2"), kWait, add_stat("armour", "-n + 2")}),
                  list({up, kWait, add_stat("mana", "-1")}),
                  list({up, kWait, add_stat("hidden", "-1", "`target`: `target`")}),
                  list({up, defer({when("cancelled", {down})}), kWait, down}),
@@ -126,6 +143,7 @@ TEST_CASE("a whole formula is not meant as text") {
                                  with_default("`power * 2`"),
                                  with_default("`caster.health`"),
                                  with_default("`roll(2, 6)`"),
+                                 list({hurt("`kind`: `'fire'`")}),
                                  list({hurt("`kind`: `chance(0.5) ? 'fire' : 'frost'`")}),
                                  list({on("damaged", {hurt("`kind`: `e.amount > 5 ? 'big' : 'small'`")}), kWait}),
                                  spell("`values`: {`element`: `'fire'`}", {hurt("`kind`: `element`")}),
@@ -138,6 +156,7 @@ TEST_CASE("a whole formula is not meant as text") {
                  with_default("{`type`: `string`, `default`: `power * 2`}"),
                  list({hurt("`kind`: {`expr`: `chance(0.5) ? 'fire' : 'frost'`}")}),
                  list({sound("`target/point`")}),
+                 list({op("log", "`text`: `'Run!'`")}),
                  list({op("log", "`text`: `min(1, 2)`")}),
              });
 }
@@ -147,6 +166,7 @@ TEST_CASE("a spell works with its own defaults") {
   const Text lookup = show("damage[level - 1]");
   expect("fails-by-default", {
                                  spell(params, {lookup}),
+                                 spell(params, {let("i", "level - 1"), show("damage[i]")}),
                                  spell(params, {pulses({show("damage[level + 2]")})}),
                                  spell(params, {show("damage[0] / level")}),
                                  spell(params, {block("every", "`seconds`: `level`,", {show("damage")})}),
@@ -155,6 +175,8 @@ TEST_CASE("a spell works with its own defaults") {
                              });
   expect("", {
                  spell(params, {show("damage[level]")}),
+                 spell(params, {let("i", "level - 1"), set("i", "0"), show("damage[i]")}),
+                 spell(params, {let("i", "level - 1"), when("i >= 0", {show("damage[i]")})}),
                  spell(params, {show("level > 0 ? damage[level - 1] : 0")}),
                  spell(params, {when("level > 0", {lookup})}),
                  spell(params, {when("level == 0", {kFinish}), lookup}),
@@ -171,10 +193,16 @@ TEST_CASE("whoever is checked for a cost pays it") {
   const Text needs_mana = "`requires`: `stat(caster, 'mana') >= 10`, ";
   const Text pay = add_stat("mana", "-10");
   const Text caster_pays = add_stat("mana", "-10", "`target`: `caster`");
-  expect("wrong-payer", {spell(needs_mana + kOnTarget, {pay})});
+  expect("wrong-payer",
+         {
+             spell(needs_mana + kOnTarget, {pay}),
+             spell(kOnTarget, {when("stat(caster, 'mana') >= 10", {pay})}),
+             spell("`values`: {`mana`: `stat(caster, 'mana')`}, `requires`: `mana >= 10`, " + kOnTarget, {pay}),
+         });
   expect("", {
                  spell(needs_mana + "`owner`: `caster`", {pay}),
                  spell(needs_mana + kOnTarget, {caster_pays}),
+                 spell(kOnTarget, {when("stat(target, 'mana') > stat(caster, 'mana')", {pay})}),
                  spell(needs_mana + kOnTarget, {caster_pays, pay}),
                  spell(needs_mana + kOnTarget, {add_stat("mana", "-10", "`target`: `target`")}),
                  spell(needs_mana + kOnTarget, {add_stat("mana", "10"), add_stat("armour", "-1")}),

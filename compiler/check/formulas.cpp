@@ -59,6 +59,21 @@ bool declares_name(const CheckedSpell& spell, std::string_view name) {
   });
 }
 
+constexpr const char* kDefaultHint = R"(a default is a constant, so that one is text; name a formula under "values")";
+
+// Whether it is a param or var with a default such as "power * 2", which was taken as text.
+bool has_formula_for_default(const CheckedSpell& spell, const Expr& expr) {
+  if (expr.kind != ExprKind::Variable || expr.type != Type::String || !expr.variable->is_global()) return false;
+  const Declaration& declaration = *expr.variable->declaration;
+  if (!declaration.is_bare_constant || declaration.default_value->formula == nullptr) return false;
+  const FormulaTree& formula = *declaration.default_value->formula;
+  return !formula.error && absl::c_any_of(formula.parts, [&](const FormulaPart& part) {
+    const std::string_view word = formula.word_of(part);
+    if (part.kind == FormulaPart::Kind::Call) return find_builtin_function(word) != nullptr;
+    return part.kind == FormulaPart::Kind::Name && (find_builtin_name(word) != nullptr || declares_name(spell, word));
+  });
+}
+
 // Whether it reads the name or the tags of a spell from a cast or a built-in event.
 bool names_spells(const Expr& expr) { return reads_builtin_field(expr, "spell") || reads_builtin_field(expr, "tags"); }
 
@@ -125,11 +140,15 @@ void FormulaChecker::expect(Expr& expr, Type type, std::string_view what) {
   require(expr, type, what);
 }
 
+bool FormulaChecker::is_misread_default(const Expr& expr) const {
+  return diagnostics_.worth_a_search(expr.place) && has_formula_for_default(context_.spell, expr);
+}
+
 void FormulaChecker::require(Expr& expr, Type type, std::string_view what) {
   if (type == Type::Nothing || expr.type == Type::Nothing || expr.type == type) return;
   diagnostics_.error(expr.place, "type",
                      std::string(what) + " must be " + with_article(type) + ", not " + with_article(expr.type),
-                     conversion_hint(type, expr.type));
+                     is_misread_default(expr) ? kDefaultHint : conversion_hint(type, expr.type));
   expr = make_expr(ExprKind::Invalid, expr.place);
 }
 
@@ -370,7 +389,9 @@ void FormulaChecker::check_arithmetic(Expr& expr, Type hint) {
       diagnostics_.error(
           link.place, "type",
           absl::StrCat(spelling_of(link.op), " cannot take ", with_article(left), " and ", with_article(right)),
-          arithmetic_hint(left, right));
+          is_misread_default(expr.operands[i]) || is_misread_default(expr.operands[i + 1])
+              ? kDefaultHint
+              : arithmetic_hint(left, right));
     }
     left = link.type;
   }

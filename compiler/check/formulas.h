@@ -65,6 +65,7 @@ class FormulaChecker {
 
   // formulas.cpp
   void resolve(Expr& expr, Type hint);
+  bool is_misread_default(const Expr& expr) const;
   void require(Expr& expr, Type type, std::string_view what);
   Type unify(std::span<Expr* const> exprs, Type hint, std::string_view what);
   void annotate_broken_formula(Expr& expr);

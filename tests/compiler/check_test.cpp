@@ -223,6 +223,13 @@ TEST_CASE("a hint says what was most likely meant") {
         std::string::npos);
   CHECK(compile("{`params`: {`a`: 1, `b`: {`type`: `number`, `default`: `a * 2`}}, `steps`: []}").codes() ==
         "not-constant");
+  const auto hint_for_default = [&](const std::string& text, const std::string& amount) {
+    return hint_for("{`params`: {`a`: 1, `b`: `" + text + "`}, `steps`: [{`op`: `heal`, `amount`: `" + amount + "`}]}");
+  };
+  CHECK(hint_for_default("a", "b").starts_with("a default is a constant"));
+  CHECK(hint_for_default("a * 2", "1 + b").starts_with("a default is a constant"));
+  CHECK(hint_for_default("roll(2, 6)", "b * 2").starts_with("a default is a constant"));
+  CHECK(hint_for_default("fire", "b").starts_with("no type is converted"));
   CHECK(hint_for("[{`op`: `play_sfx`, `path`: `a\\u0000.ogg`}]") == "remove the \\u0000");
 }
 

@@ -241,6 +241,12 @@ inline bool reads_builtin_field(const Expr& expr, std::string_view name) {
   return field != nullptr && field->place.source == nullptr && field->name == name;
 }
 
+// What a project's other spells, which are not compiled this time, do with those that are.
+struct UsesElsewhere {
+  Words extended;   // These are the names of spells.
+  Words looked_up;  // These are the names of params.
+};
+
 // All that is compiled together. It does not own the spells.
 struct SpellSet {
   Host host;
@@ -248,6 +254,7 @@ struct SpellSet {
   absl::flat_hash_map<std::string_view, CheckedSpell*> by_name;  // If two share a name, this has the first.
   Words lost_words;           // Syntax errors hid these, so a spell's name may be among them.
   bool is_annotated = false;  // Whether the checker fills in each spell's annotations.
+  UsesElsewhere elsewhere;
 
   // For each entry of the host, the checked default of each parameter, or else its empty value.
   absl::flat_hash_map<const HostEntry*, std::vector<Expr>> host_defaults;

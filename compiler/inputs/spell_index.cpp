@@ -2,6 +2,7 @@
 
 #include <absl/algorithm/container.h>
 
+#include <algorithm>
 #include <array>
 
 #include "compiler/inputs/stand_in.h"
@@ -44,6 +45,7 @@ void SpellNames::add(const SpellNames& more) {
   spells.insert(more.spells.begin(), more.spells.end());
   tags.insert(more.tags.begin(), more.tags.end());
   mentioned.insert(more.mentioned.begin(), more.mentioned.end());
+  bases.insert(more.bases.begin(), more.bases.end());
   params.insert(more.params.begin(), more.params.end());
   peekable.insert(more.peekable.begin(), more.peekable.end());
   peeked.insert(more.peeked.begin(), more.peeked.end());
@@ -74,6 +76,7 @@ void note_spell(const Json& spell, const std::string& default_name, SpellNames& 
   const Json* name = spell.find("name");
   names.spells.insert(name != nullptr && name->string() != nullptr ? *name->string() : default_name);
   note_texts(spell.find("tags"), names.tags);
+  note_texts(spell.find("extends"), names.bases);
   note_keys(spell.find("params"), names.params);
   for (const char* key : {"params", "vars", "values"}) note_keys(spell.find(key), names.peekable);
   note_mentions(spell, names);
@@ -102,6 +105,9 @@ void SpellIndex::add(const std::string& path, SpellNames names) {
   for (const std::string& tag : names.tags) by_tag_.try_emplace(tag, files_.size());
   for (const std::string& name : names.params) by_param_.try_emplace(name, files_.size());
   for (const std::string& name : names.peekable) by_peekable_.try_emplace(name, files_.size());
+  for (const std::string& base : names.bases) by_base_.emplace(base, files_.size());
+  for (const std::string& name : names.peeked) by_looked_up_.emplace(name, files_.size());
+  for (const std::string& name : names.set_params) by_looked_up_.emplace(name, files_.size());
   files_.emplace_back(path, std::move(names));
 }
 
@@ -140,6 +146,21 @@ std::vector<std::string> SpellIndex::files_needed_by(SpellNames& names) const {
     wanted.insert(wanted.end(), more.mentioned.begin(), more.mentioned.end());
   }
   return needed;
+}
+
+UsesElsewhere SpellIndex::uses_beyond(const SpellNames& names) const {
+  const auto used_beyond = [&](const Names& candidates, const std::multimap<std::string, size_t>& users) {
+    const auto is_beyond = [&](const auto& user) {
+      return !names.spells.contains(*files_[user.second].second.spells.begin());
+    };
+    Words used;
+    for (const std::string& name : candidates) {
+      const auto [first, last] = users.equal_range(name);
+      if (std::any_of(first, last, is_beyond)) used.insert(name);
+    }
+    return used;
+  };
+  return {used_beyond(names.spells, by_base_), used_beyond(names.params, by_looked_up_)};
 }
 
 bool SpellIndex::is_home_of(const std::string& spell, const std::string& path) const {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/check/tree.h"
 #include "compiler/syntax/json.h"
 
 namespace spellvm::compiler {
@@ -17,6 +18,7 @@ struct SpellNames {
   Names spells;     // Those that it defines.
   Names tags;       // Those that they have.
   Names mentioned;  // Any text in it that may be the name of a spell or a tag, such as a `spell` that is computed.
+  Names bases;
   Names params;
   Names peekable;    // Their params, vars and values.
   Names peeked;      // What they give `peek` as a name.
@@ -44,6 +46,9 @@ class SpellIndex {
   // enough for a tag, and for a name that is looked up at run time. Afterwards `names` has what those files say too.
   std::vector<std::string> files_needed_by(SpellNames& names) const;
 
+  // What the files that `names` does not cover do with its spells.
+  UsesElsewhere uses_beyond(const SpellNames& names) const;
+
   // Whether this is the file that counts for the spell.
   bool is_home_of(const std::string& spell, const std::string& path) const;
 
@@ -56,6 +61,8 @@ class SpellIndex {
   std::map<std::string, size_t> by_tag_;
   std::map<std::string, size_t> by_param_;
   std::map<std::string, size_t> by_peekable_;
+  std::multimap<std::string, size_t> by_base_;
+  std::multimap<std::string, size_t> by_looked_up_;
 };
 
 }  // namespace spellvm::compiler

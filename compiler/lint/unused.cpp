@@ -113,17 +113,21 @@ void UnusedLint::add_unused(const CheckedSpell& spell, const NameUses& uses) {
 void UnusedLint::add_heir(const CheckedSpell& heir, const NameUses* uses) {
   if (their_files_.empty()) return;
   for (const NameNode& name : heir.file->bases) {
-    const CheckedSpell* base = spells_.find_spell(name.text);
-    if (base == nullptr) continue;
-    for (const SpellFile* file : base->lineage) {
-      if (!their_files_.contains(file)) continue;
-      for (const Declaration& param : file->params) {
-        if (uses == nullptr || uses->read.contains(param.name)) used_.insert(&param);
-      }
-      for (const std::vector<FunctionDeclaration>* functions : {&file->functions, &file->values}) {
-        for (const FunctionDeclaration& function : *functions) {
-          if (uses == nullptr || uses->called.contains(function.name)) used_.insert(&function);
-        }
+    if (const CheckedSpell* base = spells_.find_spell(name.text)) note_uses_of(*base, uses);
+  }
+  // An heir that is not at hand may use anything.
+  if (spells_.elsewhere.extended.contains(heir.name())) note_uses_of(heir, nullptr);
+}
+
+void UnusedLint::note_uses_of(const CheckedSpell& base, const NameUses* uses) {
+  for (const SpellFile* file : base.lineage) {
+    if (!their_files_.contains(file)) continue;
+    for (const Declaration& param : file->params) {
+      if (uses == nullptr || uses->read.contains(param.name)) used_.insert(&param);
+    }
+    for (const std::vector<FunctionDeclaration>* functions : {&file->functions, &file->values}) {
+      for (const FunctionDeclaration& function : *functions) {
+        if (uses == nullptr || uses->called.contains(function.name)) used_.insert(&function);
       }
     }
   }
@@ -135,6 +139,7 @@ void UnusedLint::report(const LateNameLint& late_names, Diagnostics& diagnostics
   }
   for (const auto& [spell, param] : params_) {
     if (used_.contains(param) || late_names.is_looked_up(param->name)) continue;
+    if (spells_.elsewhere.looked_up.contains(param->name)) continue;
     Site(*spell, *spell->file, diagnostics)
         .warn(Rule::UnusedParam, param->place, "the param " + in_quotes(param->name) + " is unused: nothing reads it",
               hint_for(*spell, *param, diagnostics));

@@ -37,6 +37,8 @@ class UnusedLint {
   void report(const LateNameLint& late_names, Diagnostics& diagnostics) const;
 
  private:
+  void note_uses_of(const CheckedSpell& base, const NameUses* uses);
+
   const SpellSet& spells_;
   std::vector<std::pair<const CheckedSpell*, const Declaration*>> params_;
   std::vector<std::pair<const CheckedSpell*, const FunctionDeclaration*>> functions_;

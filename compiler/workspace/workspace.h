@@ -45,6 +45,9 @@ class Workspace {
   // Makes check() warn of asset paths that are not in the folder, which costs a look at every spell each time.
   void look_for_assets_in(std::optional<std::filesystem::path> folder) { assets_ = std::move(folder); }
 
+  // Spares what other spells use from being reported as unused. Call it before check().
+  void set_uses_elsewhere(UsesElsewhere uses) { spells_.elsewhere = std::move(uses); }
+
   // Checks and lints what has changed, and gives the number of spells that it had to check.
   size_t check();
 

@@ -82,6 +82,20 @@ class Projects(ProgramTest):
         mine = self.write("mine.tuning.csv", "spell,param,value\nz,n,6\nother,n,6\n")
         self.assertEqual(logged(self.timeline("spells/deep/heir.json", mine)), [6])
 
+    def test_a_spell_that_only_a_table_names_is_found(self):
+        steps = [{"op": "cast", "spell": {"expr": "which"}}]
+        self.write("spells/pick.json", {"params": {"which": ""}, "steps": steps})
+        self.write("spells/again.json", {"params": {"which": ""}, "steps": steps})
+        self.write("spells/all.tuning.csv", "spell,param,value\npick,which,again\nagain,which,z\n")
+        self.assertEqual(logged(self.timeline("spells/pick.json")), [1])
+
+    def test_a_param_is_not_unused_if_a_spell_elsewhere_in_the_project_may_read_it(self):
+        for user in [{"extends": "z", "steps": [log("idle")]}, [log("peek(this, 'idle', 0)")]]:
+            self.write("spells/user.json", user)
+            self.assertEqual(self.spellvm("lint", "--strict", "spells/renamed.json").stdout, "")
+        self.write("spells/user.json", {"extends": "z"})
+        self.assertIn("unused-param", self.spellvm("lint", "spells/renamed.json", "spells/user.json").stdout)
+
     def test_a_pack_as_a_reference(self):
         self.spellvm("build", self.write("x/old.json", {"params": {"n": 1}, "steps": [log("n")]}), "-o", "old.pack")
         self.project(references=["library", "old.pack"])

@@ -27,6 +27,14 @@ class Tuning(ProgramTest):
         self.assertEqual(logged(self.timeline("kit/mid.json", "kit")), [[6, 2]])
         self.assertEqual(logged(self.timeline("kit/heir.json", "kit")), [[6, 8]])
 
+    def test_a_table_beside_scenes_reaches_the_spells_that_they_list(self):
+        for name in "ab":
+            self.write(f"kit/{name}.json", {"params": {"n": 1}, "steps": [{"op": "deal_damage", "amount": "n"}]})
+            self.write(f"kit/{name}.scene.json",
+                       {"spells": [f"{name}.json"], "actions": [{"cast": name}, {"expect": "dummy1.health == 995"}]})
+        self.write("kit/all.tuning.csv", "spell,param,value\na,n,5\nb,n,5\n")
+        self.assertIn("2 passed", self.spellvm("test", "kit").stdout)
+
     def test_every_type(self):
         table = ('spell,param,value\ns,n,-2.5\ns,flag,TRUE\ns,word,"x, ""y""\nz"\ns,at,1,2,3\ns,xs,\n'
                  's,words,b,,\'007\ns,path,"[1, 2, 3]","[4,5,6]"\ns,who,none')

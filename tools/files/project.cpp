@@ -90,8 +90,8 @@ class ProjectLoader {
 
   void choose_inputs() {
     for (const Input& input : sources_.inputs) {
-      const bool yields =
-          input.beside_scene && scene_list(input.kind == Input::Kind::Host ? "hosts" : "spells") != nullptr;
+      const bool yields = input.beside_scene && input.kind != Input::Kind::Tuning &&
+                          scene_list(input.kind == Input::Kind::Host ? "hosts" : "spells") != nullptr;
       if (!yields && input.kind != Input::Kind::Scene) inputs_.push_back(input);
     }
   }
@@ -221,17 +221,35 @@ class ProjectLoader {
     for (const ProjectFile* file : project_files_) {
       for (const Input& input : file->hosts_and_tables) add_file(input, Origin::ProjectFile);
     }
-    for (const std::string& path : needed_files()) add_file({.path = path}, Origin::ProjectFile);
+    add_needed_spells();
     // A later table wins, and those of the command should.
     std::rotate(tables_.begin(), tables_.begin() + named_tables, tables_.end());
   }
 
-  // A spell of one project may need a spell of another.
-  std::vector<std::string> needed_files() {
-    if (project_files_.size() == 1) return project_files_[0]->index.files_needed_by(names_);
-    compiler::SpellIndex all;
-    for (const ProjectFile* file : project_files_) all.add(file->index);
-    return all.files_needed_by(names_);
+  void add_needed_spells() {
+    // A spell of one project may need a spell of another.
+    compiler::SpellIndex joined;
+    if (project_files_.size() > 1) {
+      for (const ProjectFile* file : project_files_) joined.add(file->index);
+    }
+    const compiler::SpellIndex& index = project_files_.size() == 1 ? project_files_[0]->index : joined;
+    for (;;) {
+      note_mentions_in_tables();
+      const std::vector<std::string> needed = index.files_needed_by(names_);
+      if (needed.empty()) break;
+      for (const std::string& path : needed) add_file({.path = path}, Origin::ProjectFile);
+    }
+    workspace_.set_uses_elsewhere(index.uses_beyond(names_));
+  }
+
+  // A row may give a spell at hand the name of another.
+  void note_mentions_in_tables() {
+    for (const Table& one : tables_) {
+      for (const compiler::TuningRow& row : one.table.rows) {
+        if (!names_.spells.contains(row.spell.text)) continue;
+        for (const compiler::Cell& cell : row.values) names_.mentioned.insert(cell.text);
+      }
+    }
   }
 
   // A table may cover many scenes' spells, of which this load has only some.

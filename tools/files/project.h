@@ -26,7 +26,7 @@ struct NewDefault {
 
 // What a command was given. A project file above any of it supplies whatever else that needs.
 struct Sources {
-  // Spells, packs, hosts and tables. Those that were only found beside a scene yield to that scene's own list.
+  // Spells, packs, hosts and tables. Spells and hosts that were only found beside a scene yield to its own lists.
   std::vector<Input> inputs = {};
   std::string scene = {};   // Without one, the default scene is played.
   std::string assets = {};  // The folder in which to check asset paths, if any.

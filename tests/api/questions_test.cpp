@@ -78,6 +78,10 @@ TEST_CASE("a preview has the handlers' changes, even if the cast would be refuse
   CHECK(spell_preview_cooldown(game.world, &bomb, &seconds, &charges) == SPELL_OK);
   CHECK(seconds == 6);
   CHECK(charges == 2);
+  spell_request free_bomb = bomb;
+  free_bomb.ignore_cooldown = 1;
+  CHECK(spell_preview_cooldown(game.world, &free_bomb, &seconds, nullptr) == SPELL_OK);
+  CHECK(seconds == 0);
 
   bomb.unmodified = 1;
   CHECK(preview(game, bomb, "hit") == 60);

@@ -44,6 +44,7 @@ spell_status preview(World& world, Command& question, Family& budget, Value& ans
     status = failure(world);
   } else if (question.kind == Command::Kind::PreviewCooldown) {
     status = read_cooldown(world, *proposed, budget, answer);
+    if (question.ignores_cooldown) answer.slots[0].number = 0;
   } else {
     status = read_by_name(world, *proposed, question.asked, budget, answer);
   }

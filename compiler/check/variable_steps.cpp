@@ -113,7 +113,7 @@ bool StepChecker::may_change(const CheckedVariable& variable, const NameNode& na
     case CheckedVariable::Kind::Parameter: return refuse("it is a function's parameter", "copy it with let");
     case CheckedVariable::Kind::Field:
       if (variable.changeable) break;
-      return refuse("the field is not changeable",
+      return refuse("the field is not changeable here",
                     "only a handler (on) can set a field, and only one that the host declares changeable");
     case CheckedVariable::Kind::Let: break;
     default: return refuse("it is not a let variable", "copy it with let");

@@ -38,8 +38,11 @@ FormulaResult SceneAnswers::work_out(spell_world* world, const Formula& formula,
   request.params = params.data();
   request.param_count = static_cast<uint32_t>(params.size());
   request.unmodified = 1;
-  if (spell_can_cast(world, &request) != SPELL_OK) return {{}, spell_last_error(world)};
-  return {std::move(formula_result_), std::nullopt};
+  if (spell_can_cast(world, &request) == SPELL_OK) return {std::move(formula_result_), std::nullopt};
+  // The scene's author has never seen the query that takes the result, and it refuses only such a number.
+  const std::string error = spell_last_error(world);
+  const bool is_about_result = error.find(kFormulaResultPrefix) != std::string::npos;
+  return {{}, is_about_result ? "its value is infinite or not a number" : error};
 }
 
 void SceneAnswers::take_formula_result(void* user, spell_call* call, const spell_value* args, uint32_t /*count*/) {

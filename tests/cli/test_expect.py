@@ -115,7 +115,8 @@ class Answers(ProgramTest):
         self.assertEqual(logged(lines), [7, ["dummy3"]])
 
     def test_a_query_that_fails_fails_the_cast(self):
-        for formula, cause in [("1 / stat(target, 'luck')", "by zero"), ("weight(target) + 1", "calls itself")]:
+        for formula, cause in [("1 / stat(target, 'luck')", "by zero"), ("weight(target) + 1", "calls itself"),
+                               ("target.health * 1e308", "its value is infinite")]:
             scene = {"hosts": [GAME], "spells": [[log("target.weight")]], "queries": {"weight": formula}}
             message = self.timeline(self.write("s.scene.json", scene), status=1)[1]["message"]
             self.assertIn('formula for "weight"', message)

@@ -14,6 +14,7 @@ SOUND = {"op": "loop_sfx", "path": "hum.ogg"}
 FRAME = {"op": "wait", "frames": 1}
 FOREVER = {"op": "wait", "forever": True}
 AGAIN = {"op": "cast", "spell": "flood"}
+RATE_FOR_A_MOMENT = [{"op": "time_rate", "rate": 2, "tag": "flood", "as": "rate"}, {"op": "stop", "thing": "rate"}]
 METRONOME = {"name": "metronome", "steps": [{"op": "every", "seconds": 0.125, "times": 10, "do": [{"op": "log"}]}]}
 
 
@@ -72,3 +73,14 @@ class Floods(unittest.TestCase):
                          [(5, "cancelled")] * CHAIN)
         self.assertEqual(len(self.only("release", lines)), CHAIN)
         self.assertEqual(self.only("error", lines), [])
+
+    def test_a_family_pays_for_working_out_the_rates_that_it_changes(self):
+        part = {"name": "part", "steps": [{"op": "time_rate", "rate": 1, "tag": "part"}, FOREVER]}
+        steps = [{"op": "repeat", "times": 200, "do": [{"op": "cast", "spell": "part"}]},
+                 {"op": "every", "seconds": 0.001, "do": RATE_FOR_A_MOMENT}]
+        self.play([part, {"name": "flood", "steps": steps}], [{"cast": "flood"}])
+
+    def test_a_rate_on_an_entity_counts_the_strands_that_it_affects(self):
+        lines = self.flood([{"op": "repeat", "times": 500, "do": [{"op": "fork", "do": [FOREVER]}]},
+                            {"op": "repeat", "times": 250, "do": RATE_FOR_A_MOMENT}, SOUND])
+        self.assertEqual([line["tick"] for line in self.only("op", lines)], [2])

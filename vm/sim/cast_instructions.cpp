@@ -194,7 +194,7 @@ bool time_rate(Execution& run, const Decoded& instruction) {
   uint64_t work = 0;
   if (rate == nullptr || !apply_rate(world, *rate, target, work)) return run.halt(Stop::Failed);
   operand(run, instruction, 0)->bits = id;
-  return spend(run, work);
+  return spend(run, work + work_of_change(world, *rate));
 }
 
 }  // namespace

@@ -11,8 +11,6 @@ RatedEntity* Rates::obtain(Heap& heap, Entity entity) {
   rated->entity = entity;
   entities_.add(heap, rated);
   ++records_;
-  // If it gets no rate after all, settling frees it.
-  unsettle(*rated);
   return rated;
 }
 

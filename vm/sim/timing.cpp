@@ -10,10 +10,8 @@ namespace {
 // A change of rate costs an instruction for a cast, and one for its first strand.
 constexpr uint64_t kWorkOfCast = 2;
 
-void unsettle(World& world, RateSubject& subject) {
-  world.rates.unsettle(subject);
-  world.scheduler.note_put_off_work();
-}
+// Settling an entity also passes the casts that the rate does not reach, which is quicker.
+constexpr uint64_t kCastsPassedForOne = 8;
 
 bool reaches(const World& world, const Rate& rate, const LinkedSpell& spell) {
   return !rate.is_on_entity || rate.tag == world.names.any || spell.has_tag(rate.tag);
@@ -73,37 +71,63 @@ int64_t present_rate(World& world, Cast& cast, uint64_t& work) {
   return product_of_rates(world, world.rates.find(cast.owner()), cast.spell(), world.rates.find(cast), work);
 }
 
-void settle_entity(World& world, RatedEntity& owner, uint64_t& work) {
+// A trial only counts the work.
+enum class Settling : uint8_t { Trial, Real };
+
+void settle_entity(World& world, RatedEntity& owner, Settling settling, uint64_t& work) {
   world.casts.for_each_group(owner.entity, [&](Cast& first) {
     const int64_t shared_rate = product_of_rates(world, &owner, first.spell(), nullptr, work);
     for (Cast* cast : LinkedList<Cast>(&first)) {
       const RatedCast* own = world.rates.find(*cast);
       const bool is_apart = own != nullptr && (own->rate_count > 0 || own->rates_below > 0);
-      set_rate(world, *cast, is_apart ? present_rate(world, *cast, work) : shared_rate);
+      const int64_t rate = is_apart ? present_rate(world, *cast, work) : shared_rate;
+      if (settling == Settling::Real) set_rate(world, *cast, rate);
     }
   });
-  if (owner.rate_count == 0 && owner.game_factor == 1) world.rates.free(world.heap, owner);
+  if (settling == Settling::Real && owner.rate_count == 0 && owner.game_factor == 1)
+    world.rates.free(world.heap, owner);
 }
 
-uint64_t work_of_change(const World& world, const Rate& rate) {
-  if (!rate.is_on_entity) return 1 + static_cast<RatedCast*>(rate.subject)->cast->strands();
-  uint64_t work = 0;
-  world.casts.for_each_group(static_cast<RatedEntity*>(rate.subject)->entity, [&](Cast& first) {
-    work += reaches(world, rate, first.spell()) ? kWorkOfCast * first.group_size : 1;
-  });
-  return work;
+SPELLVM_NOINLINE void settle(World& world, RateSubject& subject, Settling settling, uint64_t& work) {
+  if (subject.is_entity) return settle_entity(world, static_cast<RatedEntity&>(subject), settling, work);
+  Cast& cast = *static_cast<RatedCast&>(subject).cast;
+  if (cast.has_ended()) return;
+  const int64_t rate = present_rate(world, cast, work);
+  if (settling == Settling::Real) set_rate(world, cast, rate);
 }
 
-// Changes the counts of a cast and of all that are above it, and says how many those are.
+// By the time that the subject is settled, whoever changed it may be gone. So this adds to `work` what a trial costs.
+SPELLVM_NOINLINE void unsettle(World& world, RateSubject& subject, uint64_t& work) {
+  if (!subject.is_unsettled) settle(world, subject, Settling::Trial, work);
+  world.rates.unsettle(subject);
+  world.scheduler.note_put_off_work();
+}
+
+// Work that other families may have caused can pause a family, but must not take it to the hard limit.
+uint64_t at_most_a_budget(const World& world, uint64_t work) {
+  return std::min(work, static_cast<uint64_t>(world.budget.family_limit()));
+}
+
+// Changes the counts of a cast and of all that are above it, and says what that costs.
 uint64_t count_rates_below(World& world, RatedCast* lowest, int64_t rates, int64_t slowing_rates) {
   uint64_t casts = 0;
+  uint64_t settling = 0;
   for (RatedCast* above = lowest; above != nullptr; above = above->holder) {
     above->rates_below = static_cast<uint32_t>(above->rates_below + rates);
     above->slowing_rates_below = static_cast<uint32_t>(above->slowing_rates_below + slowing_rates);
-    unsettle(world, *above);
+    unsettle(world, *above, settling);
     ++casts;
   }
-  return casts;
+  return casts + at_most_a_budget(world, work_past_allowance(settling));
+}
+
+// The rate is being added to its subject (+1) or taken from it (-1). This says what settling that will cost.
+uint64_t note_change(World& world, const Rate& rate, int64_t change) {
+  uint64_t settling = 0;
+  unsettle(world, *rate.subject, settling);
+  const uint64_t work = at_most_a_budget(world, work_past_allowance(settling));
+  if (!rate.is_on_entity) return work;
+  return work + count_rates_below(world, world.rates.find(rate.strand->cast()), change, rate.factor < 1 ? change : 0);
 }
 
 // Gives a clock to the cast and to all that are above it. Returns false if memory ran out.
@@ -146,10 +170,21 @@ bool apply_rate(World& world, Rate& rate, const RateTarget& target, uint64_t& wo
   rate.tag = target.tag;
   subject->rates.push(&rate);
   ++subject->rate_count;
-  unsettle(world, *subject);
-  work += work_of_change(world, rate);
-  if (target.is_entity) work += count_rates_below(world, world.rates.find(maker), 1, rate.factor < 1 ? 1 : 0);
+  work += note_change(world, rate, 1);
   return true;
+}
+
+SPELLVM_NOINLINE uint64_t work_of_change(const World& world, const Rate& rate) {
+  if (rate.subject == nullptr) return 0;
+  if (!rate.is_on_entity) return 1 + static_cast<RatedCast*>(rate.subject)->cast->strands();
+  uint64_t work = 0;
+  uint64_t other_strands = 0;
+  world.casts.for_each_group(static_cast<RatedEntity*>(rate.subject)->entity, [&](Cast& first) {
+    const bool is_reached = reaches(world, rate, first.spell());
+    work += is_reached ? kWorkOfCast * first.group_size : 1 + first.group_size / kCastsPassedForOne;
+    for (const Cast* cast : LinkedList<Cast>(is_reached ? &first : nullptr)) other_strands += cast->strands() - 1;
+  });
+  return work + at_most_a_budget(world, other_strands);
 }
 
 RateTarget target_of(const Rate& rate) {
@@ -160,12 +195,9 @@ RateTarget target_of(const Rate& rate) {
 void release_rate(World& world, Rate& rate) {
   Cast& maker = rate.strand->cast();
   if (RateSubject* subject = rate.subject) {
-    uint64_t work = work_of_change(world, rate);
-    if (rate.is_on_entity) work += count_rates_below(world, world.rates.find(maker), -1, rate.factor < 1 ? -1 : 0);
     subject->rates.remove(&rate);
     --subject->rate_count;
-    unsettle(world, *subject);
-    charge_work(world, maker, kWorkAllowance + work);
+    charge_work(world, maker, kWorkAllowance + work_of_change(world, rate) + note_change(world, rate, -1));
   }
   world.things.free_inner(world, rate, sizeof(Rate), kRateWords);
 }
@@ -175,7 +207,8 @@ bool set_game_rate(World& world, Entity entity, double factor) {
   RatedEntity* rated = world.rates.obtain(world.heap, entity);
   if (rated == nullptr) return world.run_out();
   rated->game_factor = factor;
-  unsettle(world, *rated);
+  uint64_t uncounted = 0;
+  unsettle(world, *rated, uncounted);
   return true;
 }
 
@@ -212,13 +245,7 @@ void leave_holder(World& world, Cast& cast) {
 
 SPELLVM_NOINLINE uint64_t settle_rates(World& world) {
   uint64_t work = 0;
-  while (RateSubject* subject = world.rates.take_unsettled()) {
-    if (subject->is_entity) {
-      settle_entity(world, static_cast<RatedEntity&>(*subject), work);
-    } else if (Cast& cast = *static_cast<RatedCast*>(subject)->cast; !cast.has_ended()) {
-      set_rate(world, cast, present_rate(world, cast, work));
-    }
-  }
+  while (RateSubject* subject = world.rates.take_unsettled()) settle(world, *subject, Settling::Real, work);
   return work_past_allowance(work);
 }
 

@@ -14,9 +14,11 @@ struct RateTarget {
 
 // Gives the strand a rate that is on nothing yet. Past a guard, it gives null and sets the world's error.
 Rate* create_rate(World& world, Strand& strand, uint64_t id, double factor);
-// Rates must be applied in the order of their ids. It adds to `work` what that will cost, and returns false, with the
-// world's error set, if there is no room.
+// Rates must be applied in the order of their ids. It adds to `work` what settling it will cost, and returns false,
+// with the world's error set, if there is no room.
 bool apply_rate(World& world, Rate& rate, const RateTarget& target, uint64_t& work);
+// What making or releasing the rate costs beside that: an instruction for each cast and strand that it affects.
+uint64_t work_of_change(const World& world, const Rate& rate);
 RateTarget target_of(const Rate& rate);
 void release_rate(World& world, Rate& rate);
 

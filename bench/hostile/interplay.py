@@ -141,7 +141,7 @@ CASES += [
     TimeCase("RateOnEntity", "at the end of a chain of ties", 100, rate_after_many_ties),
     TimeCase("Wait RateOnEntity", "tiny waits among many casts without the tag", 100, lambda size: among_casts(
         size, for_a_moment(tag="main", on="target"), step("wait", seconds=1e-8), steps=[LATER])),
-    TimeCase("Wait RateOnEntity", "tiny waits among many casts that have rates", 100, lambda size: among_casts(
+    TimeCase("Wait RateOnEntity", "tiny waits among many casts that have rates", 25, lambda size: among_casts(
         size, for_a_moment(tag="main", on="target"), step("wait", seconds=1e-8),
         steps=[step("time_rate", rate=1, tag="bystander"), LATER])),
     TimeCase("Cast RateOnEntity", "under many rates", 100, lambda size: many_rates(

@@ -85,7 +85,7 @@ class Rates {
   RatedEntity* find(Entity entity) const { return entities_.find(entity); }
   RatedCast* find(const Cast& cast) const { return cast.has_clock() ? casts_.find(cast.id()) : nullptr; }
 
-  // These two give null if memory ran out. The caller must unsettle the entity, which frees it if it has no rate.
+  // These two give null if memory ran out. The caller must unsettle the entity; settling frees one with no rate.
   RatedEntity* obtain(Heap& heap, Entity entity);
   RatedCast* create(Memory& memory, Cast& cast, CastTime time);
   void free(Heap& heap, RatedEntity& rated);

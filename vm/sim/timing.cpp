@@ -96,11 +96,16 @@ SPELLVM_NOINLINE void settle(World& world, RateSubject& subject, Settling settli
   if (settling == Settling::Real) set_rate(world, cast, rate);
 }
 
-// By the time that the subject is settled, whoever changed it may be gone. So this adds to `work` what a trial costs.
-SPELLVM_NOINLINE void unsettle(World& world, RateSubject& subject, uint64_t& work) {
-  if (!subject.is_unsettled) settle(world, subject, Settling::Trial, work);
+void unsettle(World& world, RateSubject& subject) {
   world.rates.unsettle(subject);
   world.scheduler.note_put_off_work();
+}
+
+// By the time that the subject is settled, the cast that changed it may be gone. So this adds to `work` what a trial
+// costs.
+SPELLVM_NOINLINE void unsettle_for_cast(World& world, RateSubject& subject, uint64_t& work) {
+  if (!subject.is_unsettled) settle(world, subject, Settling::Trial, work);
+  unsettle(world, subject);
 }
 
 // Work that other families may have caused can pause a family, but must not take it to the hard limit.
@@ -115,7 +120,7 @@ uint64_t count_rates_below(World& world, RatedCast* lowest, int64_t rates, int64
   for (RatedCast* above = lowest; above != nullptr; above = above->holder) {
     above->rates_below = static_cast<uint32_t>(above->rates_below + rates);
     above->slowing_rates_below = static_cast<uint32_t>(above->slowing_rates_below + slowing_rates);
-    unsettle(world, *above, settling);
+    unsettle_for_cast(world, *above, settling);
     ++casts;
   }
   return casts + at_most_a_budget(world, work_past_allowance(settling));
@@ -124,7 +129,7 @@ uint64_t count_rates_below(World& world, RatedCast* lowest, int64_t rates, int64
 // The rate is being added to its subject (+1) or taken from it (-1). This says what settling that will cost.
 uint64_t note_change(World& world, const Rate& rate, int64_t change) {
   uint64_t settling = 0;
-  unsettle(world, *rate.subject, settling);
+  unsettle_for_cast(world, *rate.subject, settling);
   const uint64_t work = at_most_a_budget(world, work_past_allowance(settling));
   if (!rate.is_on_entity) return work;
   return work + count_rates_below(world, world.rates.find(rate.strand->cast()), change, rate.factor < 1 ? change : 0);
@@ -180,9 +185,12 @@ SPELLVM_NOINLINE uint64_t work_of_change(const World& world, const Rate& rate) {
   uint64_t work = 0;
   uint64_t other_strands = 0;
   world.casts.for_each_group(static_cast<RatedEntity*>(rate.subject)->entity, [&](Cast& first) {
-    const bool is_reached = reaches(world, rate, first.spell());
-    work += is_reached ? kWorkOfCast * first.group_size : 1 + first.group_size / kCastsPassedForOne;
-    for (const Cast* cast : LinkedList<Cast>(is_reached ? &first : nullptr)) other_strands += cast->strands() - 1;
+    if (!reaches(world, rate, first.spell())) {
+      work += 1 + first.group_size / kCastsPassedForOne;
+      return;
+    }
+    work += kWorkOfCast * first.group_size;
+    for (const Cast* cast : LinkedList<Cast>(&first)) other_strands += cast->strands() - 1;
   });
   return work + at_most_a_budget(world, other_strands);
 }
@@ -207,8 +215,7 @@ bool set_game_rate(World& world, Entity entity, double factor) {
   RatedEntity* rated = world.rates.obtain(world.heap, entity);
   if (rated == nullptr) return world.run_out();
   rated->game_factor = factor;
-  uint64_t uncounted = 0;
-  unsettle(world, *rated, uncounted);
+  unsettle(world, *rated);
   return true;
 }
 

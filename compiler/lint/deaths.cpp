@@ -10,8 +10,7 @@ constexpr Deeds kNoticeable = kWork | kPrepares | kLogs;
 bool is_owner_dead(const CheckedSpell& spell, const Expr& condition) {
   if (condition.kind != ExprKind::Not) return false;
   const Expr& negated = condition.operands[0];
-  return negated.kind == ExprKind::Query && negated.query->standard && negated.query->name == "alive" &&
-         is_owner(spell, negated.operands[0]);
+  return is_standard_query(negated, "alive") && is_owner(spell, negated.operands[0]);
 }
 
 bool waits_for_owners_death(const CheckedSpell& spell, const CheckedStep& step) {

@@ -112,6 +112,10 @@ bool is_standard_op(const CheckedStep& step, std::string_view name) {
   return step.kind == StepKind::HostOp && step.host->standard && step.host->name == name;
 }
 
+bool is_standard_query(const Expr& expr, std::string_view name) {
+  return expr.kind == ExprKind::Query && expr.query->standard && expr.query->name == name;
+}
+
 bool is_owner(const CheckedSpell& spell, const Expr& entity) {
   if (entity.is_call_of(Builtin::Owner)) return true;
   return spell.owner != Owner::None &&

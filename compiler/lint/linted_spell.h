@@ -89,6 +89,9 @@ const Expr* argument_of(const CheckedStep& step, std::string_view name);
 // Whether the step is that op of the standard host.
 bool is_standard_op(const CheckedStep& step, std::string_view name);
 
+// Whether the formula itself is that query of the standard host.
+bool is_standard_query(const Expr& expr, std::string_view name);
+
 // Whether the formula is `owner`, or the name of whichever of the caster and the target owns the spell.
 bool is_owner(const CheckedSpell& spell, const Expr& entity);
 

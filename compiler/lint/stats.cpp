@@ -100,8 +100,7 @@ void check_payer(const LintedSpell& linted) {
   absl::flat_hash_set<std::string_view> unpaid;  // The stats that the spell checks on the caster alone.
   absl::flat_hash_set<std::string_view> excused;
   const auto note_stat = [&](const Expr& part) {
-    if (part.kind != ExprKind::Query || !part.query->standard || part.query->name != "stat") return;
-    if (part.operands[1].kind == ExprKind::Constant)
+    if (is_standard_query(part, "stat") && part.operands[1].kind == ExprKind::Constant)
       (part.operands[0].is_call_of(Builtin::Caster) ? unpaid : excused).insert(part.operands[1].text);
   };
   absl::flat_hash_set<const CheckedFunction*> helpers;  // The functions and values that the conditions use.
